@@ -1,0 +1,1 @@
+"""The bundled word lists, as package data. See README.md beside this file."""

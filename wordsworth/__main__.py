@@ -1,0 +1,4 @@
+from wordsworth.cli import main
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,85 @@
+"""The wordsworth command. Each subcommand parses and prints; the library decides."""
+
+import importlib
+import os
+import sys
+import warnings
+from collections.abc import Sequence
+
+import click
+
+from wordsworth.cli.terminal import note
+from wordsworth.errors import WordsworthError, WorkerError
+
+# Each is a module here, imported only when it is run.
+COMMANDS = (
+    "squares", "words", "stable", "score", "play", "hint", "review",
+    "strategies", "match", "tournament", "plan", "train",
+)  # fmt: skip
+NOTHING_FOUND, BAD_INPUT, FAILURE, INTERRUPTED = 1, 2, 3, 130
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        command: click.Command = importlib.import_module(f"wordsworth.cli.{cmd_name}").command
+        return command
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="wordsworth")
+def wordsworth() -> None:
+    """Find word squares, and play the game whose perfect score is one."""
+
+
+def run(arguments: Sequence[str]) -> int:
+    """Run a command, turning every expected failure into one line and an exit status."""
+    try:
+        with warnings.catch_warnings():
+            warnings.showwarning = lambda message, *_, **__: note(f"warning: {message}")
+            with wordsworth.make_context("wordsworth", list(arguments) or ["--help"]) as context:
+                status = wordsworth.invoke(context)
+        sys.stdout.flush()
+        return status or 0
+    except click.exceptions.Exit as done:
+        return done.exit_code
+    except (KeyboardInterrupt, click.Abort):
+        return INTERRUPTED
+    except BrokenPipeError:  # the reader, such as head, has seen enough
+        _discard_output()
+        return 0
+    except click.ClickException as error:
+        return _fail(" ".join(error.format_message().split()), BAD_INPUT)
+    except WordsworthError as error:
+        return _fail(str(error), FAILURE if isinstance(error, WorkerError) else BAD_INPUT)
+    except MemoryError:
+        return _fail("out of memory", FAILURE)
+    except OSError as error:
+        _discard_output()
+        where = f"{error.filename}: " if error.filename else ""
+        return _fail(f"{where}{error.strerror or error}", FAILURE)
+
+
+def _fail(message: str, status: int) -> int:
+    note(f"wordsworth: {message}")
+    return status
+
+
+def _discard_output() -> None:
+    """Keep Python from failing again at exit, on output that cannot be written."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+def main() -> None:
+    for stream in (sys.stdin, sys.stdout):
+        if stream and hasattr(stream, "reconfigure"):
+            # Files and pipes get UTF-8 whatever the locale; a terminal gets what it can show.
+            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")
+    sys.exit(run(sys.argv[1:]))

@@ -1,0 +1,78 @@
+"""Notes and progress on standard error."""
+
+from __future__ import annotations
+
+import sys
+import time
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from rich.progress import Progress
+
+QUIET_SECONDS = 0.7
+
+
+def printable(text: str) -> str:
+    """Spell out control characters, so that text from a file cannot steer the terminal."""
+    return "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in text)
+
+
+def note(message: str) -> None:
+    print(printable(message), file=sys.stderr, flush=True)
+
+
+def duration(seconds: float) -> str:
+    for unit, size in (("years", 31_557_600), ("days", 86_400), ("h", 3600), ("min", 60)):
+        if seconds >= 2 * size:
+            return f"{seconds / size:,.1f} {unit}"
+    return f"{seconds:.1f} s" if seconds < 10 else f"{seconds:.0f} s"
+
+
+class ProgressBar:
+    """Shows progress and time left, but only on a terminal and once the work has lasted a while."""
+
+    def __init__(self, activity: str) -> None:
+        self._activity, self._wanted = activity, sys.stderr.isatty()
+        self._started = self._quiet_since = time.monotonic()
+        self._first_fraction: float | None = None
+        self._bar: Progress | None = None
+
+    def __enter__(self) -> ProgressBar:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.hide()
+
+    def update(self, fraction: float, detail: str = "") -> None:
+        now = time.monotonic()
+        if self._first_fraction is None:  # resumed work starts part of the way in
+            self._first_fraction = fraction
+        if not self._wanted or now < self._quiet_since + QUIET_SECONDS:
+            return
+        gained = fraction - self._first_fraction
+        left = duration((now - self._started) * (1 - fraction) / gained) if gained > 0 else "?"
+        bar = self._bar or self._show()
+        bar.update(bar.task_ids[0], completed=fraction, detail=f"{left} left  {detail}")
+
+    def _show(self) -> Progress:
+        from rich import console, progress  # slow to import, and most runs are short
+
+        self._bar = progress.Progress(
+            self._activity,
+            progress.BarColumn(24),
+            progress.TaskProgressColumn(),
+            "{task.fields[detail]}",
+            console=console.Console(stderr=True),
+            transient=True,
+            redirect_stdout=False,
+            refresh_per_second=4,
+        )
+        self._bar.add_task("", total=1, detail="")
+        self._bar.start()
+        return self._bar
+
+    def hide(self) -> None:
+        """Make way for other output. The bar comes back after the next quiet spell."""
+        if self._bar:
+            self._bar.stop()
+        self._bar, self._quiet_since = None, time.monotonic()

@@ -1,0 +1,119 @@
+/* Bit tricks and 256-bit vectors: AVX2 where the compiler is told to use it, plain C otherwise.
+ * Both give the same values. */
+#ifndef WORDSWORTH_INTRINSICS_H
+#define WORDSWORTH_INTRINSICS_H
+
+#include <stdint.h>
+#include <string.h>
+
+#ifdef _MSC_VER
+#include <intrin.h>
+#endif
+
+static inline int has_avx2(void) {
+#if defined(__GNUC__) && defined(__x86_64__)
+    return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2");
+#elif defined(_M_X64)
+    int basic[4], extended[4];
+    __cpuid(basic, 1);
+    __cpuidex(extended, 7, 0);
+    return (basic[2] >> 27 & 1) && (_xgetbv(0) & 6) == 6 && (extended[1] & 0x120) == 0x120;
+#else
+    return 0;
+#endif
+}
+
+#ifdef __AVX2__
+#include <immintrin.h>
+
+#define USES_AVX2 1
+typedef __m256i Vector;
+
+static inline uint64_t count_bits(uint64_t x) { return _mm_popcnt_u64(x); }
+static inline uint64_t lowest_bit(uint64_t x) { return _tzcnt_u64(x); }
+static inline uint64_t bits_below(uint64_t x, uint32_t n) { return _bzhi_u64(x, n); }
+
+static inline Vector vector_load(const void *p) { return _mm256_loadu_si256((const Vector *)p); }
+static inline void vector_store(void *p, Vector a) { _mm256_storeu_si256((Vector *)p, a); }
+static inline Vector vector_fill(uint32_t x) { return _mm256_set1_epi32(x); }
+static inline Vector vector_and(Vector a, Vector b) { return _mm256_and_si256(a, b); }
+static inline Vector vector_or(Vector a, Vector b) { return _mm256_or_si256(a, b); }
+static inline Vector vector_xor(Vector a, Vector b) { return _mm256_xor_si256(a, b); }
+static inline Vector vector_add(Vector a, Vector b) { return _mm256_add_epi32(a, b); }
+static inline Vector vector_left(Vector a, int n) { return _mm256_slli_epi32(a, n); }
+static inline Vector vector_right(Vector a, int n) { return _mm256_srli_epi32(a, n); }
+static inline int vector_any(Vector a) { return !_mm256_testz_si256(a, a); }
+
+static inline uint32_t zero_bytes(Vector a) {
+    return _mm256_movemask_epi8(_mm256_cmpeq_epi8(a, _mm256_setzero_si256()));
+}
+
+static inline Vector missing_letters(uint64_t mask, int wide, const uint8_t *bytes,
+                                     const uint8_t *bits) {
+    Vector table = wide ? _mm256_set1_epi64x(mask) : _mm256_set1_epi32((uint32_t)mask);
+    return _mm256_andnot_si256(_mm256_shuffle_epi8(table, vector_load(bytes)), vector_load(bits));
+}
+
+#else
+
+#define USES_AVX2 0
+typedef union { uint8_t u8[32]; uint32_t u32[8]; uint64_t u64[4]; } Vector;
+
+static inline uint64_t count_bits(uint64_t x) {
+#if defined(__GNUC__) && defined(__aarch64__)
+    return __builtin_popcountll(x);
+#else
+    x -= x >> 1 & 0x5555555555555555u;
+    x = (x & 0x3333333333333333u) + (x >> 2 & 0x3333333333333333u);
+    return ((x + (x >> 4)) & 0x0f0f0f0f0f0f0f0fu) * 0x0101010101010101u >> 56;
+#endif
+}
+
+static inline uint64_t lowest_bit(uint64_t x) {
+#ifdef __GNUC__
+    return x ? __builtin_ctzll(x) : 64;
+#else
+    return count_bits(~x & (x - 1));
+#endif
+}
+
+static inline uint64_t bits_below(uint64_t x, uint32_t n) { return x & (((uint64_t)1 << n) - 1); }
+
+#define EACH_WORD(value) Vector v; for (int i = 0; i < 8; i++) v.u32[i] = (value); return v
+static inline Vector vector_load(const void *p) { Vector v; memcpy(&v, p, sizeof v); return v; }
+static inline void vector_store(void *p, Vector a) { memcpy(p, &a, sizeof a); }
+static inline Vector vector_fill(uint32_t x) { EACH_WORD(x); }
+static inline Vector vector_and(Vector a, Vector b) { EACH_WORD(a.u32[i] & b.u32[i]); }
+static inline Vector vector_or(Vector a, Vector b) { EACH_WORD(a.u32[i] | b.u32[i]); }
+static inline Vector vector_xor(Vector a, Vector b) { EACH_WORD(a.u32[i] ^ b.u32[i]); }
+static inline Vector vector_add(Vector a, Vector b) { EACH_WORD(a.u32[i] + b.u32[i]); }
+static inline Vector vector_left(Vector a, int n) { EACH_WORD(a.u32[i] << n); }
+static inline Vector vector_right(Vector a, int n) { EACH_WORD(a.u32[i] >> n); }
+static inline int vector_any(Vector a) { return (a.u64[0] | a.u64[1] | a.u64[2] | a.u64[3]) != 0; }
+
+static inline uint32_t zero_bytes(Vector a) {
+    const uint64_t low7 = 0x7f7f7f7f7f7f7f7fu;
+    uint32_t found = 0;
+    for (int i = 0; i < 4; i++) {
+        uint64_t x = a.u64[i];
+#if defined(__BYTE_ORDER__) && __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__
+        x = __builtin_bswap64(x);
+#endif
+        x = ~(((x & low7) + low7) | x | low7); /* the top bit of each zero byte */
+        found |= (uint32_t)((x >> 7) * 0x0102040810204080u >> 56) << 8 * i;
+    }
+    return found;
+}
+
+static inline Vector missing_letters(uint64_t mask, int wide, const uint8_t *bytes,
+                                     const uint8_t *bits) {
+    Vector v = vector_load(bits);
+    for (uint8_t byte = 0; byte < (wide ? 8 : 4); byte++) { /* a form that compilers vectorise */
+        uint8_t present = (uint8_t)(mask >> 8 * byte);
+        for (int i = 0; i < 32; i++) v.u8[i] &= ~(present & (uint8_t)-(bytes[i] == byte));
+    }
+    return v;
+}
+
+#endif
+#endif

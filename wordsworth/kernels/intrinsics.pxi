@@ -1,0 +1,39 @@
+# What intrinsics.h provides.
+
+from libc.stdint cimport uint8_t, uint32_t, uint64_t
+
+
+cdef extern from "intrinsics.h" nogil:
+    bint USES_AVX2
+    bint has_avx2()
+
+    uint64_t count_bits(uint64_t x)
+    uint64_t lowest_bit(uint64_t x)               # its position; 64 for 0
+    uint64_t bits_below(uint64_t x, uint32_t n)   # n is at most 63
+
+    # 256 bits. Arithmetic and shifts treat them as eight 32-bit words.
+    ctypedef struct Vector:
+        pass
+
+    Vector vector_load(const void* source)
+    void vector_store(void* target, Vector a)
+    Vector vector_fill(uint32_t x)
+    Vector vector_and(Vector a, Vector b)
+    Vector vector_or(Vector a, Vector b)
+    Vector vector_xor(Vector a, Vector b)
+    Vector vector_add(Vector a, Vector b)
+    Vector vector_left(Vector a, int n)
+    Vector vector_right(Vector a, int n)
+    bint vector_any(Vector a)
+    uint32_t zero_bytes(Vector a)                 # bit i: byte i is zero
+
+    # Byte i is zero if `mask` holds the letter at bit `bits[i]` of its byte `bytes[i]`.
+    Vector missing_letters(uint64_t mask, bint wide, const uint8_t* bytes, const uint8_t* bits)
+
+
+def processor_has_avx2():
+    return has_avx2()
+
+
+def instruction_set():
+    return "avx2" if USES_AVX2 else "portable"

@@ -1,0 +1,353 @@
+# Run a Program: depth first over the steps, with a pool of partial grids at each.
+#
+# A step takes its pool a batch at a time, finds the words that fit each grid, and collects the
+# extended grids in the next pool, which is worked off whenever it fills. The order of results
+# depends on POOL and BATCH but not on the processor.
+
+cimport cython
+from libc.stdint cimport uint8_t, uint32_t, uint64_t
+from libc.string cimport memcpy, memset
+
+cdef enum:
+    POOL = 4096
+    HIT_SLACK = 68              # a pool may overrun by one hit, written four choices at a time
+    WORTH_A_WALK = 8            # fewer grids than this are quicker scanned one by one
+    OUTPUT_SIZE = 1 << 16
+    OUTPUT_PATIENCE = 1 << 18   # partial grids that a found one may wait for in the buffer
+
+cdef struct Pool:
+    size_t size
+    Choice* choices
+    Node** nodes                # by entry, then grid; NULL for entries that this step can ignore
+    Allowed* allowed
+    Hit* hits
+    size_t hit_room
+    uint32_t start, stop        # the ranks that the task allows at this step
+
+cdef Choice[65] SCAN_OFFSETS, WALK_OFFSETS    # by lowest_bit of a hit
+cdef uint32_t _bit
+for _bit in range(64):
+    SCAN_OFFSETS[_bit].word = _bit
+    WALK_OFFSETS[_bit].parent = lane_of_bit(_bit)
+
+
+cdef void follow(
+    const TrieData* trie, const uint8_t* letters, const Choice* choices, size_t size,
+    const Node* before, Node* after
+) noexcept nogil:
+    """Take each choice's node from its parent's, by its word's letter."""
+    cdef const Node* nodes = trie.nodes
+    cdef const Node* parent
+    cdef size_t i
+    if trie.wide:
+        for i in range(size):
+            after[i] = child_of(trie, before[choices[i].parent], letters[choices[i].word])
+        return
+    for i in range(size):
+        parent = &before[choices[i].parent]
+        after[i] = nodes[
+            parent.first_child + count_bits(bits_below(parent.letters, letters[choices[i].word]))
+        ]
+
+
+@cython.final
+cdef class Enumerator:
+    """One thread's working memory for a Program."""
+
+    cdef Program program
+    cdef readonly Judge judge
+    cdef Mirror mirror
+    cdef Walker walker
+    cdef Arena arena
+    cdef Pool* pools            # one for each step, and a last one of finished grids
+    cdef uint8_t[MAX_TEXT] text
+
+    cdef StopFlag stop
+    cdef object sink
+    cdef bint listing, mirroring, declined
+    cdef uint64_t found
+    cdef uint8_t[OUTPUT_SIZE] output
+    cdef size_t buffered, waited
+
+    def __init__(self, Program program, Judge judge, bint mirroring):
+        cdef int step
+        self.program, self.judge, self.mirroring = program, judge, mirroring
+        self.mirror = Mirror(program) if mirroring else None
+        self.walker = Walker(max([(<Trie>trie).data.word_count for trie in program.tries]))
+        self.arena = Arena()
+        self.pools = <Pool*>self.arena.take((program.step_count + 1) * sizeof(Pool))
+        for step in range(program.step_count + 1):
+            self.make_pool(step)
+        memcpy(self.text, program.template, MAX_TEXT)
+
+    cdef make_pool(self, int index):
+        cdef Pool* pool = &self.pools[index]
+        cdef const Step* step = &self.program.steps[index]
+        cdef const TrieData* trie
+        cdef int entry, i
+        pool.choices = <Choice*>self.arena.take((POOL + HIT_SLACK) * sizeof(Choice))
+        if index == self.program.step_count:
+            return
+        pool.allowed = <Allowed*>self.arena.take(sizeof(Allowed))
+        pool.hit_room = 4 * <size_t>self.program.trie_of(index).word_count + BATCH
+        pool.hits = <Hit*>self.arena.take((pool.hit_room + 1) * sizeof(Hit))
+        pool.nodes = <Node**>self.arena.take(self.program.entry_count * sizeof(Node*))
+        for entry in range(self.program.entry_count):
+            trie = self.program.entries[entry].trie
+            if 0 < step.filled[entry] < trie.length:
+                pool.nodes[entry] = <Node*>self.arena.take((POOL + HIT_SLACK) * sizeof(Node))
+            elif entry == step.entry or step.crossing[entry] != NOT_CROSSED:
+                pool.nodes[entry] = <Node*>self.arena.take((POOL + HIT_SLACK) * sizeof(Node))
+                for i in range(POOL + HIT_SLACK):
+                    pool.nodes[entry][i] = trie.nodes[0]
+
+    def run(self, tasks, StopFlag stop not None, sink=None):
+        """Count the grids of some tasks, and pass their text in chunks to `sink` if there is one.
+
+        A task is a (start, stop) range of ranks for each of the first few steps. A sink ends
+        the run by returning a true value.
+        """
+        cdef int step
+        self.stop, self.sink, self.listing, self.declined = stop, sink, sink is not None, False
+        self.found = self.buffered = self.waited = 0
+        try:
+            for task in tasks:
+                for step in range(self.program.step_count):
+                    self.pools[step + 1].size = 0
+                    self.pools[step].start, self.pools[step].stop = (
+                        task[step] if step < len(task) else (0, 0xFFFFFFFF)
+                    )
+                self.pools[0].size = 1
+                with nogil:
+                    self.work_off(0)
+            self.hand_over()
+        finally:
+            self.sink = None
+        return self.found
+
+    cdef int work_off(self, int step) except -1 nogil:
+        """Search on from every grid in a step's pool, and empty it."""
+        cdef Pool* pool = &self.pools[step]
+        if step == 2 and self.mirroring:
+            self.drop_mirrored()
+        if self.judge.has_say(step):
+            self.drop_judged(step)
+        if pool.size == 0 or self.declined or self.stop.up():
+            pass
+        elif step == self.program.step_count:
+            self.report()
+        else:
+            if step > 0:
+                self.follow_tries(step)
+            self.extend(step)
+        pool.size = 0
+        return 0
+
+    cdef int extend(self, int step) except -1 nogil:
+        cdef Pool* pool = &self.pools[step]
+        cdef const TrieData* trie = self.program.trie_of(step)
+        cdef bint any_word = (
+            self.program.steps[step].filled[self.program.steps[step].entry] == 0
+            and pool.start == 0 and pool.stop >= trie.word_count
+        )
+        cdef size_t first = 0, lanes
+        while first < pool.size and not (self.declined or self.stop.up()):
+            lanes = min(pool.size - first, <size_t>BATCH)
+            if any_word and lanes >= WORTH_A_WALK:
+                self.find_allowed(step, first, lanes, BATCH)
+                self.collect(
+                    step, self.walker.walk(trie, pool.allowed, first, pool.hits), WALK_OFFSETS
+                )
+            else:
+                self.find_allowed(step, first, lanes, lanes)
+                self.scan(step, first, lanes)
+            first += lanes
+            self.waited += lanes
+            if self.waited > OUTPUT_PATIENCE:
+                self.hand_over()
+        return self.work_off(step + 1)
+
+    cdef void find_allowed(
+        self, int index, size_t first, size_t lanes, size_t padded
+    ) noexcept nogil:
+        """For a batch, intersect the next letters of the entries that cross each cell."""
+        cdef const Step* step = &self.program.steps[index]
+        cdef Pool* pool = &self.pools[index]
+        cdef const TrieData* trie = self.program.trie_of(index)
+        cdef const Details* details
+        cdef const Node* nodes
+        cdef uint32_t* masks
+        cdef uint32_t crossed = 0
+        cdef int entry, depth
+        cdef size_t i
+        for entry in range(self.program.entry_count):
+            depth = step.crossing[entry]
+            if depth == NOT_CROSSED:
+                continue
+            nodes, masks = pool.nodes[entry] + first, pool.allowed.letters[depth]
+            if crossed >> depth & 1:
+                for i in range(lanes):
+                    masks[i] &= nodes[i].letters
+            else:
+                for i in range(lanes):
+                    masks[i] = nodes[i].letters
+            if trie.wide:
+                details = self.program.entries[entry].trie.details
+                masks = pool.allowed.upper_letters[depth]
+                if not crossed >> depth & 1:
+                    memset(masks, 0xFF, lanes * sizeof(uint32_t))
+                for i in range(lanes):
+                    masks[i] &= details[nodes[i].first_child].upper_letters
+            crossed |= 1 << depth
+        for depth in range(step.filled[step.entry], trie.length):
+            if not crossed >> depth & 1:
+                memset(pool.allowed.letters[depth], 0xFF, lanes * sizeof(uint32_t))
+                memset(pool.allowed.upper_letters[depth], 0xFF, lanes * sizeof(uint32_t))
+            if padded > lanes:
+                memset(&pool.allowed.letters[depth][lanes], 0, (padded - lanes) * 4)
+                memset(&pool.allowed.upper_letters[depth][lanes], 0, (padded - lanes) * 4)
+
+    cdef int scan(self, int step, size_t first, size_t lanes) except -1 nogil:
+        cdef Pool* pool = &self.pools[step]
+        cdef TrieData trie = self.program.trie_of(step)[0]
+        cdef const Node* prefixes = pool.nodes[self.program.steps[step].entry] + first
+        cdef int depth = self.program.steps[step].first_crossed
+        cdef const Hit* nearly_full = pool.hits + pool.hit_room - trie.word_count // BLOCK - 1
+        cdef Hit* hit = pool.hits
+        cdef const Details* words
+        cdef uint32_t start, stop
+        cdef size_t lane
+        for lane in range(lanes):
+            words = &trie.details[prefixes[lane].first_child]
+            start, stop = max(words.start, pool.start), min(words.stop, pool.stop)
+            if trie.wide:    # spelled out so that each case is compiled on its own
+                hit = scan_words(
+                    &trie, pool.allowed, lane, depth, True, start, stop, first + lane, hit
+                )
+            else:
+                hit = scan_words(
+                    &trie, pool.allowed, lane, depth, False, start, stop, first + lane, hit
+                )
+            if hit >= nearly_full:
+                self.collect(step, hit, SCAN_OFFSETS)
+                hit = pool.hits
+        return self.collect(step, hit, SCAN_OFFSETS)
+
+    cdef int collect(self, int step, const Hit* end, const Choice* offsets) except -1 nogil:
+        """Turn a step's hits into choices in the next pool."""
+        cdef Pool* pool = &self.pools[step + 1]
+        cdef const Hit* hit = self.pools[step].hits
+        # Both halves of a Choice are added at once, as one number.
+        cdef uint64_t* choices = <uint64_t*>pool.choices
+        cdef uint64_t* choice
+        cdef uint64_t bits, first
+        cdef size_t size = pool.size
+        cdef int i
+        while hit < end:
+            bits, first, choice = hit.bits, (<const uint64_t*>&hit.first)[0], choices + size
+            size += count_bits(bits)
+            while bits:
+                for i in range(4):    # cheaper than a branch for each bit
+                    choice[i] = first + (<const uint64_t*>offsets)[lowest_bit(bits)]
+                    bits &= bits - 1
+                choice += 4
+            hit += 1
+            if size >= POOL:
+                pool.size, size = size, 0
+                self.work_off(step + 1)
+        pool.size = size
+        return 0
+
+    cdef void follow_tries(self, int index) noexcept nogil:
+        """Move each unfinished entry of a pool's grids on by the letter that it just got."""
+        cdef const Step* last = &self.program.steps[index - 1]
+        cdef const TrieData* words = self.program.trie_of(index - 1)
+        cdef const Choice* choices = self.pools[index].choices
+        cdef size_t size = self.pools[index].size, i
+        cdef const TrieData* trie
+        cdef const Node* before
+        cdef Node* after
+        cdef int entry
+        for entry in range(self.program.entry_count):
+            before, after = self.pools[index - 1].nodes[entry], self.pools[index].nodes[entry]
+            if after == NULL or last[1].filled[entry] == 0:
+                continue
+            trie = self.program.entries[entry].trie
+            if last.crossing[entry] == NOT_CROSSED:
+                for i in range(size):
+                    after[i] = before[choices[i].parent]
+            else:
+                follow(trie, letters_at(words, last.crossing[entry]), choices, size, before, after)
+
+    cdef void drop_mirrored(self) noexcept nogil:
+        cdef Pool* pool = &self.pools[2]
+        cdef const Choice* tops = self.pools[1].choices
+        cdef Orientation orientation
+        cdef size_t kept = 0, i
+        for i in range(pool.size):
+            orientation = self.mirror.orient(
+                tops[pool.choices[i].parent].word, pool.choices[i].word
+            )
+            pool.choices[kept] = pool.choices[i]
+            kept += orientation != SKIPPED
+        pool.size = kept
+
+    cdef void drop_judged(self, int step) noexcept nogil:
+        cdef Pool* pool = &self.pools[step]
+        cdef size_t kept = 0, i
+        for i in range(pool.size):
+            self.spell(step, i)
+            pool.choices[kept] = pool.choices[i]
+            kept += self.judge.admits(self.text, step)
+        pool.size = kept
+
+    cdef inline void spell(self, int step, size_t grid) noexcept nogil:
+        """Write the words of a pool's grid into `text`."""
+        while step > 0:
+            self.program.write_word(step - 1, self.pools[step].choices[grid].word, self.text)
+            grid = self.pools[step].choices[grid].parent
+            step -= 1
+
+    cdef inline bint is_twinned(self, size_t grid) noexcept nogil:
+        cdef int step
+        if not self.mirroring:
+            return False
+        for step in range(self.program.step_count, 2, -1):
+            grid = self.pools[step].choices[grid].parent
+        cdef Choice bottom = self.pools[2].choices[grid]
+        return self.mirror.orient(self.pools[1].choices[bottom.parent].word, bottom.word) == TWINNED
+
+    cdef int report(self) except -1 nogil:
+        """Count or list the pool of finished grids."""
+        cdef int last = self.program.step_count, cell
+        cdef uint8_t[MAX_TEXT] twin
+        cdef size_t grid
+        for grid in range(self.pools[last].size):
+            if not (self.listing or self.judge.drops_transposes):
+                self.found += 1 + self.is_twinned(grid)
+                continue
+            self.spell(last, grid)
+            self.emit(self.text)
+            if self.is_twinned(grid):
+                for cell in range(self.program.text_size):
+                    twin[cell] = self.text[self.program.transposed[cell]]
+                self.emit(twin)
+        return 0
+
+    cdef inline int emit(self, const uint8_t* text) except -1 nogil:
+        if self.judge.yields_to_transpose(text):
+            return 0
+        self.found += 1
+        if self.listing:
+            memcpy(self.output + self.buffered, text, self.program.text_size)
+            self.buffered += self.program.text_size
+            if self.buffered > OUTPUT_SIZE - MAX_TEXT:
+                self.hand_over()
+        return 0
+
+    cdef int hand_over(self) except -1 nogil:
+        if self.buffered and not self.declined:
+            with gil:
+                self.declined = bool(self.sink((<char*>self.output)[:self.buffered]))
+        self.buffered = self.waited = 0
+        return 0

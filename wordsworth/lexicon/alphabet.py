@@ -1,0 +1,50 @@
+"""Letters: what counts as one, and how the kernels number them."""
+
+import string
+import unicodedata
+from collections.abc import Iterable
+
+MAX_LETTERS = 64
+ENGLISH = string.ascii_lowercase
+
+# Letters with a stroke, which Unicode does not decompose.
+_STROKED = str.maketrans("øłđħ", "oldh")
+
+
+def lower(text: str, *, turkish: bool = False) -> str:
+    """Spell text the way that words are stored: composed, in lower case, with one sigma."""
+    if text.isascii() and not turkish:
+        return text.lower()
+    text = unicodedata.normalize("NFC", text).replace("İ", "i")
+    if turkish:
+        text = text.replace("I", "ı")
+    return unicodedata.normalize("NFC", text.lower().replace("ς", "σ"))
+
+
+def fold_accents(text: str) -> str:
+    """Take the accents off lower-case text. Russian й is a letter of its own, and stays."""
+    parts = unicodedata.normalize("NFD", text).replace("и\u0306", "й")
+    accents = dict.fromkeys(range(0x300, 0x370))
+    return unicodedata.normalize("NFC", parts.translate(accents).translate(_STROKED))
+
+
+def alphabet_of(words: Iterable[str]) -> str:
+    """The letters that the words use, in code point order; all of a to z if they use no other."""
+    text = "".join(words)
+    return ENGLISH if text.isascii() else "".join(sorted(set(text)))
+
+
+def encode(text: str, alphabet: str) -> bytes:
+    """Replace each letter, which must be in the alphabet, by its index."""
+    indexes = {ord(letter): index for index, letter in enumerate(alphabet)}
+    return text.translate(indexes).encode("latin-1")
+
+
+def script_of(letter: str) -> str:
+    return unicodedata.name(letter, "").partition(" ")[0]
+
+
+def capital(letter: str) -> str:
+    """A letter for display: in upper case, unless that would widen it or lose which it is."""
+    upper = letter.upper()
+    return upper if upper.lower() == letter else letter

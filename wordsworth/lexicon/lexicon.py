@@ -1,0 +1,196 @@
+"""The Lexicon: an unchanging set of scored words."""
+
+from __future__ import annotations
+
+import hashlib
+import os
+import warnings
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cache, cached_property
+from typing import Any
+
+from wordsworth.errors import InputError, whole_number
+from wordsworth.lexicon import alphabet, bundled
+from wordsworth.lexicon.options import ReadOptions
+from wordsworth.storage import StrPath
+
+UNSCORED = 50
+MAX_SCORE = 1_000_000
+
+
+class Lexicon:
+    """Words in lower case, each with a score that says how familiar it is.
+
+    Make one with `Lexicon.load`, or from words or a mapping of words to scores.
+    """
+
+    def __init__(self, words: Iterable[str] | Mapping[str, int]) -> None:
+        if isinstance(words, str):
+            raise InputError("Lexicon() takes words; use Lexicon.load() for a name or a path")
+        if isinstance(words, Lexicon):
+            words = words._scores
+        given = words if isinstance(words, Mapping) else dict.fromkeys(words, UNSCORED)
+        scores: dict[str, int] = {}
+        for entry, score in given.items():
+            word = alphabet.lower(entry) if isinstance(entry, str) else ""
+            if not word.isalpha():
+                raise InputError(f"{entry!r} is not a word: it must be letters only")
+            score = whole_number(f"the score of {word}", score, -MAX_SCORE, MAX_SCORE)
+            scores[word] = max(score, scores.get(word, score))
+        self._adopt(scores, "the word list")
+
+    def _adopt(self, scores: dict[str, int], name: str, *, folded: bool = False) -> Lexicon:
+        self._scores, self._name, self._folded = scores, name, folded
+        self._groups: dict[int, dict[str, int]] = {}
+        self._alphabet = alphabet.alphabet_of(scores)
+        if len(self._alphabet) > alphabet.MAX_LETTERS:
+            raise InputError(
+                f"{name} uses {len(self._alphabet)} different letters, and the most is"
+                f" {alphabet.MAX_LETTERS}: --fold-accents may help"
+            )
+        return self
+
+    @classmethod
+    def load(
+        cls,
+        source: StrPath = "standard",
+        *more_sources: StrPath,
+        form: str | None = None,
+        encoding: str | None = None,
+        capitals: str | None = None,
+        fold_accents: bool = False,
+    ) -> Lexicon:
+        """Read bundled lists by name, files by path, or standard input as "-", and merge them.
+
+        The options settle what a file leaves ambiguous: see docs/word-lists.md.
+        """
+        options = ReadOptions(
+            form=form, encoding=encoding, capitals=capitals, fold_accents=fold_accents
+        )
+        parts = [_load_one(each, options) for each in (source, *more_sources)]
+        if len(parts) == 1:
+            return parts[0]
+        scores: dict[str, int] = {}
+        for part in parts:
+            for word, score in part._scores.items():
+                scores[word] = max(score, scores.get(word, score))
+        return of_clean_words(scores, " + ".join(part.name for part in parts), fold_accents)
+
+    @property
+    def name(self) -> str:
+        """Where the words came from, for messages."""
+        return self._name
+
+    @property
+    def alphabet(self) -> str:
+        """The letters, in order. Arrays and kernels use indexes into this."""
+        return self._alphabet
+
+    def score(self, word: str) -> int:
+        """How familiar a word is: 50 and up is everyday. Raises KeyError for a non-word."""
+        word = self.spell(word)
+        return self._group(len(word))[word]
+
+    def words(self, length: int) -> tuple[str, ...]:
+        """The words of one length, sorted."""
+        return tuple(self._group(length))
+
+    def _group(self, length: int) -> dict[str, int]:
+        if length not in self._groups:
+            scores = self._select(length)
+            self._groups[length] = {word: scores[word] for word in sorted(scores)}
+        return self._groups[length]
+
+    def _select(self, length: int) -> dict[str, int]:
+        return {word: score for word, score in self._scores.items() if len(word) == length}
+
+    def spell(self, text: str) -> str:
+        """Put what a person typed into this list's case and accents."""
+        text = alphabet.lower(text, turkish="ı" in self._alphabet)
+        return alphabet.fold_accents(text) if self._folded else text
+
+    @cached_property
+    def _digest(self) -> str:
+        lines = "".join(f"{word};{self._scores[word]}\n" for word in self)
+        return hashlib.sha256(lines.encode()).hexdigest()
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(sorted(self._scores))
+
+    def __len__(self) -> int:
+        return len(self._scores)
+
+    def __contains__(self, word: object) -> bool:
+        return isinstance(word, str) and (word := self.spell(word)) in self._group(len(word))
+
+    def __eq__(self, other: object) -> bool:
+        return self is other or (isinstance(other, Lexicon) and self._scores == other._scores)
+
+    def __hash__(self) -> int:
+        return hash((self._alphabet, len(self._group(3))))
+
+    def __repr__(self) -> str:
+        return f"<Lexicon of {len(self):,} words from {self._name!r}>"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return of_clean_words, (self._scores, self._name, self._folded)
+
+
+class BundledLexicon(Lexicon):
+    """Reads its words a length at a time, since most uses need only a few lengths."""
+
+    def __init__(self, name: str) -> None:
+        self._name, self._folded, self._alphabet, self._groups = name, False, alphabet.ENGLISH, {}
+
+    @cached_property
+    def _scores(self) -> dict[str, int]:  # type: ignore[override]
+        return bundled.all_words(self._name)
+
+    def _select(self, length: int) -> dict[str, int]:
+        return bundled.words_of_length(self._name, length)
+
+    def __repr__(self) -> str:
+        return f"Lexicon.load({self._name!r})"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _bundled, (self._name,)
+
+
+def of_clean_words(scores: dict[str, int], name: str, folded: bool = False) -> Lexicon:
+    """Wrap words that are already spelled as a Lexicon keeps them, without checking each."""
+    return Lexicon.__new__(Lexicon)._adopt(scores, name, folded=folded)
+
+
+def as_lexicon(source: Lexicon | StrPath) -> Lexicon:
+    if isinstance(source, Lexicon):
+        return source
+    if not isinstance(source, str | os.PathLike):
+        raise InputError("expected a Lexicon, a list's name or a path; wrap words in Lexicon()")
+    return Lexicon.load(source)
+
+
+def scores_of(lexicon: Lexicon, length: int) -> Mapping[str, int]:
+    """The words of one length in order, with their scores."""
+    return lexicon._group(length)
+
+
+def digest(lexicon: Lexicon) -> str:
+    """A hash of the words and their scores. Checkpoints store it, so it must never change."""
+    return lexicon._digest
+
+
+@cache
+def _bundled(name: str) -> Lexicon:
+    return BundledLexicon(name)
+
+
+def _load_one(source: StrPath, options: ReadOptions) -> Lexicon:
+    if isinstance(source, str) and source in bundled.NAMES:
+        return _bundled(source)
+    from wordsworth.lexicon.reading import read_words  # the bundled lists start faster without
+
+    reading = read_words(source, options)
+    reading.require_words()
+    for warning in reading.warnings:
+        warnings.warn(warning, stacklevel=4)
+    return of_clean_words(reading.scores, reading.name, options.fold_accents)

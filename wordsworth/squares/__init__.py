@@ -1,0 +1,1 @@
+"""Word squares: a query, its split into tasks, and running them."""

@@ -1,0 +1,165 @@
+"""From a part and its plan to a kernel program, and from the kernel's output to text."""
+
+import codecs
+from collections import Counter
+from collections.abc import Callable, Iterable
+from operator import itemgetter
+
+from wordsworth.game.grid import BLOCK, EMPTY, Cell, Grid, unchecked_grid
+from wordsworth.kernels import core
+from wordsworth.lexicon.alphabet import MAX_LETTERS
+from wordsworth.squares.layout import ACROSS, DIAGONAL, DOWN, offset_of
+from wordsworth.squares.parts import Slot
+from wordsworth.squares.query import Query
+from wordsworth.squares.tasks import Tasks
+from wordsworth.squares.vocabulary import Vocabulary
+
+Merit = tuple[int, int]  # a grid's lowest word score, and the sum of its word scores
+Sink = Callable[[str], object]  # takes whole lines; a true result ends the run
+Share = tuple[int, int]  # the first number's piece, from 0, of so many
+
+
+class Engine:
+    """Runs a part's tasks. Threads may share one."""
+
+    def __init__(self, tasks: Tasks, query: Query, vocabulary: Vocabulary, *, scored: bool) -> None:
+        self._tasks, self._query, self._vocabulary = tasks, query, vocabulary
+        self._pattern = pattern = tasks.part.pattern
+        # The kernel's codes: letters, then the other characters of a line of output.
+        self._characters = vocabulary.alphabet.ljust(MAX_LETTERS) + EMPTY + BLOCK + "/\n"
+        entries = [
+            (
+                slot.candidates.trie(tuple(slot.open_cells[cell] for cell in cells), scored=scored),
+                self._offsets(slot.entry.cells),
+                self._offsets(cells),
+                2 if query.symmetric and slot.entry.direction == ACROSS else 1,
+            )
+            for slot, cells in zip(tasks.part.slots, self._filling_orders(), strict=True)
+        ]
+        self._tries = [entries[index][0] for index in tasks.plan.order]
+        template = self._encode(pattern)
+        twins = list(range(len(template)))
+        rows, columns = pattern.shape
+        if rows == columns:
+            for row in range(rows):
+                twins[row * (rows + 1) : (row + 1) * (rows + 1) - 1] = self._offsets(
+                    (column, row) for column in range(rows)
+                )
+        self._program = core.Program(
+            entries, tasks.plan.order, template, bytes(twins), query.symmetric
+        )
+        self._idle: list[core.Enumerator] = []
+
+        blocks = {cell for cell in Grid.empty(pattern.shape).empty_cells if pattern[cell] == BLOCK}
+        self._has_blocks = bool(blocks)
+        transposable = rows == columns and blocks == {(column, row) for row, column in blocks}
+        self._drops_transposes = query.no_transposes and transposable and not query.symmetric
+
+    def _offsets(self, cells: Iterable[Cell]) -> list[int]:
+        return [offset_of(cell, self._pattern) for cell in cells]
+
+    def _encode(self, grid: Grid) -> bytes:
+        return bytes(map(self._characters.index, f"{grid}\n"))
+
+    def _filling_orders(self) -> list[list[Cell]]:
+        """Each slot's open cells, in the order in which the plan fills them."""
+        slots, order = self._tasks.part.slots, self._tasks.plan.order
+        step_of: dict[Cell, int] = {}
+        turn_of_line: dict[int, int] = {}
+        for step, slot in enumerate(slots[index] for index in order):
+            step_of = dict.fromkeys(slot.open_cells, step) | step_of
+            turn_of_line.setdefault(slot.entry.cells[0][slot.entry.direction == DOWN], step)
+
+        def filling_order(slot: Slot) -> list[Cell]:
+            # A word's own cells could go in any order. In this one, rows and columns share a trie.
+            def place(cell: Cell) -> tuple[int, int]:
+                line = slot.entry.cells[slot.open_cells[cell]][slot.entry.direction != DOWN]
+                return step_of[cell], turn_of_line.get(line, len(order) + line)
+
+            return sorted(slot.open_cells, key=place)
+
+        return [filling_order(slot) for slot in slots]
+
+    def _new_enumerator(self) -> core.Enumerator:
+        query, alphabet = self._query, self._vocabulary.alphabet
+        stock = collation = None
+        if query.letters is not None:
+            left = Counter(query.letters)
+            left.subtract(str(self._pattern))
+            stock = [left[letter] for letter in alphabet]
+        if self._drops_transposes and not query.diagonals:
+            collation = [sorted(alphabet).index(letter) for letter in alphabet]
+        judge = core.Judge(
+            self._program,
+            distinct=query.distinct,
+            # In an open grid, a repeat in the first words is too rare to pay for looking.
+            early=self._has_blocks,
+            stock=stock,
+            collation=collation,
+            required=self._encode(query.pattern),
+        )
+        return core.Enumerator(self._program, judge, bool(self._tasks.split.mirror))
+
+    def run(
+        self,
+        tasks: Iterable[int],
+        stop: core.StopFlag,
+        sink: Sink | None = None,
+        *,
+        floor: Callable[[], Merit | None] = lambda: None,
+        share: Share | None = None,
+    ) -> int:
+        """Count the tasks' grids, and list them if there is a sink.
+
+        Grids that do not beat `floor()`, which is asked again after each chunk, are left out.
+        With `share`, only that piece of the words for the first entry after the task's is tried.
+        """
+        try:
+            enumerator = self._idle.pop()
+        except IndexError:
+            enumerator = self._new_enumerator()
+        # With diagonals, a transpose is rarely a solution too, and that is settled here.
+        sifting = self._drops_transposes and self._query.diagonals
+        dropped = 0
+
+        def receive(chunk: bytes) -> object:
+            nonlocal dropped
+            text = codecs.charmap_decode(chunk, "strict", self._characters)[0]  # type: ignore[arg-type]
+            if sifting:
+                kept = [line for line in text.splitlines(True) if not self._yields(line[:-1])]
+                dropped += text.count("\n") - len(kept)
+                text = "".join(kept)
+            declined = sink(text) if sink and text else None
+            enumerator.judge.set_floor(floor())
+            return declined
+
+        enumerator.judge.set_floor(floor())
+        ranges = (self._ranges(task, share) for task in tasks)
+        count = enumerator.run(ranges, stop, receive if sink or sifting else None)
+        self._idle.append(enumerator)
+        return count - dropped
+
+    def _ranges(self, task: int, share: Share | None) -> list[tuple[int, int]]:
+        indexes = self._tasks.indexes(task)
+        ranks = [trie.rank(index) for trie, index in zip(self._tries, indexes, strict=False)]
+        ranges = [(rank, rank + 1) for rank in ranks]
+        if share:
+            piece, pieces = share
+            words = len(self._tasks.part.slots[self._tasks.plan.order[len(ranks)]].candidates.words)
+            ranges.append((words * piece // pieces, words * (piece + 1) // pieces))
+        return ranges
+
+    def _yields(self, line: str) -> bool:
+        """Whether a grid's transpose comes first in the alphabet, and is a solution too."""
+        query = self._query
+        twin = str(unchecked_grid(line, query.pattern.shape[1]).transposed())
+        pairs = zip(str(query.pattern), twin, strict=True)
+        if twin >= line or any(wanted not in (EMPTY, found) for wanted, found in pairs):
+            return False
+        words = ["".join(itemgetter(*self._offsets(e.cells))(twin)) for e in query.entries]
+        diagonals = (w for w, e in zip(words, query.entries, strict=True) if e.direction == DIAGONAL)
+        return (
+            all(word in self._vocabulary for word in diagonals)
+            and set(query.include) <= set(words)
+            and not (query.distinct and len(set(words)) < len(words))
+        )

@@ -1,0 +1,86 @@
+"""Predicting a search's count and time from a random sample of its tasks."""
+
+import math
+import random
+import statistics
+import time
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+from contextlib import closing
+from itertools import accumulate
+from typing import NamedTuple
+
+from wordsworth.squares.search import Batch, Search
+from wordsworth.workers.crew import Crew, Done, Link
+
+SECONDS = 5.0
+FEWEST_SAMPLES = 100
+SAMPLE_COST = 2e6  # in partial grids; a task that is planned to cost more is sampled in pieces
+MOST_PIECES = 4096
+
+
+class Interval(NamedTuple):
+    """A value with the bounds of its 95% interval."""
+
+    value: float
+    low: float
+    high: float
+
+
+class Estimate(NamedTuple):
+    grids: Interval
+    cpu_seconds: Interval
+    share_searched: float
+
+
+def estimate(search: Search, crew: Crew, todo: Sequence[Batch], seed: int) -> Estimate:
+    pieces = [_pieces(search, batch.part) for batch in todo]
+    ends = list(accumulate(len(b.tasks) * n for b, n in zip(todo, pieces, strict=True)))
+    population = ends[-1] if ends else 0
+
+    def draws() -> Iterator[tuple[int, int, int, int]]:
+        for draw in random.Random(seed).sample(range(population), min(population, 500_000)):
+            part = bisect_right(ends, draw)
+            task, piece = divmod(ends[part] - 1 - draw, pieces[part])
+            yield todo[part].part, todo[part].tasks[task], piece, pieces[part]
+
+    samples: list[tuple[int, float]] = []
+    deadline = time.monotonic() + SECONDS
+    with closing(crew.run(_probe, draws())) as events:
+        for event in events:
+            if isinstance(event, Done):
+                samples.append(event.result)
+            if time.monotonic() > deadline and len(samples) >= FEWEST_SAMPLES:
+                break
+    return Estimate(
+        _total([found for found, _ in samples], population),
+        _total([seconds for _, seconds in samples], population),
+        len(samples) / population if population else 1.0,
+    )
+
+
+def _pieces(search: Search, part: int) -> int:
+    tasks = search.parts[part]
+    if len(tasks.split.entries) == len(tasks.plan.order):
+        return 1
+    return max(1, int(min(tasks.plan.cost / tasks.count / SAMPLE_COST, MOST_PIECES)))
+
+
+def _probe(search: Search, link: Link, item: tuple[int, int, int, int]) -> tuple[int, float]:
+    part, task, piece, pieces = item
+    engine, start = search.engine(part), time.thread_time()
+    found = engine.run([task], link.stop, share=(piece, pieces) if pieces > 1 else None)
+    return found, time.thread_time() - start
+
+
+def _total(sample: Sequence[float], population: int) -> Interval:
+    """The population's sum. Tasks are very uneven, so the interval is taken on a log scale."""
+    seen = sum(sample)
+    if len(sample) == population:
+        return Interval(seen, seen, seen)
+    scale = (population - len(sample)) / len(sample)
+    if not seen:
+        return Interval(0, 0, 3 * scale)  # the rule of three, at one grid to a task
+    relative_error = statistics.stdev(sample) / statistics.fmean(sample) / math.sqrt(len(sample))
+    spread = math.exp(1.96 * relative_error * math.sqrt(population / (population - len(sample))))
+    return Interval(seen + seen * scale, seen + seen * scale / spread, seen + seen * scale * spread)

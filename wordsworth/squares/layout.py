@@ -1,0 +1,50 @@
+"""The entries of a grid: the runs of cells that must be words."""
+
+import re
+from typing import NamedTuple
+
+from wordsworth.game.grid import BLOCK, Cell, Grid, cell_name, column_name
+
+ACROSS, DOWN, DIAGONAL = "across", "down", "diagonal"
+_RUN = re.compile(f"[^{BLOCK}]{{2,}}")
+
+
+class Entry(NamedTuple):
+    direction: str
+    cells: tuple[Cell, ...]
+
+    @property
+    def name(self) -> str:
+        """Unique in its grid. Checkpoints store it."""
+        return f"{cell_name(self.cells[0])} {self.direction}"
+
+    def describe(self, grid: Grid) -> str:
+        row, column = self.cells[0]
+        if self.direction == ACROSS and len(self.cells) == grid.shape[1]:
+            return f"row {row + 1}"
+        if self.direction == DOWN and len(self.cells) == grid.shape[0]:
+            return f"column {column_name(column)}"
+        return self.name
+
+    def read(self, grid: Grid) -> str:
+        return "".join([grid[cell] for cell in self.cells])
+
+
+def entries_of(grid: Grid, *, diagonals: bool) -> list[Entry]:
+    """Across entries, then down, then diagonal."""
+    rows, columns = grid.shape
+    lines = [(ACROSS, [(r, c) for c in range(columns)]) for r in range(rows)]
+    lines += [(DOWN, [(r, c) for r in range(rows)]) for c in range(columns)]
+    if diagonals:
+        lines.append((DIAGONAL, [(i, i) for i in range(rows)]))
+        lines.append((DIAGONAL, [(i, rows - 1 - i) for i in range(rows)]))
+    return [
+        Entry(direction, tuple(cells[run.start() : run.end()]))
+        for direction, cells in lines
+        for run in _RUN.finditer("".join([grid[cell] for cell in cells]))
+    ]
+
+
+def offset_of(cell: Cell, grid: Grid) -> int:
+    """Where a cell is in `str(grid)`."""
+    return cell[0] * (grid.shape[1] + 1) + cell[1]

@@ -1,0 +1,94 @@
+"""A query's parts: one for each way to place the included words.
+
+A word counts as placed in the first entry that holds it, so no grid is in two parts.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from wordsworth.errors import InputError
+from wordsworth.game.grid import BLOCK, EMPTY, Cell, Grid
+from wordsworth.squares.layout import DIAGONAL, Entry
+from wordsworth.squares.query import Query
+from wordsworth.squares.vocabulary import Candidates, Vocabulary
+
+MAX_PARTS = 20_000
+
+
+class Slot(NamedTuple):
+    """An entry, with what is left to choose."""
+
+    entry: Entry
+    candidates: Candidates
+    open_cells: dict[Cell, int]  # each one's home, and its position in the word
+
+
+@dataclass(frozen=True)
+class Part:
+    pattern: Grid  # with the included words written in
+    placed: dict[str, str]  # each included word's entry, by name
+    slots: list[Slot]
+
+
+def base_pattern(query: Query) -> Grid | None:
+    """The query's pattern, made symmetric if it must be; None if it cannot be."""
+    if not query.symmetric:
+        return query.pattern
+    pairs = list(zip(str(query.pattern), str(query.pattern.transposed()), strict=True))
+    if any(a != b and (BLOCK in (a, b) or EMPTY not in (a, b)) for a, b in pairs):
+        return None
+    return Grid.parse("".join(b if a == EMPTY else a for a, b in pairs))
+
+
+def slots_of(
+    pattern: Grid, query: Query, vocabulary: Vocabulary, placed: dict[str, int]
+) -> Iterator[Slot]:
+    for index, entry in enumerate(query.entries):
+        homes = [query.home(cell) for cell in entry.cells]
+        banned = frozenset(
+            word for word, first in placed.items() if index < first and len(word) == len(homes)
+        )
+        # In a symmetric grid, the rising diagonal meets each of its letters twice.
+        palindrome = entry.direction == DIAGONAL and len(set(homes)) < len(homes)
+        candidates = vocabulary.matching(entry.read(pattern), banned, palindrome)
+        open_cells = {home: homes.index(home) for home in homes if pattern[home] == EMPTY}
+        yield Slot(entry, candidates, open_cells)
+
+
+def parts_of(query: Query, vocabulary: Vocabulary) -> list[Part]:
+    """The parts in which every entry has a candidate, in the order of the placements."""
+    parts: list[Part] = []
+
+    def place(pattern: Grid, placed: dict[str, int]) -> None:
+        slots = []
+        for slot in slots_of(pattern, query, vocabulary, placed):
+            if not slot.candidates.words:
+                return
+            slots.append(slot)
+        if len(placed) == len(query.include):
+            names = {word: query.entries[index].name for word, index in placed.items()}
+            parts.append(Part(pattern, names, slots))
+            if len(parts) > MAX_PARTS:
+                raise InputError(
+                    f"the included words fit in more than {MAX_PARTS:,} ways:"
+                    " write some of them into --pattern"
+                )
+            return
+        word = query.include[len(placed)]
+        for index, slot in enumerate(slots):
+            if slot.candidates.length == len(word) and word in slot.candidates.words:
+                place(_write(pattern, slot, word, query), placed | {word: index})
+
+    pattern = base_pattern(query)
+    if pattern is not None:
+        place(pattern, {})
+    return parts
+
+
+def _write(pattern: Grid, slot: Slot, word: str, query: Query) -> Grid:
+    for (row, column), position in slot.open_cells.items():
+        pattern = pattern.with_letter((row, column), word[position])
+        if query.symmetric and row != column:
+            pattern = pattern.with_letter((column, row), word[position])
+    return pattern

@@ -1,0 +1,121 @@
+"""Choosing the order in which to fill a part's entries, which can matter tenfold.
+
+The cost of an order is the number of partial grids that it makes. That is estimated as if the
+entries were independent: multiply the number of different readings that each has on the filled
+cells, by the chance that the entries which share a cell agree on it.
+"""
+
+import math
+from collections.abc import Sequence
+from operator import mul
+from typing import NamedTuple
+
+from wordsworth.game.grid import Cell
+from wordsworth.squares.layout import ACROSS, DOWN
+from wordsworth.squares.parts import Part
+
+BEAM = 8
+# Grids of one or two words have many more candidates to test than later ones.
+COST_OF_A_GRID = (50.0, 3.0)
+CHEAP = 1e5  # a search this small takes less time than planning it well
+
+
+class Plan(NamedTuple):
+    order: tuple[int, ...]  # indexes of slots
+    cost: float  # roughly in partial grids
+
+
+class _Progress(NamedTuple):
+    cost: float
+    order: tuple[int, ...]
+    filled_by: dict[Cell, int]
+    log_factors: list[float]  # by slot; their sum is the log of the number of partial grids
+
+
+def plan(part: Part, lead: Sequence[int] = ()) -> Plan:
+    """The cheapest order found that goes all across or all down, and starts with `lead`."""
+    planner = _Planner(part)
+    directions = {slot.entry.direction for slot in part.slots} & {ACROSS, DOWN}
+    if not part.placed and part.pattern == part.pattern.transposed():
+        directions.discard(DOWN)
+    ways = sorted(directions) or [ACROSS]
+    best = min((planner.search(way, lead, 1) for way in ways), key=_rank)
+    if best.cost > CHEAP * len(part.slots):
+        width = BEAM if len(part.slots) <= 32 else 2
+        best = min(best, *(planner.search(way, lead, width) for way in ways), key=_rank)
+    return Plan(best.order, best.cost)
+
+
+class _Planner:
+    def __init__(self, part: Part) -> None:
+        self.slots = part.slots
+        self.through: dict[Cell, list[int]] = {}
+        for index, slot in enumerate(self.slots):
+            for cell in slot.open_cells:
+                self.through.setdefault(cell, []).append(index)
+        self._factors: dict[tuple[int | None, ...], float] = {}
+
+    def search(self, direction: str, lead: Sequence[int], width: int) -> _Progress:
+        start = _Progress(0.0, (), {}, [0.0] * len(self.slots))
+        for index in lead:
+            start = self._step(start, index)
+        beam, finished = [start], []
+        while beam:
+            reached: dict[frozenset[int], _Progress] = {}
+            for progress in beam:
+                choices = self._choices(progress, direction)
+                if not choices:
+                    finished.append(progress)
+                for after in (self._step(progress, index) for index in choices):
+                    key = frozenset(after.order)
+                    reached[key] = min(after, reached.get(key, after), key=_rank)
+            beam = sorted(reached.values(), key=_rank)
+            if beam and len(beam[0].order) > 3 and sum(beam[0].log_factors) < math.log(CHEAP):
+                width = 1  # the search has all but died out by now
+            if width == 1 or (beam and len(beam[0].order) > 1):
+                del beam[width:]
+        return min(finished, key=_rank)
+
+    def _choices(self, progress: _Progress, direction: str) -> list[int]:
+        unfinished = [
+            index
+            for index, slot in enumerate(self.slots)
+            if not progress.filled_by.keys() >= slot.open_cells.keys()
+        ]
+        # Cells that no entry in this direction covers are left for the end.
+        return [i for i in unfinished if self.slots[i].entry.direction == direction] or unfinished
+
+    def _step(self, progress: _Progress, index: int) -> _Progress:
+        new = [cell for cell in self.slots[index].open_cells if cell not in progress.filled_by]
+        filled_by = progress.filled_by | dict.fromkeys(new, index)
+        factors = progress.log_factors.copy()
+        for crossed in {other for cell in new for other in self.through[cell]}:
+            factors[crossed] = self._log_factor(crossed, filled_by)
+        steps = len(progress.order)
+        weight = COST_OF_A_GRID[steps] if steps < len(COST_OF_A_GRID) else 1.0
+        cost = progress.cost + weight * math.exp(min(sum(factors), 500))
+        return _Progress(cost, (*progress.order, index), filled_by, factors)
+
+    def _log_factor(self, index: int, filled_by: dict[Cell, int]) -> float:
+        slot = self.slots[index]
+        key = (index, *map(filled_by.get, slot.open_cells))
+        if key not in self._factors:
+            cells = [cell for cell in slot.open_cells if cell in filled_by]
+            readings, shares = slot.candidates.project(tuple(slot.open_cells[c] for c in cells))
+            factor = math.log(readings)
+            for cell, share in zip(cells, shares, strict=True):
+                if filled_by[cell] != index:
+                    agreement = sum(map(mul, share, self._letter_shares(filled_by[cell], cell)))
+                    factor += math.log(agreement or 1e-30)
+            self._factors[key] = factor
+        return self._factors[key]
+
+    def _letter_shares(self, index: int, cell: Cell) -> list[float]:
+        slot = self.slots[index]
+        _, shares = slot.candidates.project(tuple(range(slot.candidates.length)))
+        return shares[slot.open_cells[cell]]
+
+
+def _rank(progress: _Progress) -> tuple[float, tuple[int, ...]]:
+    # Rounded, so that the last bits of a logarithm cannot decide between equal orders.
+    return float(f"{progress.cost:.8g}"), progress.order

@@ -1,0 +1,84 @@
+"""A Request: a checked query and where to run it. Python and the command line both go through it."""
+
+from __future__ import annotations
+
+import os
+from contextlib import AbstractContextManager
+from typing import TYPE_CHECKING, Any
+
+from wordsworth.errors import InputError, whole_number
+from wordsworth.lexicon.lexicon import Lexicon, as_lexicon
+from wordsworth.squares import choosing
+from wordsworth.squares.checkpoint import Checkpoint
+from wordsworth.squares.query import QueryOptions, make_query
+from wordsworth.squares.search import WHOLE, Results, Search, Shard, checked_shard, first_grids
+from wordsworth.storage import StrPath
+from wordsworth.workers.crew import Crew, worker_count
+from wordsworth.workers.hiring import hire
+
+if TYPE_CHECKING:
+    from wordsworth.squares.estimate import Estimate
+
+
+class Request:
+    def __init__(
+        self,
+        lexicon: Lexicon | StrPath,
+        options: QueryOptions,
+        threads: int | None,
+        executor: Any,
+        shard: Shard | None,
+    ) -> None:
+        self.lexicon = as_lexicon(lexicon)
+        self.query = make_query(self.lexicon, options)
+        self.threads, self.shard = worker_count("threads", threads), checked_shard(shard)
+        self._executor = executor
+
+    def _hire(self, search: Search) -> AbstractContextManager[Crew]:
+        return hire(search, self.threads, self._executor)
+
+    def _run(self, *, listing: bool) -> Results:
+        search = Search(self.lexicon, self.query)
+        with self._hire(search) as crew:
+            yield from search.run(crew, search.shard(self.shard), listing=listing)
+
+    def count(self) -> Results:
+        return self._run(listing=False)
+
+    def find(
+        self, *, limit: int | None, best: int | None, random: int | None, seed: int | None
+    ) -> Results:
+        amounts = {"--limit": limit, "--best": best, "--random": random}
+        given = {flag: whole_number(flag, n, 0) for flag, n in amounts.items() if n is not None}
+        if len(given) > 1:
+            raise InputError(f"{' and '.join(given)} cannot be used together")
+        if seed is not None and random is None:
+            raise InputError("--seed goes with --random")
+        if self.shard != WHOLE and (best is not None or random is not None):
+            raise InputError(f"--shard cannot be used with {min(given)}")
+        if best:
+            return choosing.best_grids(self.lexicon, self.query, best, self._hire)
+        if random:
+            return choosing.random_grids(self.lexicon, self.query, random, _seed(seed), self._hire)
+        results = self._run(listing=True)
+        return first_grids(results, min(given.values())) if given else results
+
+    def estimate(self, seed: int | None) -> Estimate:
+        from wordsworth.squares.estimate import estimate  # statistics is slow to import
+
+        search = Search(self.lexicon, self.query)
+        with self._hire(search) as crew:
+            return estimate(search, crew, search.shard(self.shard), _seed(seed))
+
+    def checkpoint(
+        self, path: StrPath, output: StrPath | None = None, form: str | None = None
+    ) -> Checkpoint:
+        return Checkpoint(path, self.lexicon, self.query, self.shard, output, form)
+
+    def resume(self, checkpoint: Checkpoint) -> Results:
+        with self._hire(checkpoint.search) as crew:
+            yield from checkpoint.run(crew)
+
+
+def _seed(seed: int | None) -> int:
+    return int.from_bytes(os.urandom(8), "big") if seed is None else whole_number("seed", seed, 0)

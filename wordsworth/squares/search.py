@@ -1,0 +1,133 @@
+"""A Search: a query on a list, cut into tasks, and running them in order."""
+
+import threading
+import time
+from collections.abc import Generator, Iterator, Sequence
+from contextlib import closing
+from typing import Any, NamedTuple
+
+from wordsworth.errors import InputError, whole_number
+from wordsworth.lexicon import Lexicon
+from wordsworth.squares.engine import Engine
+from wordsworth.squares.parts import parts_of
+from wordsworth.squares.query import Query
+from wordsworth.squares.tasks import Split, Tasks
+from wordsworth.squares.vocabulary import Vocabulary
+from wordsworth.workers.crew import Crew, Done, Link
+
+Shard = tuple[int, int]  # this part, from 1, of so many
+WHOLE: Shard = (1, 1)
+ENGINES_KEPT = 4
+MOST_TASKS_A_BATCH = 1024
+
+
+class Batch(NamedTuple):
+    part: int
+    tasks: range
+
+
+class Progress(NamedTuple):
+    """Everything listed before this belongs to finished tasks if `batch` is set."""
+
+    fraction: float
+    found: int = 0  # in the batch
+    batch: Batch | None = None  # the one that just finished; None for a mere sign of life
+
+
+# Lines of grids in the form of `str(grid)`, with reports of progress among them.
+Results = Generator[str | Progress, None, None]
+
+
+def checked_shard(shard: Shard | None) -> Shard:
+    if shard is None:
+        return WHOLE
+    if not isinstance(shard, tuple | list) or len(shard) != 2:
+        raise InputError(f"shard must be (part, parts), not {shard!r}")
+    shards = whole_number("the number of shards", shard[1], 1)
+    return whole_number("the shard", shard[0], 1, shards), shards
+
+
+class Search:
+    def __init__(
+        self,
+        lexicon: Lexicon,
+        query: Query,
+        splits: Sequence[Split] | None = None,
+        shuffle: int | None = None,
+        scored: bool = False,
+    ) -> None:
+        self.lexicon, self.query, self._shuffle, self._scored = lexicon, query, shuffle, scored
+        self.vocabulary = Vocabulary(lexicon, query, shuffle)
+        parts = parts_of(query, self.vocabulary)
+        given = [None] * len(parts) if splits is None else splits
+        self.parts = [Tasks(part, query, split) for part, split in zip(parts, given, strict=True)]
+        self._engines: dict[int, Engine] = {}
+        self._building = threading.Lock()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        splits = [tasks.split for tasks in self.parts]
+        return Search, (self.lexicon, self.query, splits, self._shuffle, self._scored)
+
+    def engine(self, part: int) -> Engine:
+        with self._building:
+            if part not in self._engines:
+                for old in list(self._engines)[:-ENGINES_KEPT]:
+                    del self._engines[old]
+                self._engines[part] = Engine(
+                    self.parts[part], self.query, self.vocabulary, scored=self._scored
+                )
+            return self._engines[part]
+
+    def shard(self, shard: Shard = WHOLE) -> list[Batch]:
+        """A shard's tasks, part by part. Dealing them out in turn balances the shards."""
+        batches, dealt = [], 0
+        for part, tasks in enumerate(self.parts):
+            first = (shard[0] - 1 - dealt) % shard[1]
+            batches.append(Batch(part, range(first, tasks.count, shard[1])))
+            dealt += tasks.count
+        return batches
+
+    def run(self, crew: Crew, todo: Sequence[Batch], *, listing: bool) -> Results:
+        total, finished = sum(len(batch.tasks) for batch in todo), 0
+        size = 1
+
+        def batches() -> Iterator[tuple[Batch, bool]]:
+            left = total
+            for part, tasks in todo:
+                while tasks:
+                    # Small batches near the end let the workers finish together.
+                    count = max(1, min(size, left // (4 * crew.size)))
+                    yield Batch(part, tasks[:count]), listing
+                    left -= len(tasks[:count])
+                    tasks = tasks[count:]
+
+        with closing(crew.run(_run_batch, batches())) as events:
+            for event in events:
+                if isinstance(event, Done):
+                    (batch, _), (found, seconds) = event
+                    fitting = len(batch.tasks) * crew.job_seconds / max(seconds, 1e-6)
+                    size = int(max(1, min(fitting, 2 * size, MOST_TASKS_A_BATCH)))
+                    finished += len(batch.tasks)
+                    yield Progress(finished / total, found, batch)
+                else:
+                    yield event or Progress(finished / total)
+
+
+def _run_batch(search: Search, link: Link, item: tuple[Batch, bool]) -> tuple[int, float]:
+    batch, listing = item
+    engine, start = search.engine(batch.part), time.thread_time()
+    found = engine.run(batch.tasks, link.stop, link.emit if listing else None)
+    return found, time.thread_time() - start
+
+
+def first_grids(results: Results, limit: int) -> Results:
+    """Cut results off after so many grids, and stop the search."""
+    with closing(results):
+        for result in results if limit else ():
+            if isinstance(result, str):
+                count = result.count("\n")
+                if count >= limit:
+                    yield result[: limit * (result.index("\n") + 1)]
+                    return
+                limit -= count
+            yield result

@@ -1,0 +1,83 @@
+"""Cutting a part into tasks that are defined by their content.
+
+A task is a word for each of a few named entries, and holds the grids with those words there.
+Tasks are numbered in alphabetical order, so numbers too depend on content alone.
+"""
+
+import math
+from bisect import bisect_left
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from wordsworth.game.grid import Grid
+from wordsworth.squares.parts import Part
+from wordsworth.squares.planner import CHEAP, plan
+from wordsworth.squares.query import Query
+
+ENOUGH_TASKS, MOST_TASKS = 256, 200_000
+
+
+class Split(NamedTuple):
+    entries: tuple[str, ...]  # the entries whose words make a task
+    # The two rows whose corner decides which of a grid and its transpose names the task of both.
+    mirror: tuple[str, ...]
+
+
+class Tasks:
+    """A part's tasks, under a split from a checkpoint or else the one that suits the best order."""
+
+    def __init__(self, part: Part, query: Query, split: Split | None = None) -> None:
+        self.part = part
+        self._names = [slot.entry.name for slot in part.slots]
+        self.plan = plan(part)
+        self.split = self._best_split(query)
+        if split not in (None, self.split):
+            assert split is not None
+            self.split = self._checked(split, query)
+            self.plan = plan(part, [self._names.index(name) for name in max(split, key=len)])
+        self._words = [self._words_of(index) for index in self.plan.order[: len(self.split.entries)]]
+        self.count = math.prod(map(len, self._words))
+
+    def _words_of(self, slot: int) -> Sequence[str]:
+        return self.part.slots[slot].candidates.words
+
+    def _can_mirror(self, query: Query) -> bool:
+        blank_square = self.part.pattern == Grid.empty(self.part.pattern.shape[0])
+        return blank_square and not (query.symmetric or query.diagonals)
+
+    def _best_split(self, query: Query) -> Split:
+        depth, count = 0, 1
+        for index in self.plan.order:
+            more = count * len(self._words_of(index))
+            if depth and (count >= ENOUGH_TASKS or more > MOST_TASKS or self.plan.cost < CHEAP):
+                break
+            depth, count = depth + 1, more
+        names = tuple(self._names[index] for index in self.plan.order)
+        return Split(names[:depth], names[:2] if self._can_mirror(query) else ())
+
+    def _checked(self, split: Split, query: Query) -> Split:
+        lead = max(split, key=len)
+        consistent = len(set(lead)) == len(lead) and all(lead[: len(s)] == s for s in split)
+        if not consistent or len(split.mirror) not in (0, 2 * self._can_mirror(query)):
+            raise ValueError("its split does not fit the query")
+        return split
+
+    def indexes(self, task: int) -> list[int]:
+        """Where each of a task's words is among its entry's candidates."""
+        indexes = []
+        for words in reversed(self._words):
+            task, index = divmod(task, len(words))
+            indexes.append(index)
+        return indexes[::-1]
+
+    def words(self, task: int) -> list[str]:
+        return [words[i] for words, i in zip(self._words, self.indexes(task), strict=True)]
+
+    def number(self, chosen: Sequence[str]) -> int:
+        task = 0
+        for words, word in zip(self._words, chosen, strict=True):
+            index = bisect_left(words, word)
+            if words[index] != word:
+                raise ValueError(f"{word!r} is in no task")
+            task = task * len(words) + index
+        return task

@@ -1,0 +1,1 @@
+"""Running many small jobs, on threads, processes or a cluster, with results in order."""

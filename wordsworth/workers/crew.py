@@ -1,0 +1,51 @@
+"""What every kind of crew has in common."""
+
+import os
+from collections.abc import Callable, Generator, Iterable
+from typing import Any, NamedTuple, Protocol
+
+from wordsworth.errors import whole_number
+from wordsworth.kernels import core
+
+TICK_SECONDS = 0.2
+MAX_WORKERS = 1024
+
+
+class Link(NamedTuple):
+    """A running job's line to its caller."""
+
+    emit: Callable[[str], object]  # hands over output ahead of the job's result
+    stop: core.StopFlag
+
+
+class Done(NamedTuple):
+    item: Any
+    result: Any
+
+
+# job(shared, link, item): `shared` is the same for all of a crew's jobs, and travels once.
+Job = Callable[[Any, Link, Any], Any]
+# For each item in order: its output, then Done. None is a tick, while there is nothing to say.
+Event = str | Done | None
+
+
+class Crew(Protocol):
+    @property
+    def size(self) -> int:
+        """How many jobs run at once."""
+
+    @property
+    def job_seconds(self) -> float:
+        """How long a job should be for the cost of handing it out not to matter."""
+
+    def run(self, job: Job, items: Iterable[Any]) -> Generator[Event, None, None]:
+        """Items are taken only a little ahead of the reader. Closing stops the work."""
+
+
+def worker_count(name: str, asked: int | None) -> int:
+    """What was asked for, or else one for each core that this process may use."""
+    if asked is not None:
+        return whole_number(name, asked, 1, MAX_WORKERS)
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1

@@ -1,0 +1,75 @@
+"""A crew on any concurrent.futures executor. A job's output comes back whole, with its result."""
+
+import os
+import pickle
+import threading
+from collections import deque
+from collections.abc import Generator, Iterable
+from concurrent import futures
+from itertools import islice
+from typing import Any
+
+from wordsworth.errors import WordsworthError, WorkerError
+from wordsworth.kernels import core
+from wordsworth.workers.crew import TICK_SECONDS, Done, Event, Job, Link
+
+JOBS_AHEAD = 6
+_KEPT = 4
+
+_unpacked: dict[bytes, Any] = {}  # in a worker: the last few crews' shared objects
+_unpacking = threading.Lock()
+
+
+def _perform(key: bytes, packed: bytes, job: Job, item: Any) -> tuple[list[str], Any]:
+    with _unpacking:
+        if key not in _unpacked:
+            for old in list(_unpacked)[:-_KEPT]:
+                del _unpacked[old]
+            _unpacked[key] = pickle.loads(packed)
+        shared = _unpacked[key]
+    output: list[str] = []
+    return output, job(shared, Link(output.append, core.StopFlag()), item)
+
+
+class ExecutorCrew:
+    job_seconds = 0.25
+
+    def __init__(self, shared: Any, executor: futures.Executor, size: int) -> None:
+        self._executor, self._size = executor, size
+        self._key = os.urandom(16)
+        self._packed: Any = pickle.dumps(shared)
+
+    @property
+    def size(self) -> int:
+        return self._size
+
+    def run(self, job: Job, items: Iterable[Any]) -> Generator[Event, None, None]:
+        remaining = iter(items)
+        unread: deque[tuple[Any, futures.Future[tuple[list[str], Any]]]] = deque()
+        try:
+            while True:
+                for item in islice(remaining, max(0, JOBS_AHEAD * self.size - len(unread))):
+                    future = self._executor.submit(_perform, self._key, self._packed, job, item)
+                    unread.append((item, future))
+                if not unread:
+                    return
+                item, future = unread[0]
+                futures.wait([future], TICK_SECONDS)
+                if not future.done():
+                    self._check_alive()
+                    yield None
+                    continue
+                output, result = future.result()
+                unread.popleft()
+                yield from output
+                yield Done(item, result)
+        except WordsworthError:
+            raise
+        except (Exception, futures.CancelledError) as error:
+            raise WorkerError(f"the workers failed: {type(error).__name__}: {error}") from error
+        finally:
+            for _, future in unread:
+                future.cancel()
+
+    def _check_alive(self) -> None:
+        """An executor fails its futures itself when it breaks."""

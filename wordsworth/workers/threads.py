@@ -1,0 +1,96 @@
+"""A crew of threads, for jobs that spend their time in kernels. Output streams as it is made."""
+
+import atexit
+import threading
+from collections import deque
+from collections.abc import Generator, Iterable
+from itertools import islice
+from queue import SimpleQueue
+from typing import Any
+
+from wordsworth.kernels import core
+from wordsworth.workers.crew import TICK_SECONDS, Done, Event, Job, Link
+
+JOBS_AHEAD = 8  # for each thread, so that one slow job does not idle the others
+CHANNEL_CHARACTERS = 1 << 20
+
+
+class _Channel:
+    """Carries one job's events to the reader, and holds the job up if the reader is slow."""
+
+    def __init__(self, item: Any, stop: core.StopFlag) -> None:
+        self.item, self._stop = item, stop
+        self._events: deque[str | Done | BaseException] = deque()
+        self._held = 0
+        self._changed = threading.Condition()
+
+    def put(self, event: str | Done | BaseException) -> None:
+        with self._changed:
+            if isinstance(event, str):
+                while self._held > CHANNEL_CHARACTERS and not self._stop.is_set():
+                    self._changed.wait(TICK_SECONDS)
+                self._held += len(event)
+            self._events.append(event)
+            self._changed.notify()
+
+    def get(self) -> Event:
+        with self._changed:
+            if not self._changed.wait_for(lambda: self._events, TICK_SECONDS):
+                return None
+            event = self._events.popleft()
+            if isinstance(event, BaseException):
+                raise event
+            if isinstance(event, str):
+                self._held -= len(event)
+                self._changed.notify()
+            return event
+
+
+class ThreadCrew:
+    job_seconds = 0.02
+
+    def __init__(self, shared: Any, size: int) -> None:
+        self._shared, self.size = shared, size
+
+    def run(self, job: Job, items: Iterable[Any]) -> Generator[Event, None, None]:
+        stop, remaining = core.StopFlag(), iter(items)
+        waiting: SimpleQueue[_Channel | None] = SimpleQueue()
+        unread: deque[_Channel] = deque()
+        threads: list[threading.Thread] = []
+
+        def work() -> None:
+            while (channel := waiting.get()) and not stop.is_set():
+                try:
+                    result = job(self._shared, Link(channel.put, stop), channel.item)
+                    channel.put(Done(channel.item, result))
+                except BaseException as error:
+                    channel.put(error)
+
+        def dismiss() -> None:
+            stop.set()
+            for _ in threads:
+                waiting.put(None)
+            for thread in threads:
+                if thread is not threading.current_thread():  # the collector may run anywhere
+                    thread.join()
+
+        # A program may end with a search half read, and kernels must not outlive their memory.
+        atexit.register(dismiss)
+        try:
+            while True:
+                for item in islice(remaining, JOBS_AHEAD * self.size - len(unread)):
+                    unread.append(_Channel(item, stop))
+                    waiting.put(unread[-1])
+                    if len(threads) < self.size:
+                        thread = threading.Thread(target=work, name="wordsworth", daemon=True)
+                        thread.start()
+                        threads.append(thread)
+                if not unread:
+                    return
+                event = unread[0].get()
+                if isinstance(event, Done):
+                    unread.popleft()
+                yield event
+        finally:
+            dismiss()
+            atexit.unregister(dismiss)
