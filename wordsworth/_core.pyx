@@ -2,11 +2,33 @@
 
 include "kernels/intrinsics.pxi"
 include "kernels/support.pxi"
+include "kernels/random.pxi"
 include "kernels/trie.pxi"
+include "kernels/neighbours.pxi"
 
+# Word squares
 include "kernels/squares/projection.pxi"
 include "kernels/squares/program.pxi"
 include "kernels/squares/scan.pxi"
 include "kernels/squares/walk.pxi"
 include "kernels/squares/judge.pxi"
 include "kernels/squares/enumeration.pxi"
+
+# Scoring and evaluation
+include "kernels/scoring/finder.pxi"
+include "kernels/scoring/interner.pxi"
+include "kernels/scoring/automaton.pxi"
+include "kernels/scoring/expectation.pxi"
+include "kernels/scoring/bulk.pxi"
+
+# Play
+include "kernels/play/graph.pxi"
+include "kernels/play/values.pxi"
+include "kernels/play/board.pxi"
+include "kernels/play/position.pxi"
+include "kernels/play/beliefs.pxi"
+include "kernels/play/rollouts.pxi"
+include "kernels/play/expectimax.pxi"
+include "kernels/play/mcts.pxi"
+include "kernels/play/learning.pxi"
+include "kernels/play/annealing.pxi"

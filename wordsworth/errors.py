@@ -1,5 +1,10 @@
 """The errors that wordsworth raises on purpose. Each message is one line that names the cause."""
 
+from collections.abc import Sequence
+from typing import TypeVar
+
+T = TypeVar("T")
+
 
 class WordsworthError(Exception):
     """The base of them all."""
@@ -25,3 +30,16 @@ def whole_number(name: str, value: object, least: int, most: int | None = None) 
             return number
     bounds = f"of at least {least}" if most is None else f"from {least} to {most}"
     raise InputError(f"{name} must be a whole number {bounds}, not {value!r}")
+
+
+def real_number(name: str, value: object, least: float, most: float) -> float:
+    if isinstance(value, bool) or not isinstance(value, int | float) or not least <= value <= most:
+        raise InputError(f"{name} must be a number from {least:g} to {most:g}, not {value!r}")
+    return float(value)
+
+
+def one_of(name: str, value: T, choices: Sequence[T]) -> T:
+    if value not in choices:
+        names = ", ".join(str(choice).lower() for choice in choices)
+        raise InputError(f"{name} must be one of {names}, not {value!r}")
+    return value

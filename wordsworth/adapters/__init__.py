@@ -1,0 +1,1 @@
+"""The game in other frameworks. Each wraps `Game`, and needs its extra installed."""

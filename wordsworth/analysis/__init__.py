@@ -1,0 +1,1 @@
+"""Questions about the game: stable words, hints and reviews."""

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 
 import click
 
+from wordsworth import __version__
 from wordsworth.cli.terminal import note
 from wordsworth.errors import WordsworthError, WorkerError
 
@@ -31,7 +32,7 @@ class _Commands(click.Group):
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
-@click.version_option(package_name="wordsworth")
+@click.version_option(__version__)
 def wordsworth() -> None:
     """Find word squares, and play the game whose perfect score is one."""
 

@@ -136,7 +136,9 @@ def _writer(output: str | None) -> Iterator[Write]:
         yield lambda text: print(text, end="", flush=True)
 
 
-def _drain(results: Results, found: int = 0, write: Write | None = None, on_screen: bool = False) -> int:
+def _drain(
+    results: Results, found: int = 0, write: Write | None = None, on_screen: bool = False
+) -> int:
     """Run a search to its end under a progress bar, and count its grids."""
     with ProgressBar("Searching") as bar, closing(results):
         for result in results:

@@ -1,4 +1,4 @@
-"""Notes and progress on standard error."""
+"""The terminal: results on standard output, notes and progress on standard error."""
 
 from __future__ import annotations
 
@@ -6,19 +6,29 @@ import sys
 import time
 from typing import TYPE_CHECKING
 
+from wordsworth.text import printable
+
 if TYPE_CHECKING:
+    from rich.console import Console
     from rich.progress import Progress
 
 QUIET_SECONDS = 0.7
 
 
-def printable(text: str) -> str:
-    """Spell out control characters, so that text from a file cannot steer the terminal."""
-    return "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in text)
-
-
 def note(message: str) -> None:
     print(printable(message), file=sys.stderr, flush=True)
+
+
+def console() -> Console:
+    """For results. Nothing that it prints is read as markup."""
+    from rich.console import Console
+
+    class Plain(Console):
+        def on_broken_pipe(self) -> None:
+            raise BrokenPipeError  # rich would exit with status 1
+
+    wide = None if sys.stdout.isatty() else 200
+    return Plain(markup=False, highlight=False, emoji=False, width=wide)
 
 
 def duration(seconds: float) -> str:
@@ -54,15 +64,19 @@ class ProgressBar:
         bar = self._bar or self._show()
         bar.update(bar.task_ids[0], completed=fraction, detail=f"{left} left  {detail}")
 
+    def count(self, done: int, total: int) -> None:
+        self.update(done / total, f"{done:,} of {total:,}")
+
     def _show(self) -> Progress:
-        from rich import console, progress  # slow to import, and most runs are short
+        from rich import progress  # slow to import, and most runs are short
+        from rich.console import Console
 
         self._bar = progress.Progress(
             self._activity,
             progress.BarColumn(24),
             progress.TaskProgressColumn(),
             "{task.fields[detail]}",
-            console=console.Console(stderr=True),
+            console=Console(stderr=True),
             transient=True,
             redirect_stdout=False,
             refresh_per_second=4,

@@ -13,7 +13,7 @@ from wordsworth.lexicon.options import CAPITALS, FORMS
 Command = Callable[..., Any]
 
 
-def with_options(command: Command, options: Sequence[Callable[[Command], Command]]) -> Command:
+def with_options(command: Command, options: Sequence[Any]) -> Command:
     for option in reversed(options):
         command = option(command)
     return command

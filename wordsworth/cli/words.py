@@ -5,11 +5,12 @@ from collections import Counter
 
 import click
 
-from wordsworth.cli.terminal import note, printable
+from wordsworth.cli.terminal import note
 from wordsworth.cli.word_options import reading_options
 from wordsworth.lexicon import ReadOptions
 from wordsworth.lexicon.lexicon import of_clean_words
 from wordsworth.lexicon.reading import read_words
+from wordsworth.text import printable
 
 FORM_NAMES = {
     "bundled": "a list that comes with wordsworth",

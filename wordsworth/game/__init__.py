@@ -1,0 +1,1 @@
+"""The game: rules, grids, state, scoring and records."""

@@ -44,6 +44,14 @@ static inline Vector vector_left(Vector a, int n) { return _mm256_slli_epi32(a, 
 static inline Vector vector_right(Vector a, int n) { return _mm256_srli_epi32(a, n); }
 static inline int vector_any(Vector a) { return !_mm256_testz_si256(a, a); }
 
+typedef __m256 Floats;
+static inline Floats floats_load(const float *p) { return _mm256_loadu_ps(p); }
+static inline void floats_store(float *p, Floats a) { _mm256_storeu_ps(p, a); }
+static inline Floats floats_fill(float x) { return _mm256_set1_ps(x); }
+static inline Floats floats_add(Floats a, Floats b) { return _mm256_add_ps(a, b); }
+static inline Floats floats_mul(Floats a, Floats b) { return _mm256_mul_ps(a, b); }
+static inline Floats floats_max(Floats a, Floats b) { return _mm256_max_ps(a, b); }
+
 static inline uint32_t zero_bytes(Vector a) {
     return _mm256_movemask_epi8(_mm256_cmpeq_epi8(a, _mm256_setzero_si256()));
 }
@@ -90,6 +98,17 @@ static inline Vector vector_add(Vector a, Vector b) { EACH_WORD(a.u32[i] + b.u32
 static inline Vector vector_left(Vector a, int n) { EACH_WORD(a.u32[i] << n); }
 static inline Vector vector_right(Vector a, int n) { EACH_WORD(a.u32[i] >> n); }
 static inline int vector_any(Vector a) { return (a.u64[0] | a.u64[1] | a.u64[2] | a.u64[3]) != 0; }
+
+typedef struct { float at[8]; } Floats;
+#define EACH_FLOAT(value) Floats v; for (int i = 0; i < 8; i++) v.at[i] = (value); return v
+static inline Floats floats_load(const float *p) { EACH_FLOAT(p[i]); }
+static inline void floats_store(float *p, Floats a) { memcpy(p, &a, sizeof a); }
+static inline Floats floats_fill(float x) { EACH_FLOAT(x); }
+static inline Floats floats_add(Floats a, Floats b) { EACH_FLOAT(a.at[i] + b.at[i]); }
+static inline Floats floats_mul(Floats a, Floats b) { EACH_FLOAT(a.at[i] * b.at[i]); }
+static inline Floats floats_max(Floats a, Floats b) {
+    EACH_FLOAT(a.at[i] > b.at[i] ? a.at[i] : b.at[i]);
+}
 
 static inline uint32_t zero_bytes(Vector a) {
     const uint64_t low7 = 0x7f7f7f7f7f7f7f7fu;

@@ -30,6 +30,16 @@ cdef extern from "intrinsics.h" nogil:
     # Byte i is zero if `mask` holds the letter at bit `bits[i]` of its byte `bytes[i]`.
     Vector missing_letters(uint64_t mask, bint wide, const uint8_t* bytes, const uint8_t* bits)
 
+    ctypedef struct Floats:    # eight of them
+        pass
+
+    Floats floats_load(const float* source)
+    void floats_store(float* target, Floats a)
+    Floats floats_fill(float x)
+    Floats floats_add(Floats a, Floats b)
+    Floats floats_mul(Floats a, Floats b)
+    Floats floats_max(Floats a, Floats b)
+
 
 def processor_has_avx2():
     return has_avx2()

@@ -154,7 +154,7 @@ def _form_without_numbers(sample: Sequence[str], name: str) -> str:
     if any(len(token) == 1 for token in tokens):  # prose says "a"
         return "definitions"
     raise InputError(
-        f"{name} has lines such as {' '.join(long_rows[-1])[:40]!r}, which could be read three ways:"
+        f"{name} has lines such as {' '.join(long_rows[-1])[:40]!r}, which may be read three ways:"
         " choose --form several (words), definitions (the first word) or plain (skip phrases)"
     )
 

@@ -1,9 +1,8 @@
 """The choices that settle how an ambiguous word file is read."""
 
-import codecs
 from dataclasses import dataclass
 
-from wordsworth.errors import InputError
+from wordsworth.errors import InputError, one_of
 
 FORMS = ("plain", "several", "scored", "counts", "definitions", "hunspell", "json")
 CAPITALS = ("names", "words")
@@ -19,11 +18,9 @@ class ReadOptions:
     fold_accents: bool = False
 
     def __post_init__(self) -> None:
-        if self.form not in (None, *FORMS):
-            raise InputError(f"form must be one of {', '.join(FORMS)}, not {self.form!r}")
-        if self.capitals not in (None, *CAPITALS):
-            raise InputError(f"capitals must be names or words, not {self.capitals!r}")
+        one_of("form", self.form, (None, *FORMS))
+        one_of("capitals", self.capitals, (None, *CAPITALS))
         try:
-            codecs.decode(b"", self.encoding or "utf-8").encode()
-        except (LookupError, AttributeError, TypeError):
+            "a".encode(self.encoding or "utf-8")
+        except (LookupError, TypeError, ValueError):
             raise InputError(f"{self.encoding!r} is not a known text encoding") from None

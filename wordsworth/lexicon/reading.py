@@ -151,7 +151,9 @@ def _drop_stray_letters(reading: Reading) -> None:
     for letter, count in uses.items():
         scripts[alphabet.script_of(letter)] += count
     main_script = scripts.most_common(1)[0][0]
-    native = [letter for letter, _ in uses.most_common() if alphabet.script_of(letter) == main_script]
+    native = [
+        letter for letter, _ in uses.most_common() if alphabet.script_of(letter) == main_script
+    ]
     kept, rare = set(native[: alphabet.MAX_LETTERS]), set(native[alphabet.MAX_LETTERS :])
     strays = [word for word in reading.scores if not kept.issuperset(word)]
     native_strays = sum(not rare.isdisjoint(word) for word in strays)

@@ -97,7 +97,9 @@ class Table:
         least, most = min(known, default=0), max(known, default=0)
         if self.meaning == "nothing" or least == most:
             return [UNSCORED] * len(numbers)
-        return [1 if log is None else round(1 + 99 * (log - least) / (most - least)) for log in logs]
+        return [
+            1 if log is None else round(1 + 99 * (log - least) / (most - least)) for log in logs
+        ]
 
 
 def find_table(lines: Sequence[str], sample: Sequence[str], meaning: str | None) -> Table | None:
@@ -167,7 +169,9 @@ def _describe(
             return "nothing"
         small_wholes = all(v == int(v) and v <= 255 for v in values)
         crossword = delimiter == ";" and i > word_column and not headings[i]
-        return "score" if crossword and small_wholes and statistics.median(values) <= 100 else "count"
+        return (
+            "score" if crossword and small_wholes and statistics.median(values) <= 100 else "count"
+        )
 
     preference = ["score", "count", "rank", "nothing"]
     number_column = min(numeric, key=lambda i: preference.index(meaning_of(i)))

@@ -62,7 +62,9 @@ class Checkpoint:
             "query": "another query",
             "words": "another word list",
             "shard": "another shard",
-            "listing": "a count" if saved.get("listing") is None else "a listing in another --format",
+            "listing": "a count"
+            if saved.get("listing") is None
+            else "a listing in another --format",
         }
         with storage.fields_of(self._path):
             for key, difference in differences.items():
@@ -73,7 +75,9 @@ class Checkpoint:
             splits = [Split(tuple(p["entries"]), tuple(p["mirror"])) for p in saved["parts"]]
             search = Search(lexicon, query, splits)
             if saved["last_task"] is not None:
-                part = [tasks.part.placed for tasks in search.parts].index(saved["last_task"]["placed"])
+                part = [tasks.part.placed for tasks in search.parts].index(
+                    saved["last_task"]["placed"]
+                )
                 self._last = part, search.parts[part].number(saved["last_task"]["words"])
             self.count, self.finished = saved["count"], saved["finished"]
             self._written, self._checksum = saved["output_bytes"], saved["output_crc32"]

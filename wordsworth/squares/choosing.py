@@ -51,7 +51,9 @@ def best_grids(lexicon: Lexicon, query: Query, count: int, hire: Hire) -> Result
 def _thresholds(lexicon: Lexicon, query: Query) -> Iterator[int | None]:
     vocabulary = Vocabulary(lexicon, query)
     lengths = {len(entry.cells) for entry in query.entries}
-    scores = sorted((vocabulary.score(w) for n in lengths for w in vocabulary.words(n)), reverse=True)
+    scores = sorted(
+        (vocabulary.score(w) for n in lengths for w in vocabulary.words(n)), reverse=True
+    )
     # Above an included word's score, the lowest score no longer tells the lists apart.
     ceiling = min(map(vocabulary.score, query.include), default=scores[0] if scores else 0)
     kept = 0

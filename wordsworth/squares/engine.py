@@ -124,7 +124,7 @@ class Engine:
 
         def receive(chunk: bytes) -> object:
             nonlocal dropped
-            text = codecs.charmap_decode(chunk, "strict", self._characters)[0]  # type: ignore[arg-type]
+            text = codecs.charmap_decode(chunk, "strict", self._characters)[0]
             if sifting:
                 kept = [line for line in text.splitlines(True) if not self._yields(line[:-1])]
                 dropped += text.count("\n") - len(kept)
@@ -157,7 +157,9 @@ class Engine:
         if twin >= line or any(wanted not in (EMPTY, found) for wanted, found in pairs):
             return False
         words = ["".join(itemgetter(*self._offsets(e.cells))(twin)) for e in query.entries]
-        diagonals = (w for w, e in zip(words, query.entries, strict=True) if e.direction == DIAGONAL)
+        diagonals = (
+            w for w, e in zip(words, query.entries, strict=True) if e.direction == DIAGONAL
+        )
         return (
             all(word in self._vocabulary for word in diagonals)
             and set(query.include) <= set(words)

@@ -10,6 +10,7 @@ from contextlib import closing
 from itertools import accumulate
 from typing import NamedTuple
 
+from wordsworth.intervals import Interval, Z
 from wordsworth.squares.search import Batch, Search
 from wordsworth.workers.crew import Crew, Done, Link
 
@@ -17,14 +18,6 @@ SECONDS = 5.0
 FEWEST_SAMPLES = 100
 SAMPLE_COST = 2e6  # in partial grids; a task that is planned to cost more is sampled in pieces
 MOST_PIECES = 4096
-
-
-class Interval(NamedTuple):
-    """A value with the bounds of its 95% interval."""
-
-    value: float
-    low: float
-    high: float
 
 
 class Estimate(NamedTuple):
@@ -82,5 +75,5 @@ def _total(sample: Sequence[float], population: int) -> Interval:
     if not seen:
         return Interval(0, 0, 3 * scale)  # the rule of three, at one grid to a task
     relative_error = statistics.stdev(sample) / statistics.fmean(sample) / math.sqrt(len(sample))
-    spread = math.exp(1.96 * relative_error * math.sqrt(population / (population - len(sample))))
+    spread = math.exp(Z * relative_error * math.sqrt(population / (population - len(sample))))
     return Interval(seen + seen * scale, seen + seen * scale / spread, seen + seen * scale * spread)

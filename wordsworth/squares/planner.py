@@ -7,6 +7,7 @@ cells, by the chance that the entries which share a cell agree on it.
 
 import math
 from collections.abc import Sequence
+from functools import reduce
 from operator import mul
 from typing import NamedTuple
 
@@ -32,7 +33,7 @@ class _Progress(NamedTuple):
     log_factors: list[float]  # by slot; their sum is the log of the number of partial grids
 
 
-def plan(part: Part, lead: Sequence[int] = ()) -> Plan:
+def plan(part: Part, lead: Sequence[int] = (), *, mirrored: bool = False) -> Plan:
     """The cheapest order found that goes all across or all down, and starts with `lead`."""
     planner = _Planner(part)
     directions = {slot.entry.direction for slot in part.slots} & {ACROSS, DOWN}
@@ -43,6 +44,8 @@ def plan(part: Part, lead: Sequence[int] = ()) -> Plan:
     if best.cost > CHEAP * len(part.slots):
         width = BEAM if len(part.slots) <= 32 else 2
         best = min(best, *(planner.search(way, lead, width) for way in ways), key=_rank)
+    if mirrored and not lead and len(best.order) > 3:
+        return Plan(planner.middle_opening(best.order[:3]) + best.order[3:], best.cost)
     return Plan(best.order, best.cost)
 
 
@@ -56,10 +59,7 @@ class _Planner:
         self._factors: dict[tuple[int | None, ...], float] = {}
 
     def search(self, direction: str, lead: Sequence[int], width: int) -> _Progress:
-        start = _Progress(0.0, (), {}, [0.0] * len(self.slots))
-        for index in lead:
-            start = self._step(start, index)
-        beam, finished = [start], []
+        beam, finished = [self._after(lead)], []
         while beam:
             reached: dict[frozenset[int], _Progress] = {}
             for progress in beam:
@@ -75,6 +75,19 @@ class _Planner:
             if width == 1 or (beam and len(beam[0].order) > 1):
                 del beam[width:]
         return min(finished, key=_rank)
+
+    def middle_opening(self, three: tuple[int, ...]) -> tuple[int, ...]:
+        """Of the three ways to start with two of these, the one with the middle number of starts.
+
+        More starts let the mirror skip more, and give each batch more third words in common. In
+        measurements that outweighs their cost up to the middle way, and not beyond.
+        """
+        a, b, c = three
+        openings = [(a, b, c), (b, c, a), (a, c, b)]
+        return sorted(openings, key=lambda opening: _rank(self._after(opening[:2])))[1]
+
+    def _after(self, order: Sequence[int]) -> _Progress:
+        return reduce(self._step, order, _Progress(0.0, (), {}, [0.0] * len(self.slots)))
 
     def _choices(self, progress: _Progress, direction: str) -> list[int]:
         unfinished = [

@@ -95,9 +95,7 @@ def _pattern(
         return blank
     grid = Grid.parse(lexicon.spell(str(pattern)))
     if size is not None and grid.shape != blank.shape:
-        raise InputError(
-            "--size is {}x{} but --pattern is {}x{}".format(*blank.shape, *grid.shape)
-        )
+        raise InputError("--size is {}x{} but --pattern is {}x{}".format(*blank.shape, *grid.shape))
     return grid
 
 

@@ -1,4 +1,4 @@
-"""A Request: a checked query and where to run it. Python and the command line both go through it."""
+"""A Request: a checked query and where to run it. The functions and the command share it."""
 
 from __future__ import annotations
 

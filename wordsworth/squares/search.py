@@ -13,7 +13,7 @@ from wordsworth.squares.parts import parts_of
 from wordsworth.squares.query import Query
 from wordsworth.squares.tasks import Split, Tasks
 from wordsworth.squares.vocabulary import Vocabulary
-from wordsworth.workers.crew import Crew, Done, Link
+from wordsworth.workers.crew import BatchSizer, Crew, Done, Link
 
 Shard = tuple[int, int]  # this part, from 1, of so many
 WHOLE: Shard = (1, 1)
@@ -27,8 +27,6 @@ class Batch(NamedTuple):
 
 
 class Progress(NamedTuple):
-    """Everything listed before this belongs to finished tasks if `batch` is set."""
-
     fraction: float
     found: int = 0  # in the batch
     batch: Batch | None = None  # the one that just finished; None for a mere sign of life
@@ -89,14 +87,13 @@ class Search:
 
     def run(self, crew: Crew, todo: Sequence[Batch], *, listing: bool) -> Results:
         total, finished = sum(len(batch.tasks) for batch in todo), 0
-        size = 1
+        sizer = BatchSizer(crew, MOST_TASKS_A_BATCH)
 
         def batches() -> Iterator[tuple[Batch, bool]]:
             left = total
             for part, tasks in todo:
                 while tasks:
-                    # Small batches near the end let the workers finish together.
-                    count = max(1, min(size, left // (4 * crew.size)))
+                    count = sizer.next_size(left)
                     yield Batch(part, tasks[:count]), listing
                     left -= len(tasks[:count])
                     tasks = tasks[count:]
@@ -105,8 +102,7 @@ class Search:
             for event in events:
                 if isinstance(event, Done):
                     (batch, _), (found, seconds) = event
-                    fitting = len(batch.tasks) * crew.job_seconds / max(seconds, 1e-6)
-                    size = int(max(1, min(fitting, 2 * size, MOST_TASKS_A_BATCH)))
+                    sizer.observe(len(batch.tasks), seconds)
                     finished += len(batch.tasks)
                     yield Progress(finished / total, found, batch)
                 else:

@@ -29,23 +29,22 @@ class Tasks:
     def __init__(self, part: Part, query: Query, split: Split | None = None) -> None:
         self.part = part
         self._names = [slot.entry.name for slot in part.slots]
-        self.plan = plan(part)
-        self.split = self._best_split(query)
-        if split not in (None, self.split):
-            assert split is not None
-            self.split = self._checked(split, query)
+        blank_square = part.pattern == Grid.empty(part.pattern.shape[0])
+        self._can_mirror = blank_square and not (query.symmetric or query.diagonals)
+        self.plan = plan(part, mirrored=self._can_mirror)
+        self.split = self._best_split()
+        if split is not None and split != self.split:
+            self.split = self._checked(split)
             self.plan = plan(part, [self._names.index(name) for name in max(split, key=len)])
-        self._words = [self._words_of(index) for index in self.plan.order[: len(self.split.entries)]]
+        self._words = [
+            self._words_of(index) for index in self.plan.order[: len(self.split.entries)]
+        ]
         self.count = math.prod(map(len, self._words))
 
     def _words_of(self, slot: int) -> Sequence[str]:
         return self.part.slots[slot].candidates.words
 
-    def _can_mirror(self, query: Query) -> bool:
-        blank_square = self.part.pattern == Grid.empty(self.part.pattern.shape[0])
-        return blank_square and not (query.symmetric or query.diagonals)
-
-    def _best_split(self, query: Query) -> Split:
+    def _best_split(self) -> Split:
         depth, count = 0, 1
         for index in self.plan.order:
             more = count * len(self._words_of(index))
@@ -53,12 +52,12 @@ class Tasks:
                 break
             depth, count = depth + 1, more
         names = tuple(self._names[index] for index in self.plan.order)
-        return Split(names[:depth], names[:2] if self._can_mirror(query) else ())
+        return Split(names[:depth], names[:2] if self._can_mirror else ())
 
-    def _checked(self, split: Split, query: Query) -> Split:
+    def _checked(self, split: Split) -> Split:
         lead = max(split, key=len)
         consistent = len(set(lead)) == len(lead) and all(lead[: len(s)] == s for s in split)
-        if not consistent or len(split.mirror) not in (0, 2 * self._can_mirror(query)):
+        if not consistent or len(split.mirror) not in (0, 2 * self._can_mirror):
             raise ValueError("its split does not fit the query")
         return split
 

@@ -86,7 +86,9 @@ class Candidates:
     def trie(self, positions: tuple[int, ...], *, scored: bool) -> core.Trie:
         if (positions, scored) not in self._tries:
             scores = array("i", map(self._vocabulary.score, self.words)) if scored else None
-            self._tries[positions, scored] = core.Trie(self._encoded, self.length, positions, scores)
+            self._tries[positions, scored] = core.Trie(
+                self._encoded, self.length, positions, scores
+            )
         return self._tries[positions, scored]
 
     def project(self, positions: tuple[int, ...]) -> Projection:

@@ -1,0 +1,1 @@
+"""Matches and tournaments: playing the games, their statistics, and reports."""

@@ -42,6 +42,21 @@ class Crew(Protocol):
         """Items are taken only a little ahead of the reader. Closing stops the work."""
 
 
+class BatchSizer:
+    """Learns how many tasks make a job of the length that a crew likes."""
+
+    def __init__(self, crew: Crew, most: int) -> None:
+        self._crew, self._most, self._size = crew, most, 1
+
+    def next_size(self, tasks_left: int) -> int:
+        # Small batches near the end let the workers finish together.
+        return max(1, min(self._size, tasks_left // (4 * self._crew.size)))
+
+    def observe(self, tasks: int, seconds: float) -> None:
+        fitting = tasks * self._crew.job_seconds / max(seconds, 1e-6)
+        self._size = int(max(1, min(fitting, 2 * self._size, self._most)))
+
+
 def worker_count(name: str, asked: int | None) -> int:
     """What was asked for, or else one for each core that this process may use."""
     if asked is not None:

@@ -16,17 +16,17 @@ from wordsworth.workers.crew import TICK_SECONDS, Done, Event, Job, Link
 JOBS_AHEAD = 6
 _KEPT = 4
 
-_unpacked: dict[bytes, Any] = {}  # in a worker: the last few crews' shared objects
+unpacked: dict[bytes, Any] = {}  # in a worker: the last few crews' shared objects
 _unpacking = threading.Lock()
 
 
 def _perform(key: bytes, packed: bytes, job: Job, item: Any) -> tuple[list[str], Any]:
     with _unpacking:
-        if key not in _unpacked:
-            for old in list(_unpacked)[:-_KEPT]:
-                del _unpacked[old]
-            _unpacked[key] = pickle.loads(packed)
-        shared = _unpacked[key]
+        if key not in unpacked:
+            for old in list(unpacked)[:-_KEPT]:
+                del unpacked[old]
+            unpacked[key] = pickle.loads(packed)
+        shared = unpacked[key]
     output: list[str] = []
     return output, job(shared, Link(output.append, core.StopFlag()), item)
 
@@ -34,9 +34,13 @@ def _perform(key: bytes, packed: bytes, job: Job, item: Any) -> tuple[list[str],
 class ExecutorCrew:
     job_seconds = 0.25
 
-    def __init__(self, shared: Any, executor: futures.Executor, size: int) -> None:
+    def __init__(
+        self, shared: Any, executor: futures.Executor, size: int, key: bytes | None = None
+    ) -> None:
+        """With a `key`, the workers already hold the shared object under it."""
         self._executor, self._size = executor, size
-        self._key = os.urandom(16)
+        self._key = key or os.urandom(16)
+        self._cancels = key is None  # a pool of our own is shut down whole
         self._packed: Any = pickle.dumps(shared)
 
     @property
@@ -68,8 +72,9 @@ class ExecutorCrew:
         except (Exception, futures.CancelledError) as error:
             raise WorkerError(f"the workers failed: {type(error).__name__}: {error}") from error
         finally:
-            for _, future in unread:
-                future.cancel()
+            if self._cancels:
+                for _, future in unread:
+                    future.cancel()
 
     def _check_alive(self) -> None:
         """An executor fails its futures itself when it breaks."""

@@ -34,6 +34,6 @@ def project(const uint8_t[::1] words, int length, positions, int letter_count):
             for j in range(width):
                 tallies[j][word[at[j]]] += 1
 
-    cdef double whole = max(different, 1)
+    cdef double whole = different or 1
     cdef size_t letters = min(letter_count, <int>MAX_LETTERS)
     return different, [[tallies[j][i] / whole for i in range(letters)] for j in range(width)]

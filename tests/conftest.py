@@ -1,0 +1,48 @@
+import io
+import os
+import sys
+from typing import NamedTuple
+
+import pytest
+from hypothesis import settings
+
+from wordsworth import cli
+
+settings.register_profile("quick", derandomize=True, deadline=None, max_examples=60, database=None)
+settings.register_profile("thorough", deadline=None, max_examples=3000, database=None)
+settings.load_profile(os.environ.get("HYPOTHESIS_PROFILE", "quick"))
+
+
+@pytest.fixture(scope="session", autouse=True)
+def private_cache(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("WORDSWORTH_CACHE", str(tmp_path_factory.mktemp("cache")))
+        yield
+
+
+@pytest.fixture(autouse=True)
+def private_folders(tmp_path, monkeypatch):
+    monkeypatch.setenv("WORDSWORTH_DATA", str(tmp_path / "data"))
+    monkeypatch.chdir(tmp_path)
+
+
+class Ran(NamedTuple):
+    status: int
+    out: str
+    err: str
+
+    def refused(self, cause):
+        """Whether the command failed as bad input should: status 2 and one line with the cause."""
+        return self.status == 2 and self.err.count("\n") == 1 and cause in self.err
+
+
+@pytest.fixture
+def run(capsys, monkeypatch):
+    """Run a command line in this process."""
+
+    def run(line, *more, stdin=b""):
+        monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(stdin), encoding="utf-8"))
+        status = cli.run([*line.split(), *map(str, more)])
+        return Ran(status, *capsys.readouterr())
+
+    return run

@@ -1,0 +1,115 @@
+"""Slow, plain versions of what the kernels do. They share no code with the package."""
+
+import itertools
+import math
+import re
+
+
+def columns(rows):
+    return ["".join(column) for column in zip(*rows, strict=True)]
+
+
+def runs(lines):
+    return [run for line in lines for run in line.split("#") if len(run) > 1]
+
+
+def entries(rows, diagonals=False):
+    lines = [*rows, *columns(rows)]
+    if diagonals:
+        lines.append("".join(row[i] for i, row in enumerate(rows)))
+        lines.append("".join(row[-1 - i] for i, row in enumerate(rows)))
+    return runs(lines)
+
+
+def squares(
+    scores,
+    pattern,
+    *,
+    symmetric=False,
+    distinct=False,
+    no_transposes=False,
+    diagonals=False,
+    include=(),
+    exclude=(),
+    letters=None,
+    min_score=0,
+):
+    """Every grid that a query asks for, as text, by trying all rows in all places."""
+    words = {w for w in scores if scores[w] >= min_score and w not in exclude} | set(include)
+    alphabet = sorted(set("".join(words)))
+
+    def fillings(template):
+        choices = []
+        for piece in template.split("#"):
+            pool = words if len(piece) > 1 else {*alphabet, piece.strip(".")}
+            choices.append([word for word in pool if re.fullmatch(piece, word)])
+        return ["#".join(pieces) for pieces in itertools.product(*choices)]
+
+    def qualifies(rows):
+        found = entries(rows, diagonals)
+        across, down = len(runs(rows)), len(runs(columns(rows)))
+        own = found[:across] + found[across + down :] if symmetric else found
+        return (
+            words.issuperset(found)
+            and set(include) <= set(found)
+            and (not symmetric or list(rows) == columns(rows))
+            and (not distinct or len(set(own)) == len(own))
+            and (letters is None or sorted(letters) == sorted("".join(rows).replace("#", "")))
+        )
+
+    candidates = itertools.product(*map(fillings, pattern.split("/")))
+    grids = {"/".join(rows) for rows in candidates if qualifies(rows)}
+    if no_transposes:
+        twins = {grid: "/".join(columns(grid.split("/"))) for grid in grids}
+        grids = {grid for grid, twin in twins.items() if twin not in grids or grid <= twin}
+    return grids
+
+
+def line_score(line, words, points, scoring="best"):
+    found = [
+        range(start, start + length)
+        for length in points
+        for start in range(len(line) - length + 1)
+        if line[start : start + length] in words
+    ]
+    if scoring == "best":
+        return max((points[len(span)] for span in found), default=0)
+    if scoring == "maximal":
+        found = [span for span in found if not any(set(span) < set(other) for other in found)]
+    if scoring == "disjoint":
+        sets = (s for n in range(4) for s in itertools.combinations(found, n))
+        apart = (s for s in sets if len(set().union(*s)) == sum(map(len, s)))
+        return max(sum(points[len(span)] for span in spans) for spans in apart)
+    return sum(points[len(span)] for span in found)
+
+
+def grid_score(rows, words, points, scoring="best"):
+    return sum(line_score(line, words, points, scoring) for line in [*rows, *columns(rows)])
+
+
+def expected_score(rows, words, points, chances, scoring="best"):
+    """`chances` maps letters to probabilities."""
+    total = 0
+    for line in [*rows, *columns(rows)]:
+        for letters in itertools.product(chances, repeat=line.count(".")):
+            filled = line.replace(".", "{}").format(*letters)
+            chance = math.prod(chances[letter] for letter in letters)
+            total += chance * line_score(filled, words, points, scoring)
+    return total
+
+
+def written(rows, cell, letter):
+    row, column = cell
+    return (*rows[:row], rows[row][:column] + letter + rows[row][column + 1 :], *rows[row + 1 :])
+
+
+def expectimax(rows, mine, chances, value):
+    """The best play's value over `len(mine)` more letters; `mine` says who chooses each."""
+    cells = [(r, c) for r, row in enumerate(rows) for c, letter in enumerate(row) if letter == "."]
+    if not mine or not cells:
+        return value(rows)
+    best = {
+        letter: max(expectimax(written(rows, c, letter), mine[1:], chances, value) for c in cells)
+        for letter in chances
+    }
+    return max(best.values()) if mine[0] else sum(chances[k] * best[k] for k in chances)

@@ -1,0 +1,160 @@
+"""Killed, resumed and distributed runs give the results of one local run."""
+
+import json
+import multiprocessing
+import os
+import resource
+import shutil
+import signal
+import socket
+from concurrent.futures import ProcessPoolExecutor
+from pathlib import Path
+
+import pytest
+from helpers import DATA, start, wait_until
+
+from wordsworth import count_squares, find_squares, load_games, run_tournament
+from wordsworth.squares.planner import Plan
+
+LISTING = "squares --format line --threads 1 --checkpoint saved --output"
+# Saving after every batch makes a kill land in the middle, however fast the machine is.
+EAGER = "import wordsworth.squares.checkpoint as c; c.SAVE_SECONDS = 0.02\n"
+
+
+def saved():
+    return json.loads(Path("saved").read_text()) if Path("saved").exists() else {"count": 0}
+
+
+@pytest.fixture
+def eager(monkeypatch):
+    Path("sitecustomize.py").write_text(EAGER)
+    monkeypatch.setenv("PYTHONPATH", str(Path.cwd()))
+
+
+def kill_after_progress(line, *more, by=signal.SIGKILL):
+    before = saved()["count"]
+    with start(line, *more) as process:
+        wait_until(lambda: saved()["count"] > before)
+        process.send_signal(by)
+    assert not saved()["finished"]
+
+
+def test_a_killed_count_goes_on(run, eager):
+    line = "squares --count --threads 1 --checkpoint saved"
+    kill_after_progress(line)
+    kill_after_progress(line, by=signal.SIGINT)
+    assert run(line).out == "1787056\n"
+    finished = Path("saved").stat().st_mtime_ns
+    assert run(line).out == "1787056\n"
+    assert Path("saved").stat().st_mtime_ns == finished
+
+
+def test_a_listing_survives_kills_and_a_full_disk(run, eager):
+    run("squares --format line --output whole")
+    kill_after_progress(LISTING, "parts")
+    room = Path("parts").stat().st_size + 3_000_001
+
+    def fill_disk():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (room, room))
+
+    with start(LISTING, "parts", preexec_fn=fill_disk) as process:
+        assert (process.wait(), process.stderr.read().count("\n")) == (3, 1)
+    kill_after_progress(LISTING, "parts")
+    for _ in range(2):
+        assert run(LISTING, "parts", "--threads", 3).status == 0
+        assert Path("parts").read_bytes() == Path("whole").read_bytes()
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [("--distinct", "another query"), ("--words knuth", "another word list"),
+     ("--shard 1/2", "another shard"), ("--format grid", "another --format"),
+     ("--output other", "not the output")],
+)  # fmt: skip
+def test_another_runs_checkpoint_is_left_alone(run, change, cause):
+    line = f"{LISTING} out --include heart"
+    run(line)
+    before = Path("saved").read_bytes(), Path("out").read_bytes()
+    assert run(f"{line} {change}").refused(cause)
+    assert (Path("saved").read_bytes(), Path("out").read_bytes()) == before
+
+
+@pytest.mark.parametrize(
+    "damage", [lambda text: text[:50], lambda text: text.replace('t": 4', 't": 5')]
+)
+def test_a_damaged_checkpoint_is_refused(run, damage):
+    line = "squares --size 4 --count --checkpoint saved"
+    run(line)
+    Path("saved").write_text(damage(Path("saved").read_text()))
+    assert run(line).refused("damaged")
+
+
+@pytest.mark.parametrize("replanned", [False, True])
+def test_a_version_1_checkpoint_goes_on_even_under_another_plan(replanned, monkeypatch):
+    shutil.copy(DATA / "checkpoint-v1.json", "saved")
+    assert 0 < saved()["count"] < 1_787_056
+    if replanned:
+
+        def upwards(part, lead=(), mirrored=False):
+            return Plan(tuple(dict.fromkeys([*lead, 4, 3, 2, 1, 0])), 1e9)
+
+        monkeypatch.setattr("wordsworth.squares.tasks.plan", upwards)
+    assert count_squares(checkpoint="saved") == 1_787_056
+
+
+def test_a_killed_tournament_goes_on(run):
+    line = "tournament sleepy expectimax random --games 60 --format csv --save"
+    with start(line, "parts") as process:
+        wait_until(lambda: Path("parts").exists() and Path("parts").stat().st_size > 5000)
+        process.kill()
+    assert 0 < len(load_games("parts")) < 360
+    run(line, "parts")
+    run(line, "whole")
+    assert load_games("parts") == load_games("whole")
+
+
+def test_any_executor_will_do():
+    with ProcessPoolExecutor(2, multiprocessing.get_context("spawn")) as pool:
+        assert list(find_squares("common", executor=pool)) == list(find_squares("common"))
+
+
+@pytest.fixture(scope="module")
+def client():
+    distributed = pytest.importorskip("distributed")
+    options = {"n_workers": 2, "threads_per_worker": 1, "dashboard_address": None}
+    with (
+        distributed.LocalCluster(host="127.0.0.1", scheduler_port=0, **options) as cluster,
+        distributed.Client(cluster) as client,
+    ):
+        yield client
+
+
+def test_dask_gives_the_local_results(client, run):
+    for options in ({}, {"best": 5}, {"random": 5, "seed": 1}):
+        local = list(find_squares("common", **options))
+        assert list(find_squares("common", executor=client, **options)) == local
+    entrants = ["sleepy", "random", "think-right"]
+    assert run_tournament(entrants, executor=client) == run_tournament(entrants)
+    Path("own.txt").write_text("ab\nba\naa\n")
+    assert (
+        run("squares --size 2 --words own.txt --count --scheduler", client.scheduler.address).out
+        == "7\n"
+    )
+
+
+def test_dask_survives_a_killed_worker(client):
+    victim = next(iter(client.run(os.getpid).values()))
+    grids = find_squares(size=6, executor=client)
+    found = [next(grids)]
+    os.kill(victim, signal.SIGKILL)
+    assert found + list(grids) == list(find_squares(size=6))
+
+
+def test_an_unreachable_scheduler(run, monkeypatch):
+    pytest.importorskip("distributed")
+    monkeypatch.setattr("wordsworth.workers.cluster.CONNECT_SECONDS", 1)
+    with socket.socket() as unused:  # bound and not listening, so nothing else can be there
+        unused.bind(("127.0.0.1", 0))
+        ran = run("squares --count --scheduler", f"127.0.0.1:{unused.getsockname()[1]}")
+    assert (ran.status, ran.err.count("\n")) == (3, 1)
+    assert "no Dask scheduler answered" in ran.err

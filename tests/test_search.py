@@ -1,0 +1,120 @@
+"""The searching kernels, against brute force."""
+
+import math
+
+import pytest
+import reference
+from hypothesis import given
+from hypothesis import strategies as st
+from samples import GREEK, small_games
+
+from wordsworth import Grid, Rules, View, hint, make_strategy
+from wordsworth.game.lines import lines_of
+from wordsworth.kernels import core
+from wordsworth.strategies.situation import ANY, EVERY_MOVE
+from wordsworth.values.callers import predict_calls, turns_against_chance
+from wordsworth.values.valuation import evaluator_values, solved_values
+
+CHANCES = dict(zip(GREEK, (0.2, 0.5, 0.3), strict=False))
+
+
+def scorer(rules):
+    words = set(rules.lexicon)
+    return lambda rows: reference.grid_score(rows, words, rules.points, rules.scoring)
+
+
+def later_turns(rules, rows, seat):
+    placed = rules.size**2 - "".join(rows).count(".")
+    return [caller == seat for caller in rules.callers[placed + 1 :]]
+
+
+@given(
+    small_games(sizes=(3, 4), empty=(1, 5)),
+    st.sampled_from(["words", "exact"]),
+    st.integers(1, 3),
+    st.integers(0, 1),
+)
+def test_expectimax_matches_brute_force(game, method, depth, seat):
+    rules, rows = game
+    words, lines, chances = set(rules.lexicon), lines_of(rules), tuple(CHANCES.values())
+    value = {
+        "words": scorer(rules),
+        "exact": lambda r: reference.expected_score(r, words, rules.points, CHANCES, rules.scoring),
+    }[method]
+    with evaluator_values(lines, method, chances, 0).borrow() as values:
+        turns = turns_against_chance(rules, seat, chances)
+        search = core.Expectimax(values, turns, lines.cells(Grid.parse("/".join(rows))))
+        moves = [move[1:] for move in search.ranked_moves(ANY, ANY, EVERY_MOVE, False)]
+        found = search.search(moves, depth, True, True, 2**60, math.inf)
+    mine = later_turns(rules, rows, seat)[: depth - 1]
+    after = (reference.written(rows, divmod(c, rules.size), GREEK[k]) for c, k in moves)
+    expected = [reference.expectimax(each, mine, CHANCES, value) for each in after]
+    assert found == pytest.approx(expected, abs=1e-3)
+
+
+@given(
+    small_games(sizes=(3, 4, 5), empty=(3, 7), letters=GREEK),
+    st.sampled_from(["words", "sample", "exact"]),
+    st.integers(2, 5),
+    st.integers(0, 1),
+)
+def test_pruning_keeps_the_value(game, method, depth, seat):
+    rules, rows = game
+    lines, chances = lines_of(rules), (0.1, 0.4, 0.0, 0.5)
+    with evaluator_values(lines, method, chances, 7).borrow() as values:
+        turns = turns_against_chance(rules, seat, chances)
+        search = core.Expectimax(values, turns, lines.cells(Grid.parse("/".join(rows))))
+        moves = [move[1:] for move in search.ranked_moves(ANY, ANY, EVERY_MOVE, False)]
+        full, all_nodes = search.search(moves, depth, False, True, 2**60, math.inf), search.nodes
+        pruned = search.search(moves, depth, True, False, 2**60, math.inf)
+    assert max(pruned) == pytest.approx(max(full), abs=1e-3)
+    assert full[pruned.index(max(pruned))] == pytest.approx(max(full), abs=1e-3)
+    assert search.nodes <= all_nodes
+
+
+@given(small_games(sizes=(3, 4, 5), empty=(1, 4)), st.booleans())
+def test_expert_and_hint_are_exact_in_the_endgame(game, calling):
+    rules, rows = game
+    grid, placed = Grid.parse("/".join(rows)), rules.size**2 - "".join(rows).count(".")
+    seat = rules.callers[placed] if calling else 1 - rules.callers[placed]
+    chances = dict(zip(GREEK, predict_calls([], rules.lexicon), strict=False))
+
+    def worth(cell, letter):
+        after = reference.written(rows, cell, letter)
+        return reference.expectimax(after, later_turns(rules, rows, seat), chances, scorer(rules))
+
+    expert, view = make_strategy("expert", seed=1), View(rules, seat, grid, (), {})
+    letter, cell = expert.call(view) if calling else (GREEK[0], expert.place(view, GREEK[0]))
+    best = max(worth(c, k) for c in grid.empty_cells for k in (chances if calling else letter))
+    assert worth(cell, letter) == pytest.approx(best, abs=1e-3)
+    for each in hint(grid, letter=None if calling else letter, frequencies=chances, rules=rules):
+        assert each.expected == pytest.approx(worth((each.row, each.column), each.letter), abs=1e-3)
+
+
+@given(small_games(sizes=(3, 4), empty=(3, 3)))
+def test_taking_luck_off_leaves_rollouts_unbiased(game):
+    """With a chance letter and then our last call to come, greedy play is easy to follow."""
+    rules, rows = game
+    lines, grid, area = lines_of(rules), Grid.parse("/".join(rows)), rules.size**2
+    turns = core.Turns([0] * (area - 2) + [-1, 0], list(CHANCES.values()), False)
+    cell = grid.empty_cells[0]
+    with solved_values(rules).borrow() as values:
+        rollouts = core.Rollouts(values, turns, lines.cells(grid))
+        move = cell[0] * rules.size + cell[1], 0
+        (total,), count = rollouts.run([move], ANY, 1, range(4000), math.inf)
+        finals = [lines.grid(rollouts.final_grid(move, seed)).rows for seed in range(1500)]
+    scores = {final: scorer(rules)(final) for final in set(finals)}
+    assert total / count == pytest.approx(sum(map(scores.get, finals)) / len(finals), abs=0.8)
+
+
+def test_kernels_refuse_what_would_crash_them():
+    rules = Rules(size=3)
+    turns = turns_against_chance(rules, 0, [1 / 26] * 26)
+    with solved_values(rules).borrow() as values:
+        for cells in (b"\xff" * 8, b"\x1a" + b"\xff" * 8, b"\0" * 9):
+            with pytest.raises(ValueError, match=r"grid|letter"):
+                core.Position(values, turns, cells)
+        with pytest.raises(ValueError, match="taken"):
+            core.Rollouts(values, turns, b"\0" + b"\xff" * 8).run([(0, 0)], ANY, 0, range(1), 0)
+    with pytest.raises(ValueError, match="the same"):
+        core.Trie(b"\0\1\0\1", 2, [0, 1])

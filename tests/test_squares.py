@@ -1,0 +1,224 @@
+import itertools
+import subprocess
+import sys
+import threading
+
+import pytest
+import reference
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from wordsworth import Grid, InputError, Lexicon, count_squares, estimate_squares, find_squares
+
+CYRILLIC_AND_LATIN = "abcdefghijklmnopqrstuvwxyzабвгдеёжзийклмнопрстуфхцчшщъыьэюяαβγδε"
+
+
+def texts(*arguments, **options):
+    return [str(grid) for grid in find_squares(*arguments, **options)]
+
+
+@st.composite
+def queries(draw):
+    """A small scored list, a pattern, and any mix of the other options."""
+    rng = draw(st.randoms(use_true_random=True))
+    rows, columns = rng.choice([(2, 2), (3, 3), (3, 3), (3, 3), (4, 4), (2, 4), (3, 2), (4, 3)])
+    letters = rng.sample(CYRILLIC_AND_LATIN, 2 if rows * columns > 9 else 3)
+    scores = {}
+    for length in (2, 3, 4):
+        words = ["".join(word) for word in itertools.product(letters, repeat=length)]
+        count = max(2, min(int(len(words) * rng.uniform(0.5, 1)), 10 if rows == 4 else 20))
+        scores |= {word: rng.choice([30, 50, 50, 70, 90]) for word in rng.sample(words, count)}
+    if rng.random() < 0.4:  # words that fit nowhere, but take the alphabet to 64 letters
+        others = [letter for letter in CYRILLIC_AND_LATIN if letter not in letters]
+        others += others[:3]
+        scores |= {"".join(others[i : i + columns]): 50 for i in range(0, 61, columns)}
+        scores = dict(itertools.islice(scores.items(), 200))
+
+    cells = [["."] * columns for _ in range(rows)]
+    if rng.random() < 0.5:
+        for _ in range(rng.randint(1, 2)):
+            row, column, mark = (
+                rng.randrange(rows),
+                rng.randrange(columns),
+                rng.choice("#" + letters[0]),
+            )
+            cells[row][column] = mark
+            if rows == columns and rng.random() < 0.6:
+                cells[column][row] = mark
+    pattern = "/".join(map("".join, cells))
+
+    flags = ["distinct", "no_transposes"] + ["symmetric", "diagonals"] * (rows == columns)
+    options = {flag: True for flag in flags if rng.random() < 0.3}
+    lengths = [len(entry) for entry in reference.entries(pattern.split("/"))] or [2]
+    if rng.random() < 0.35:
+        options["include"] = {
+            "".join(rng.choices(letters, k=rng.choice(lengths))) for _ in range(rng.randint(1, 2))
+        }
+    if rng.random() < 0.25:
+        options["exclude"] = set(rng.sample(sorted(scores), 3)) - options.get("include", set())
+    if rng.random() < 0.25:
+        options["min_score"] = 50
+    if rng.random() < 0.2:
+        options["letters"] = "".join(rng.choices(letters, k=rows * columns - pattern.count("#")))
+    return scores, pattern, options
+
+
+def expected_or_refused(scores, pattern, options):
+    """None if the pattern has a cell that is in no word, which must be refused."""
+    marked = [[c if c == "#" else chr(0x100 + 9 * r + i) for i, c in enumerate(row)]
+              for r, row in enumerate(pattern.split("/"))]  # fmt: skip
+    covered = "".join(reference.entries(list(map("".join, marked)), options.get("diagonals")))
+    loose = zip(pattern.replace("/", ""), itertools.chain(*marked), strict=True)
+    if not covered or any(cell == "." and mark not in covered for cell, mark in loose):
+        with pytest.raises(InputError, match="--pattern"):
+            count_squares(Lexicon(scores), pattern=pattern, **options)
+        return None
+    return reference.squares(scores, pattern, **options)
+
+
+@settings(max_examples=max(500, settings.default.max_examples))
+@given(queries())
+def test_listing_and_counting_match_brute_force(query):
+    scores, pattern, options = query
+    if (expected := expected_or_refused(*query)) is not None:
+        assert sorted(texts(Lexicon(scores), pattern=pattern, **options)) == sorted(expected)
+        assert count_squares(Lexicon(scores), pattern=pattern, **options) == len(expected)
+
+
+@settings(max_examples=max(200, settings.default.max_examples))
+@given(queries(), st.integers(1, 12))
+def test_best_and_random_match_brute_force(query, count):
+    scores, pattern, options = query
+    if (expected := expected_or_refused(*query)) is None:
+        return
+
+    def merit(grid):
+        words = reference.entries(grid.split("/"), options.get("diagonals"))
+        return min(scores.get(w, 50) for w in words), sum(scores.get(w, 50) for w in words)
+
+    best = texts(Lexicon(scores), pattern=pattern, best=count, **options)
+    assert list(map(merit, best)) == sorted(map(merit, expected), reverse=True)[:count]
+    sample = texts(Lexicon(scores), pattern=pattern, random=count, seed=1, **options)
+    for chosen in (best, sample):
+        assert len(set(chosen) & expected) == len(chosen) == min(count, len(expected))
+
+
+@given(queries(), st.integers(2, 5))
+def test_shards_partition_the_search(query, shards):
+    scores, pattern, options = query
+    if (expected := expected_or_refused(*query)) is not None:
+        parts = [
+            texts(Lexicon(scores), pattern=pattern, shard=(i + 1, shards), **options)
+            for i in range(shards)
+        ]
+        assert sorted(itertools.chain(*parts)) == sorted(expected)
+
+
+@pytest.mark.parametrize(
+    ("words", "options", "count"),
+    [
+        ("standard", {"size": 5}, 1_787_056),
+        ("standard", {"symmetric": True}, 541_968),
+        ("standard", {"distinct": True}, 646_528),
+        ("standard", {"distinct": True, "no_transposes": True}, 323_264),
+        ("standard", {"size": 4}, 4_389_514),
+        ("standard", {"size": (5, 6)}, 21_519),
+        ("standard", {"size": 6}, 18_553),
+        ("standard", {"size": 7}, 55),
+        ("large", {"size": 7, "symmetric": True}, 59_332),
+        ("large", {"size": 8, "symmetric": True}, 38),
+    ],
+)
+def test_known_counts(words, options, count):
+    assert count_squares(words, **options) == count
+
+
+def test_sator_square():
+    latin = Lexicon(["rotas", "opera", "tenet", "arepo", "sator"])
+    assert sorted(texts(latin)) == [
+        "rotas/opera/tenet/arepo/sator",
+        "sator/arepo/tenet/opera/rotas",
+    ]
+
+
+def test_a_wide_alphabet_gives_the_same_grids_under_other_names():
+    """Large enough for batches, walks and full pools; the stray words use up the low letters."""
+    words = Lexicon.load("common").words(4)
+    rename = str.maketrans(CYRILLIC_AND_LATIN[:26], CYRILLIC_AND_LATIN[33:59])
+    strays = [CYRILLIC_AND_LATIN[i : i + 4] for i in range(0, 24, 4)]
+    wide = Lexicon([word.translate(rename) for word in words] + strays)
+    for options in ({"limit": 10**7}, {"symmetric": True}, {"diagonals": True}):
+        options |= {"size": 4, "pattern": "..../..../..../...."}
+        narrow = texts(Lexicon(words), **options)
+        assert narrow
+        assert sorted(texts(wide, **options)) == sorted(g.translate(rename) for g in narrow)
+
+
+def test_the_largest_size():
+    rows = [(CYRILLIC_AND_LATIN * 2)[3 * i : 3 * i + 15] for i in range(15)]
+    found = texts(Lexicon(rows + reference.columns(rows)), size=15)
+    assert sorted(found) == sorted(["/".join(rows), "/".join(reference.columns(rows))])
+
+
+def test_a_crossword_with_blocks():
+    pattern = "...#.../...#.../......./##...##/......./...#.../...#..."
+    (grid,) = find_squares(pattern=pattern, distinct=True, min_score=50, random=1, seed=3)
+    words = reference.entries(grid.rows)
+    assert len(set(words)) == len(words) == 22
+    assert min(map(Lexicon.load().score, words)) >= 50
+
+
+@pytest.mark.parametrize(
+    "options",
+    [{}, {"include": "heart"}, {"best": 20}, {"random": 50, "seed": 4}, {"symmetric": True}],
+)
+def test_order_does_not_depend_on_threads(options):
+    found = texts("common", threads=1, **options)
+    assert found
+    assert texts("common", threads=5, **options) == found
+
+
+def test_random_grids_are_varied_and_follow_the_seed():
+    first, second = (list(find_squares(random=20, seed=seed)) for seed in (1, 2))
+    assert not set(first) & set(second)
+    assert len({grid.rows[0] for grid in first}) >= 18
+
+
+def test_best_stops_early_when_all_scores_are_equal():
+    endless = Lexicon(map("".join, itertools.product("abcd", repeat=6)))  # 4 ** 36 grids
+    assert len(texts(endless, size=6, best=3)) == 3
+
+
+def test_finding_is_lazy_and_closing_ends_the_threads():
+    before = threading.active_count()
+    grids = find_squares(Lexicon(map("".join, itertools.product("abcd", repeat=6))), size=6)
+    assert isinstance(next(grids), Grid)
+    grids.close()
+    assert threading.active_count() == before
+
+
+def test_a_program_may_end_with_a_search_half_read():
+    code = "import wordsworth; grids = wordsworth.find_squares('large'); print(next(grids))"
+    done = subprocess.run([sys.executable, "-c", code], capture_output=True, timeout=60)
+    assert (done.returncode, done.stderr, len(done.stdout)) == (0, b"", 30)
+
+
+def test_bad_queries_are_refused_before_the_first_grid():
+    with pytest.raises(InputError, match="2 to 15"):
+        find_squares(size=16)
+    with pytest.raises(TypeError, match="symetric"):
+        find_squares(symetric=True)
+
+
+def test_an_estimate_from_a_sample_holds_the_truth(monkeypatch):
+    monkeypatch.setattr("wordsworth.squares.estimate.SECONDS", 0)
+    monkeypatch.setattr("wordsworth.squares.estimate.FEWEST_SAMPLES", 1000)
+    estimate = estimate_squares(seed=1)
+    assert estimate.share_searched < 0.2
+    assert estimate.grids.low < 1_787_056 < estimate.grids.high < 2 * estimate.grids.low
+
+
+def test_pieces_of_tasks_add_up(monkeypatch):
+    monkeypatch.setattr("wordsworth.squares.estimate.SECONDS", 600)
+    monkeypatch.setattr("wordsworth.squares.estimate.SAMPLE_COST", 2000)
+    assert estimate_squares("common", size=4).grids.value == count_squares("common", size=4)

@@ -1,0 +1,76 @@
+"""The expected final score after each of some moves: what hints and reviews both need."""
+
+import math
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+
+from wordsworth.game.lines import lines_of
+from wordsworth.game.scoring import score
+from wordsworth.kernels import core
+from wordsworth.strategies.effort import Effort
+from wordsworth.strategies.rollouts import Team, team
+from wordsworth.strategies.situation import ANY, EVERY_MOVE, Move, Situation
+from wordsworth.values.callers import nearest_kind
+from wordsworth.values.valuation import best_values
+
+EXACT_CELLS, EXACT_NODES = 4, 400_000
+PROMISING_CALLS = 16
+GRIDS_FOR_AIMS = 60
+FREQUENT = 0.1  # a word is an aim if it ends up in this share of the rollouts
+
+
+class Appraisal:
+    def __init__(self, situation: Situation, players: Team, solver: core.Expectimax) -> None:
+        self._situation, self._team, self._solver = situation, players, solver
+
+    def candidates(self) -> list[Move]:
+        """Every cell for a given letter; or the likeliest calls, and each cell's best one."""
+        situation = self._situation
+        ranked = self._solver.ranked_moves(situation.letter, situation.row, EVERY_MOVE, False)
+        moves = [(cell, letter) for _, cell, letter in ranked]
+        if situation.letter != ANY or situation.empty_cells <= EXACT_CELLS:
+            return moves
+        best_by_cell = {cell: (cell, letter) for cell, letter in reversed(moves)}
+        return list(dict.fromkeys([*moves[:PROMISING_CALLS], *best_by_cell.values()]))
+
+    def expected(self, moves: Sequence[Move], effort: Effort) -> list[float]:
+        """Exact near the end, and by rollouts before that."""
+        if (depth := self._situation.empty_cells) <= EXACT_CELLS:
+            exact = self._solver.search(moves, depth, True, True, EXACT_NODES, math.inf)
+            if exact:
+                return exact
+        totals, count = self._team.totals(
+            moves, max(1, effort.work // len(moves)), effort.deadline()
+        )
+        return [max(0.0, total / count) for total in totals]
+
+    def aims(self, move: Move) -> tuple[str, ...]:
+        """The words that most often come to run through the move's cell."""
+        rules = self._situation.rules
+        row, column = divmod(move[0], rules.size)
+        words: Counter[str] = Counter()
+        for seed in range(GRIDS_FOR_AIMS):
+            cells = self._team.members[0].final_grid(move, seed)
+            scored = score(lines_of(rules).grid(cells), rules=rules)
+            for line, at in ((scored.rows[row], column), (scored.columns[column], row)):
+                words.update(w.text for w in line.words if 0 <= at - w.start < len(w.text))
+        likeliest = words.most_common(4)
+        frequent = [word for word, count in likeliest if count >= FREQUENT * GRIDS_FOR_AIMS]
+        return tuple(frequent or [word for word, count in likeliest[:2] if count > 1])
+
+
+@contextmanager
+def appraise(
+    situation: Situation, turns: core.Turns, chances: Sequence[float], threads: int, seed: int
+) -> Iterator[Appraisal]:
+    valuation, kind = best_values(situation.rules), nearest_kind(chances, situation.rules.lexicon)
+
+    def make(values: core.LineValues) -> core.Rollouts:
+        return core.Rollouts(values, turns, situation.cells)
+
+    with (
+        team(valuation, kind, make, threads, situation.row, seed) as players,
+        valuation.borrow(kind) as values,
+    ):
+        yield Appraisal(situation, players, core.Expectimax(values, turns, situation.cells))

@@ -1,0 +1,57 @@
+"""Stable words: those that stay words when letters change."""
+
+import math
+from array import array
+from operator import ne
+from typing import NamedTuple
+
+from wordsworth.errors import InputError, whole_number
+from wordsworth.game.grid import MAX_SIDE
+from wordsworth.game.letters import letter_chances
+from wordsworth.kernels import core
+from wordsworth.lexicon.alphabet import encode
+from wordsworth.lexicon.lexicon import Lexicon, as_lexicon
+from wordsworth.storage import StrPath
+
+
+class Stability(NamedTuple):
+    word: str
+    neighbours: int
+    weight: float  # the sum, over its neighbours, of the product of their letters' frequencies
+
+
+def stable_words(
+    lexicon: Lexicon | StrPath = "standard",
+    *,
+    length: int = 5,
+    edits: int = 1,
+    weighted: bool = False,
+    top: int | None = None,
+) -> list[Stability]:
+    """Rank words by their neighbours: the other words that differ in at most `edits` letters."""
+    lexicon, length = as_lexicon(lexicon), whole_number("length", length, 1, MAX_SIDE)
+    edits = min(whole_number("edits", edits, 1), length)
+    top = None if top is None else whole_number("top", top, 1)
+    words = _words(lexicon, length)
+    chance = dict(zip(lexicon.alphabet, letter_chances("english", lexicon), strict=True))
+    weights = array("d", [math.prod(map(chance.__getitem__, word)) for word in words])
+    trie = core.Trie(encode("".join(words), lexicon.alphabet), length, range(length))
+    totals = core.neighbourhoods(trie, edits, weights)
+    ranking = [Stability(word, *total) for word, total in zip(words, totals, strict=True)]
+    ranking.sort(key=lambda entry: -entry.weight if weighted else -entry.neighbours)
+    return ranking[:top]
+
+
+def neighbours(word: str, lexicon: Lexicon | StrPath = "standard", *, edits: int = 1) -> list[str]:
+    """The words that differ from `word`, which need not be one, in 1 to `edits` letters."""
+    lexicon, edits = as_lexicon(lexicon), whole_number("edits", edits, 1)
+    spelled = lexicon.spell(word)
+    if not spelled.isalpha():
+        raise InputError(f"{word!r} is not a word: it must be letters only")
+    return [w for w in _words(lexicon, len(spelled)) if 0 < sum(map(ne, w, spelled)) <= edits]
+
+
+def _words(lexicon: Lexicon, length: int) -> tuple[str, ...]:
+    if not lexicon.words(length):
+        raise InputError(f"{lexicon.name} has no word of {length} letters")
+    return lexicon.words(length)

@@ -1,0 +1,104 @@
+"""Grids for the eye: scoring words marked, and each line's points along the side and bottom."""
+
+from __future__ import annotations
+
+import html
+from collections.abc import Mapping
+from typing import TYPE_CHECKING
+
+from wordsworth.errors import InputError
+from wordsworth.game.grid import EMPTY, Cell, Grid, column_name
+from wordsworth.game.scoring import Score, score
+from wordsworth.lexicon.alphabet import capital
+
+if TYPE_CHECKING:
+    from rich.text import Text
+
+# By how many scoring words a cell is in. Those cells are also the only ones in capitals.
+TERMINAL_STYLES = ("", "bold green", "bold bright_cyan")
+NOTEBOOK_COLOURS = ("#fff", "#cdeccd", "#8fd3a0")
+
+
+def default_score(grid: Grid) -> Score | None:
+    """The score under the usual rules, if they cover this grid."""
+    try:
+        return score(grid)
+    except InputError:
+        return None
+
+
+def _marks(scored: Score | None) -> dict[Cell, int]:
+    def covered(lines: str) -> set[Cell]:
+        return {
+            (index, at)
+            for index, line in enumerate(getattr(scored, lines, ()))
+            for word in line.words
+            for at in range(word.start, word.start + len(word.text))
+        }
+
+    across, down = covered("rows"), {(row, column) for column, row in covered("columns")}
+    return {cell: (cell in across) + (cell in down) for cell in across | down}
+
+
+def _shown(letter: str, marked: bool) -> str:
+    return "·" if letter == EMPTY else capital(letter) if marked else letter
+
+
+def for_terminal(
+    grid: Grid,
+    scored: Score | None,
+    notes: Mapping[Cell, tuple[str, str]] | None = None,
+    width: int = 3,
+) -> Text:
+    """`notes` replaces some cells by a text and its style."""
+    from rich.text import Text
+
+    marks, (rows, columns) = _marks(scored), grid.shape
+    text = Text(no_wrap=True)
+    text.append("  " + "".join(f"{column_name(c):>{width}}" for c in range(columns)), "dim")
+    for row in range(rows):
+        text.append(f"\n{row + 1:>2}", "dim")
+        for cell in ((row, column) for column in range(columns)):
+            mark = marks.get(cell, 0)
+            shown, style = (notes or {}).get(cell) or (
+                _shown(grid[cell], bool(mark)),
+                TERMINAL_STYLES[mark],
+            )
+            text.append(f"{shown:>{width}}", style)
+        if scored:
+            text.append(" │", "dim").append(f"{scored.rows[row].points:>3}")
+    if scored:
+        text.append(f"\n  {'─' * (width * columns + 1)}┼───\n", "dim")
+        text.append("  " + "".join(f"{line.points:>{width}}" for line in scored.columns))
+        text.append(" │", "dim").append(f"{scored.total:>3}", "bold")
+    return text
+
+
+def for_notebook(grid: Grid, scored: Score | None) -> str:
+    marks = _marks(scored)
+
+    def cell(text: object, style: str = "color:#888") -> str:
+        box = "width:2em;height:2em;padding:0;text-align:center"
+        return f'<td style="{box};{style}">{html.escape(str(text))}</td>'
+
+    table = []
+    for row, letters in enumerate(grid.rows):
+        cells = []
+        for column, letter in enumerate(letters):
+            mark = marks.get((row, column), 0)
+            style = f"border:1px solid #999;color:#000;background:{NOTEBOOK_COLOURS[mark]}"
+            cells.append(cell(_shown(letter, bool(mark)), style))
+        table.append(cells + ([cell(scored.rows[row].points)] if scored else []))
+    if scored:
+        totals = [cell(line.points) for line in scored.columns]
+        table.append([*totals, cell(scored.total, "font-weight:bold")])
+    body = "".join(f"<tr>{''.join(cells)}</tr>" for cells in table)
+    return f'<table style="border-collapse:collapse;font-family:monospace">{body}</table>'
+
+
+def word_list(scored: Score) -> list[str]:
+    """A line each for the words across and down."""
+    return [
+        f"{label:7}{' '.join(word.text for line in lines for word in line.words) or '-'}"
+        for label, lines in (("across", scored.rows), ("down", scored.columns))
+    ]

@@ -1,0 +1,182 @@
+"""Saved games: a header line with the rules, then a line for each game. See docs/formats.md."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, fields
+from typing import Any, NamedTuple
+
+from wordsworth import storage
+from wordsworth.errors import IllegalMoveError, InputError
+from wordsworth.game.rules import Rules
+from wordsworth.game.state import Game, Move
+from wordsworth.lexicon.bundled import NAMES
+from wordsworth.lexicon.lexicon import BundledLexicon, Lexicon, of_clean_words
+
+KIND, VERSION = "games", 1
+
+
+class Forfeit(NamedTuple):
+    seat: int
+    reason: str
+
+
+@dataclass(frozen=True)
+class GameRecord:
+    """One game, finished or not. Players are names only: replaying imports no strategy."""
+
+    rules: Rules
+    players: tuple[str, ...]
+    moves: tuple[Move, ...]
+    seed: int | None = None
+    forfeit: Forfeit | None = None
+    seconds: tuple[float, ...] = field(default=(), compare=False)  # each seat's thinking time
+
+    def positions(self) -> Iterator[tuple[Game, Move]]:
+        """Each move, with the game as it stood just before."""
+        game = Game(self.rules, manual_die=True)
+        for move in self.moves:
+            if game.to_move is None:
+                game.roll(move.letter)
+            yield game.copy(), move
+            make_move(game, move)
+
+    def replay(self) -> Game:
+        """The game after the last move."""
+        game = Game(self.rules, manual_die=True)
+        for move in self.moves:
+            if game.to_move is None:
+                game.roll(move.letter)
+            make_move(game, move)
+        return game
+
+
+def make_move(game: Game, move: Move) -> None:
+    if move.seat != game.to_move or game.pending_letter not in (None, move.letter):
+        raise IllegalMoveError(f"it is not seat {move.seat}'s turn to write {move.letter!r}")
+    if game.pending_letter is None:
+        game.call(move.letter, move.cell)
+    else:
+        game.place(move.cell)
+
+
+def rules_to_json(rules: Rules) -> dict[str, Any]:
+    """A user's list is stored with the rules, as far as they use it, so a record stands alone."""
+    lexicon = rules.lexicon
+    words: Any = lexicon.name
+    if not isinstance(lexicon, BundledLexicon):
+        used = [word for length in rules.points for word in lexicon.words(length)]
+        words = {"name": lexicon.name, "alphabet": lexicon.alphabet, "words": " ".join(used)}
+    points = {str(length): value for length, value in rules.points.items()}
+    values = {each.name: getattr(rules, each.name) for each in fields(rules)}
+    return values | {"points": points, "lexicon": words}
+
+
+def rules_from_json(saved: dict[str, Any]) -> Rules:
+    words = saved["lexicon"]
+    if isinstance(words, dict):
+        # A one-letter word scores nowhere, but keeps its letter in the alphabet.
+        checked = Lexicon([*words["words"].split(), *words["alphabet"]])
+        lexicon = of_clean_words(
+            {word: checked.score(word) for word in checked}, str(words["name"])
+        )
+    elif words in NAMES:
+        lexicon = Lexicon.load(words)
+    else:
+        raise InputError(f"{words!r} is not a bundled word list")
+    points = {int(length): value for length, value in saved["points"].items()}
+    options: dict[str, Any] = saved | {"points": points, "lexicon": lexicon}
+    return Rules(**options)
+
+
+def same_rules(header: dict[str, Any], rules: Rules) -> bool:
+    """Whether a file's games are played by these rules, whatever its word list was called."""
+
+    def unnamed(saved: dict[str, Any]) -> dict[str, Any]:
+        words = saved["lexicon"]
+        return saved | {"lexicon": words | {"name": ""} if isinstance(words, dict) else words}
+
+    return unnamed(header["rules"]) == unnamed(rules_to_json(rules))
+
+
+def header_line(rules: Rules, **about: Any) -> bytes:
+    header = {"format": f"wordsworth-{KIND}", "version": VERSION, **about}
+    return _line(header | {"rules": rules_to_json(rules)})
+
+
+def game_line(record: GameRecord) -> bytes:
+    return _line(
+        {
+            "players": record.players,
+            "seed": record.seed,
+            "forfeit": record.forfeit and record.forfeit._asdict(),
+            "seconds": [round(seconds, 6) for seconds in record.seconds],
+            "moves": [[seat, letter, *cell] for seat, letter, cell in record.moves],
+        }
+    )
+
+
+def _line(document: dict[str, Any]) -> bytes:
+    return json.dumps(document, separators=(",", ":")).encode() + b"\n"
+
+
+def save_games(path: storage.StrPath, records: Iterable[GameRecord]) -> None:
+    """Write games that share their rules."""
+    games = list(records)
+    if not games or any(record.rules != games[0].rules for record in games):
+        raise InputError("a file of games needs at least one game, and one set of rules")
+    with storage.atomic_write(path) as file:
+        file.write(header_line(games[0].rules))
+        file.writelines(map(game_line, games))
+
+
+class GamesFile(NamedTuple):
+    header: dict[str, Any]
+    records: list[GameRecord]
+    whole_bytes: int  # up to the end of the last whole game
+
+
+def read_games_file(path: storage.StrPath) -> GamesFile:
+    first, *lines = storage.read_bytes(path).splitlines(keepends=True) or [b""]
+    header = storage.parse_document(first, KIND, VERSION, path)
+    with storage.fields_of(path):
+        rules = rules_from_json(header["rules"])
+    records, size = [], len(first)
+    for number, line in enumerate(lines, 2):
+        if not line.endswith(b"\n") and not line.rstrip().endswith(b"]}"):
+            break  # cut short by a crash while it was being appended
+        size += len(line)
+        if line.strip():
+            with storage.fields_of(f"line {number} of {path}"):
+                records.append(parse_game(line, rules))
+    return GamesFile(header, records, size)
+
+
+def load_games(path: storage.StrPath) -> list[GameRecord]:
+    """Read the games that `play`, `match`, `tournament` or `save_games` wrote."""
+    return read_games_file(path).records
+
+
+def parse_game(line: bytes, rules: Rules) -> GameRecord:
+    saved = json.loads(line)
+    forfeit = saved["forfeit"] and Forfeit(
+        saved["forfeit"]["seat"], str(saved["forfeit"]["reason"])
+    )
+    record = GameRecord(
+        rules,
+        tuple(map(str, saved["players"])),
+        tuple(Move(seat, letter, (row, column)) for seat, letter, row, column in saved["moves"]),
+        None if saved["seed"] is None else int(saved["seed"]),
+        forfeit,
+        tuple(map(float, saved["seconds"])),
+    )
+    if len(record.players) != rules.players or (
+        forfeit and forfeit.seat not in range(rules.players)
+    ):
+        raise InputError(f"the game is not one of {rules.players} players")
+    try:
+        record.replay()
+    except IllegalMoveError as error:
+        raise InputError(f"the game has an illegal move: {error}") from None
+    return record

@@ -1,0 +1,41 @@
+"""Estimates with their 95% intervals."""
+
+import math
+import statistics
+from collections.abc import Sequence
+from typing import NamedTuple
+
+Z = 1.959964
+
+
+class Interval(NamedTuple):
+    """A value with the bounds of its 95% interval."""
+
+    value: float
+    low: float
+    high: float
+
+
+def mean_interval(sample: Sequence[float]) -> Interval | None:
+    """By Student's t. A sample of one has no spread to go by, so its bounds are its value."""
+    if not sample:
+        return None
+    mean, freedom = statistics.fmean(sample), len(sample) - 1
+    if not freedom:
+        return Interval(mean, mean, mean)
+    # The quantile's series in 1/freedom, which is good to 1% from three degrees of freedom.
+    series = Z + 2.372 / freedom + 2.823 / freedom**2 + 2.556 / freedom**3
+    error = (
+        {1: 12.706, 2: 4.303}.get(freedom, series) * statistics.stdev(sample) / len(sample) ** 0.5
+    )
+    return Interval(mean, mean - error, mean + error)
+
+
+def rate_interval(successes: float, trials: int) -> Interval | None:
+    """Wilson's interval, which stays sensible at none and at all."""
+    if not trials:
+        return None
+    rate, weight = successes / trials, Z**2 / trials
+    centre = (rate + weight / 2) / (1 + weight)
+    error = math.sqrt(weight * rate * (1 - rate) + weight**2 / 4) / (1 + weight)
+    return Interval(rate, min(rate, max(0.0, centre - error)), max(rate, min(1.0, centre + error)))

@@ -1,0 +1,182 @@
+# Rollouts: playing a position out greedily, many times, to compare moves.
+#
+# Two things cut the noise. Every move is tried on the same letters. And each rollout's luck, the
+# amount by which its letters were better than average by the line values, is taken off its score.
+
+cimport cython
+from cpython.time cimport monotonic
+from libc.stdint cimport int64_t, uint8_t, uint64_t
+from libc.string cimport memset
+
+cdef double FIXED_POINT = 65536    # totals are integers, so that their order cannot matter
+
+
+@cython.final
+cdef class Rollouts(Position):
+    """Plays for our score, less `spite` times the mean of any tracked opponents' scores."""
+
+    cdef int players
+    cdef float spite, tolerance
+    cdef list guesses
+    cdef (const uint8_t*)[MAX_PLAYERS] guess_grids
+    cdef int[MAX_PLAYERS] guess_counts
+    cdef float[MAX_PLAYERS] trust
+    cdef Arena arena
+    cdef Board* starts      # by player, for the rollouts on one set of letters
+    cdef Board* boards
+    cdef Options* options
+
+    def __init__(self, values, turns, grid, opponents=(), float spite=0, float tolerance=1):
+        """An opponent is its guesses, and the share of its calls that they should predict."""
+        Position.__init__(self, values, turns, grid)
+        self.players, self.tolerance = 1 + len(opponents), tolerance
+        if not self.turns.last_caller < self.players <= MAX_PLAYERS:
+            raise ValueError("every caller needs a grid")
+        self.spite = spite / max(len(opponents), 1)
+        self.guesses = [guesses for guesses, _ in opponents]
+        for player, (guesses, trust) in enumerate(opponents, 1):
+            self.guess_counts[player] = count_guesses(self.values, guesses, self.board.placed)
+            self.guess_grids[player], self.trust[player] = <bytes>guesses, trust
+        self.arena = Arena()
+        self.starts = <Board*>self.arena.take(self.players * sizeof(Board))
+        self.boards = <Board*>self.arena.take(self.players * sizeof(Board))
+        self.options = <Options*>self.arena.take(self.players * sizeof(Options))
+        copy_board(self.values, &self.starts[US], &self.board)
+
+    def run(self, moves, int row, uint64_t seed, numbers, double deadline):
+        """Roll each (cell, letter) out once for each of a range of numbers, until the deadline.
+
+        `row` is the one that the letter was called for. Returns each move's total and the count.
+        """
+        cdef Move[MAX_CELLS * MAX_LETTERS] tried
+        cdef int64_t[MAX_CELLS * MAX_LETTERS] totals
+        cdef int count = len(moves), i
+        cdef int64_t number = numbers.start, stop = numbers.stop, step = numbers.step, done = 0
+        cdef uint64_t rng
+        if count > MAX_CELLS * MAX_LETTERS or not ANY <= row < self.values.size:
+            raise ValueError("there are too many moves, or no such row")
+        for i in range(count):
+            self.read_move(moves[i], &tried[i])
+            totals[i] = 0
+        with nogil:
+            while number < stop and (done == 0 or monotonic() < deadline):
+                rng = stream(seed, number)
+                self.draw_opponents(&rng)
+                for i in range(count):
+                    totals[i] += <int64_t>(FIXED_POINT * self.roll_out(tried[i], row, rng))
+                number += step
+                done += 1
+        return [totals[i] / FIXED_POINT for i in range(count)], done
+
+    def final_grid(self, move, uint64_t seed):
+        """Our grid at the end of one rollout."""
+        cdef Move first
+        self.read_move(move, &first)
+        self.draw_opponents(&seed)
+        self.roll_out(first, ANY, seed)
+        return (<char*>self.boards[US].cells)[:self.turns.area]
+
+    cdef void draw_opponents(self, uint64_t* rng) noexcept nogil:
+        cdef int player, guess
+        for player in range(1, self.players):
+            guess = random_below(rng, self.guess_counts[player])
+            self.set_up_guess(player, guess)
+
+    cdef void set_up_guess(self, int player, int guess) noexcept nogil:
+        cdef Board* board = &self.starts[player]
+        set_up(self.values, board, self.guess_grids[player] + guess * self.turns.area)
+
+    cdef inline void list_for(self, int player, Board* board) noexcept nogil:
+        cdef bint calls_next = self.turns.callers[board.placed + 1] == player
+        list_options(self.values, board, calls_next, &self.options[player])
+
+    cdef void adjust_root(self, Options* options) noexcept:
+        """Take off what each of our calls is worth to the opponents, over all the guesses."""
+        cdef float[MAX_SIZE][MAX_LETTERS] gains    # by our row, which matters under follow_row
+        cdef LineValues values = self.values
+        cdef const Options* theirs
+        cdef Board* board
+        cdef int player, guess, row, letter, i, rows = values.size if self.turns.follow_row else 1
+        cdef float value
+        memset(gains, 0, sizeof(gains))
+        for player in range(1, self.players):
+            board, theirs = &self.starts[player], &self.options[player]
+            for guess in range(self.guess_counts[player]):
+                self.set_up_guess(player, guess)
+                self.list_for(player, board)
+                for row in range(rows):
+                    for letter in range(values.letters):
+                        value = theirs.best[letter]
+                        if rows > 1:
+                            i = best_option(values, board, theirs, letter, row)
+                            value = theirs.values[i * values.stride + letter]
+                        gains[row][letter] += value / self.guess_counts[player]
+        for i in range(options.count):
+            row = options.cells[i] // values.size % rows
+            for letter in range(values.letters):
+                options.values[i * values.stride + letter] -= self.spite * gains[row][letter]
+
+    cdef float roll_out(self, Move first, int row, uint64_t rng) noexcept nogil:
+        cdef int player, turn
+        cdef float luck = 0
+        for player in range(self.players):
+            copy_board(self.values, &self.boards[player], &self.starts[player])
+            if player != US:
+                self.list_for(player, &self.boards[player])
+        if self.turns.follow_row and self.turns.callers[self.board.placed] == US:
+            row = first.cell // self.values.size
+        play(self.values, &self.boards[US], first.cell, first.letter)
+        self.everyone_places(first.letter, row, US)
+        for turn in range(self.board.placed + 1, self.turns.area):
+            luck += self.take_turn(self.turns.callers[turn], stream(rng, turn))
+
+        cdef float result = sum_of_lines(self.values, &self.boards[US]) - luck
+        for player in range(1, self.players):
+            result -= self.spite * sum_of_lines(self.values, &self.boards[player])
+        return result
+
+    cdef inline float take_turn(self, int caller, uint64_t rng) noexcept nogil:
+        """Returns the luck of the letter."""
+        cdef int letters = self.values.letters, player, letter, cell, row = ANY
+        cdef float[MAX_LETTERS] mixed
+        cdef const float* chances = self.turns.chances
+        cdef float* net = self.options[US].best    # what each letter is worth to us, all told
+        cdef float luck = 0
+        self.list_for(US, &self.boards[US])
+        for player in range(1, self.players):
+            self.list_for(player, &self.boards[player])
+            for letter in range(letters):
+                net[letter] -= self.spite * self.options[player].best[letter]
+
+        if caller == US:
+            letter = best_letter(net, letters)
+        else:
+            if caller != CHANCE:
+                call_chances(&self.options[caller], letters, self.tolerance, mixed)
+                for letter in range(letters):
+                    mixed[letter] += (1 - self.trust[caller]) * (chances[letter] - mixed[letter])
+                chances = mixed
+            letter = letter_at(chances, letters, random_unit(&rng))
+            luck = net[letter] - weighted_sum(chances, net, letters)
+
+        if caller == CHANCE:
+            row = self.turns.chance_row(self.values.size, &self.options[US], &rng)
+        else:
+            cell = self.place_best(caller, letter, ANY)
+            if self.turns.follow_row:
+                row = cell // self.values.size
+        self.everyone_places(letter, row, caller)
+        return luck
+
+    cdef inline void everyone_places(self, int letter, int row, int but) noexcept nogil:
+        cdef int player
+        for player in range(self.players):
+            if player != but:
+                self.place_best(player, letter, row)
+
+    cdef inline int place_best(self, int player, int letter, int row) noexcept nogil:
+        cdef Board* board = &self.boards[player]
+        cdef const Options* options = &self.options[player]
+        cdef int cell = options.cells[best_option(self.values, board, options, letter, row)]
+        play(self.values, board, cell, letter)
+        return cell

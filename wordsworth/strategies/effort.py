@@ -1,0 +1,52 @@
+"""How hard a searching strategy tries: a time, or a fixed amount of work, on some threads."""
+
+import math
+import time
+from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from typing import TypeVar
+
+from wordsworth.errors import real_number, whole_number
+from wordsworth.workers.crew import MAX_WORKERS
+
+SLICE_SECONDS = 0.1  # kernels come back this often, so that Ctrl-C is heard
+ENDLESS = 2**60
+
+T = TypeVar("T")
+R = TypeVar("R")
+
+
+@dataclass(frozen=True)
+class Effort:
+    seconds: float
+    work: int
+    threads: int
+
+    @classmethod
+    def of(
+        cls, seconds: float | None, work: int | None, threads: int, *, unit: str, usual: int
+    ) -> "Effort":
+        """With neither limit, the usual work is done; with both, the first reached holds."""
+        if work is None:
+            work = usual if seconds is None else ENDLESS
+        return cls(
+            math.inf if seconds is None else real_number("seconds", seconds, 1e-6, 1e6),
+            whole_number(unit, work, 1, ENDLESS),
+            whole_number("threads", threads, 1, MAX_WORKERS),
+        )
+
+    def deadline(self) -> float:
+        return time.monotonic() + self.seconds
+
+
+def slice_end(deadline: float) -> float:
+    return min(deadline, time.monotonic() + SLICE_SECONDS)
+
+
+def in_parallel(function: Callable[[T], R], items: Sequence[T], threads: int) -> Iterable[R]:
+    if threads == 1 or len(items) == 1:
+        return [function(item) for item in items]
+    with ThreadPoolExecutor(threads - 1) as pool:
+        others = pool.map(function, items[1:])
+        return [function(items[0]), *others]

@@ -1,0 +1,87 @@
+import math
+from contextlib import ExitStack
+from operator import itemgetter
+
+from wordsworth.errors import one_of, whole_number
+from wordsworth.game.letters import letter_chances
+from wordsworth.game.lines import lines_of
+from wordsworth.game.rules import DICE, Rules
+from wordsworth.game.scoring import METHODS
+from wordsworth.kernels import core
+from wordsworth.strategies.effort import ENDLESS, Effort, in_parallel
+from wordsworth.strategies.situation import EVERY_MOVE, Move, Searcher, Situation
+from wordsworth.values.callers import turns_against_chance
+from wordsworth.values.valuation import Valuation, evaluator_values
+
+DEPTH = 2
+
+
+class Expectimax(Searcher):
+    """Searches every move and every letter to a fixed depth, then evaluates the grid.
+
+    depth: letters to look ahead, 2 by default; or seconds, to go as deep as they allow.
+    evaluator: words, sample (with samples) or exact, as in `evaluate`.
+    letters: how it expects others to call, uniform or english.
+    prune: false searches more positions for the same value.
+    """
+
+    def __init__(
+        self,
+        *,
+        seed: int | None = None,
+        depth: int | None = None,
+        seconds: float | None = None,
+        evaluator: str = "exact",
+        samples: int = 100,
+        letters: str = "uniform",
+        prune: bool = True,
+        threads: int = 1,
+    ) -> None:
+        super().__init__(seed)
+        self.effort = Effort.of(seconds, depth, threads, unit="depth", usual=DEPTH)
+        self.evaluator = one_of("evaluator", evaluator, METHODS)
+        self.letters = one_of("letters", letters, DICE)
+        self.prune = one_of("prune", prune, (True, False))
+        self.samples = whole_number("samples", samples, 1, 100_000)
+        self.nodes = 0  # positions searched so far
+
+    def prepare(self, rules: Rules) -> Valuation:
+        chances = letter_chances(self.letters, rules.lexicon)
+        return evaluator_values(lines_of(rules), self.evaluator, chances, self.samples)
+
+    def choose(self, situation: Situation) -> Move:
+        rules, valuation = situation.rules, self.prepare(situation.rules)
+        deadline = self.effort.deadline()
+        chances = letter_chances(self.letters, rules.lexicon)
+        turns = turns_against_chance(rules, situation.view.seat, chances)
+        with ExitStack() as stack:
+            searches = [
+                core.Expectimax(stack.enter_context(valuation.borrow()), turns, situation.cells)
+                for _ in range(self.effort.threads)
+            ]
+            ranked = searches[0].ranked_moves(situation.letter, situation.row, EVERY_MOVE, False)
+            self.rng.shuffle(ranked)  # ties are common, and should not all go to the letter a
+            moves = [move[1:] for move in sorted(ranked, key=itemgetter(0), reverse=True)]
+            best, deepest = moves[0], min(self.effort.work, situation.empty_cells)
+            for depth in range(2 if deadline < math.inf else max(2, deepest), deepest + 1):
+                if not (values := self._search(searches, moves, depth, deadline)):
+                    break
+                best = max(moves, key=values.__getitem__)
+        return best
+
+    def _search(
+        self, searches: list[core.Expectimax], moves: list[Move], depth: int, deadline: float
+    ) -> dict[Move, float] | None:
+        threads = len(searches)
+
+        def work(index: int) -> list[float] | None:
+            share = moves[index::threads]
+            return searches[index].search(share, depth, self.prune, False, ENDLESS, deadline)
+
+        values: dict[Move, float] = {}
+        for index, found in enumerate(in_parallel(work, range(threads), threads)):
+            self.nodes += searches[index].nodes
+            if found is None:
+                return None
+            values.update(zip(moves[index::threads], found, strict=True))
+        return values

@@ -1,0 +1,79 @@
+import math
+import time
+from collections.abc import Callable
+
+from wordsworth.game.rules import Rules
+from wordsworth.kernels import core
+from wordsworth.strategies.effort import ENDLESS, Effort
+from wordsworth.strategies.rollouts import CANDIDATES, team
+from wordsworth.strategies.situation import EVERY_MOVE, Move, Searcher, Situation
+from wordsworth.values.callers import nearest_kind, predict_calls, turns_against_chance
+from wordsworth.values.valuation import best_values
+
+ROLLOUTS = 1000
+ALWAYS_EXACT, SOMETIMES_EXACT = 3, 5  # empty cells
+NODES_A_ROLLOUT = 10  # they take about the same time
+
+
+class Expert(Searcher):
+    """Plays for its own score: rollouts on learned values, and exact search in the endgame.
+
+    It learns how the others call from their letters so far.
+    seconds or rollouts: its effort for each move; 1000 rollouts if neither is given.
+    model: as for greedy.
+    """
+
+    def __init__(
+        self,
+        *,
+        seed: int | None = None,
+        seconds: float | None = None,
+        rollouts: int | None = None,
+        threads: int = 1,
+        model: str | None = None,
+    ) -> None:
+        super().__init__(seed)
+        self.effort = Effort.of(seconds, rollouts, threads, unit="rollouts", usual=ROLLOUTS)
+        self.model = model and str(model)
+
+    def prepare(self, rules: Rules) -> None:
+        best_values(rules, self.model)
+
+    def choose(self, situation: Situation) -> Move:
+        rules, valuation = situation.rules, best_values(situation.rules, self.model)
+        deadline = self.effort.deadline()
+        chances = predict_calls(situation.calls_by_others(), rules.lexicon)
+        kind = nearest_kind(chances, rules.lexicon)
+        turns = turns_against_chance(rules, situation.view.seat, chances)
+        if situation.empty_cells <= SOMETIMES_EXACT:
+            with valuation.borrow(kind) as values:
+                solver = core.Expectimax(values, turns, situation.cells)
+                if solved := self._solve(solver, situation, deadline):
+                    return solved
+        return self.by_rollouts(
+            situation, kind, lambda values: core.Rollouts(values, turns, situation.cells), deadline
+        )
+
+    def _solve(self, solver: core.Expectimax, situation: Situation, deadline: float) -> Move | None:
+        """Search to the last cell, with up to half of the effort."""
+        ranked = solver.ranked_moves(situation.letter, situation.row, EVERY_MOVE, False)
+        moves = [move[1:] for move in ranked]
+        nodes = min(self.effort.work * NODES_A_ROLLOUT // 2, ENDLESS)
+        until = (time.monotonic() + deadline) / 2
+        if situation.empty_cells <= ALWAYS_EXACT:
+            nodes, until = ENDLESS, math.inf
+        values = solver.search(moves, situation.empty_cells, True, False, nodes, until)
+        return moves[values.index(max(values))] if values else None
+
+    def by_rollouts(
+        self,
+        situation: Situation,
+        kind: int,
+        make: Callable[[core.LineValues], core.Rollouts],
+        deadline: float,
+    ) -> Move:
+        rules, seed = situation.rules, self.rng.getrandbits(64)
+        valuation = best_values(rules, self.model)
+        with team(valuation, kind, make, self.effort.threads, situation.row, seed) as players:
+            ranked = players.members[0].ranked_moves(situation.letter, situation.row, CANDIDATES)
+            return players.best(ranked, max(rules.points.values()), self.effort, deadline)

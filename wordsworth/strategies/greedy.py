@@ -1,0 +1,46 @@
+from wordsworth.errors import real_number
+from wordsworth.game.grid import Cell
+from wordsworth.game.rules import Rules
+from wordsworth.game.state import View
+from wordsworth.kernels import core
+from wordsworth.strategies.english_random import EnglishRandom
+from wordsworth.strategies.situation import Move, Searcher, Situation
+from wordsworth.values.callers import nearest_kind, predict_calls, turns_against_chance
+from wordsworth.values.valuation import best_values
+
+
+class Greedy(Searcher):
+    """Looks one move ahead, on learned line values.
+
+    model: a file from `wordsworth train`, or none for values solved from the word list.
+    slips: the share of moves made at random, for an easier opponent.
+    """
+
+    def __init__(self, *, seed: int | None = None, model: str | None = None, slips: float = 0):
+        super().__init__(seed)
+        self.model, self.slips = model and str(model), real_number("slips", slips, 0, 1)
+
+    def prepare(self, rules: Rules) -> None:
+        best_values(rules, self.model)
+
+    def choose(self, situation: Situation) -> Move:
+        rules = situation.rules
+        chances = predict_calls(situation.calls_by_others(), rules.lexicon)
+        turns = turns_against_chance(rules, situation.view.seat, chances)
+        with best_values(rules, self.model).borrow(nearest_kind(chances, rules.lexicon)) as values:
+            position = core.Position(values, turns, situation.cells)
+            return position.ranked_moves(situation.letter, situation.row, 1)[0][1:]
+
+    def call(self, view: View) -> tuple[str, Cell]:
+        return self._careless().call(view) if self._slips() else super().call(view)
+
+    def place(self, view: View, letter: str) -> Cell:
+        if self._slips():
+            return self._careless().place(view, letter)
+        return super().place(view, letter)
+
+    def _slips(self) -> bool:
+        return self.rng.random() < self.slips
+
+    def _careless(self) -> EnglishRandom:
+        return EnglishRandom(seed=self.rng.getrandbits(32))

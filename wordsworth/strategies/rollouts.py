@@ -1,0 +1,74 @@
+"""Comparing moves by rollouts, on any number of threads."""
+
+import math
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+
+from wordsworth.kernels import core
+from wordsworth.strategies.effort import Effort, in_parallel, slice_end
+from wordsworth.strategies.situation import Move
+from wordsworth.values.valuation import Valuation
+
+CANDIDATES = 12
+WINDOW = 0.4  # moves this far below the best, in top word scores, are not worth a rollout
+FIRST_IMPRESSION = 12  # a move's value one move deep counts as this many rollouts
+
+Ranked = tuple[float, int, int]  # a value, then a move
+
+
+class Team:
+    """One Rollouts kernel for each thread, all on the same position."""
+
+    def __init__(self, members: Sequence[core.Rollouts], row: int, seed: int) -> None:
+        self.members, self._row, self._seed = members, row, seed
+        self._next_number = 0
+
+    def totals(self, moves: Sequence[Move], each: int, deadline: float) -> tuple[list[float], int]:
+        """Roll every move out on the same fresh letters, `each` times or until the deadline."""
+        threads, first = len(self.members), self._next_number
+        todo = [range(first + i, first + each, threads) for i in range(threads)]
+        totals, count = [0.0] * len(moves), 0
+
+        def work(index: int) -> tuple[list[float], int]:
+            until = slice_end(deadline)
+            return self.members[index].run(moves, self._row, self._seed, todo[index], until)
+
+        while any(todo) and (not count or time.monotonic() < deadline):
+            for index, (sums, done) in enumerate(in_parallel(work, range(threads), threads)):
+                totals = [a + b for a, b in zip(totals, sums, strict=True)]
+                todo[index], count = todo[index][done:], count + done
+        self._next_number = max(min(numbers.start, first + each) for numbers in todo)
+        return totals, count
+
+    def best(
+        self, ranked: Sequence[Ranked], top_score: float, effort: Effort, deadline: float
+    ) -> Move:
+        """Successive halving: share the effort among rounds, and drop the worse half after each."""
+        close = [entry for entry in ranked if entry[0] >= ranked[0][0] - WINDOW * top_score]
+        totals = {(cell, letter): FIRST_IMPRESSION * value for value, cell, letter in close}
+        moves, rounds = list(totals), math.ceil(math.log2(len(totals)))
+        for rounds_left in range(rounds, 0, -1):
+            now = time.monotonic()
+            if now > deadline:
+                break
+            each = max(1, effort.work // rounds // len(moves))
+            sums, _ = self.totals(moves, each, now + (deadline - now) / rounds_left)
+            for move, total in zip(moves, sums, strict=True):
+                totals[move] += total
+            moves = sorted(moves, key=totals.__getitem__, reverse=True)[: (len(moves) + 1) // 2]
+        return moves[0]
+
+
+@contextmanager
+def team(
+    valuation: Valuation,
+    kind: int,
+    make: Callable[[core.LineValues], core.Rollouts],
+    threads: int,
+    row: int,
+    seed: int,
+) -> Iterator[Team]:
+    with ExitStack() as stack:
+        members = [make(stack.enter_context(valuation.borrow(kind))) for _ in range(threads)]
+        yield Team(members, row, seed)

@@ -1,0 +1,70 @@
+"""A view of the game, put in the kernels' terms, and the strategies that start from one."""
+
+import random
+from dataclasses import dataclass
+
+from wordsworth.errors import IllegalMoveError, InputError
+from wordsworth.game.grid import Cell
+from wordsworth.game.lines import NO_LETTER, lines_of
+from wordsworth.game.rules import Rules
+from wordsworth.game.state import View
+
+ANY = -1  # letter, or row
+EVERY_MOVE = 36 * 64
+
+Move = tuple[int, int]  # a cell's index in reading order, and a letter's in the alphabet
+
+
+@dataclass(frozen=True)
+class Situation:
+    view: View
+    cells: bytes
+    letter: int  # to place; ANY if we are to call
+    row: int  # that it must go in
+
+    @property
+    def rules(self) -> Rules:
+        return self.view.rules
+
+    @property
+    def empty_cells(self) -> int:
+        return self.cells.count(NO_LETTER)
+
+    def calls_by(self, *seats: int | None) -> list[int]:
+        index = self.rules.alphabet.index
+        return [index(letter) for seat, letter in self.view.calls if seat in seats]
+
+    def calls_by_others(self) -> list[int]:
+        others = (seat for seat in range(self.rules.players) if seat != self.view.seat)
+        return self.calls_by(*others) if self.rules.players > 1 else self.calls_by(None)
+
+
+def situation_of(view: View, letter: str | None) -> Situation:
+    cells, alphabet = lines_of(view.rules).cells(view.grid), view.rules.alphabet
+    if view.grid.is_full:
+        raise IllegalMoveError("the grid is full")
+    if letter is None:
+        return Situation(view, cells, ANY, ANY)
+    spelled = view.rules.lexicon.spell(letter)
+    if len(spelled) != 1 or spelled not in alphabet:
+        raise InputError(f"{letter!r} is not a letter of this game's alphabet")
+    row = view.called_rows[-1] if view.called_rows else None
+    return Situation(view, cells, alphabet.index(spelled), ANY if row is None else row)
+
+
+class Searcher:
+    """A strategy that treats calling and placing as one problem: `choose` the best move."""
+
+    def __init__(self, seed: int | None) -> None:
+        self.rng = random.Random(seed)
+
+    def choose(self, situation: Situation) -> Move:
+        raise NotImplementedError
+
+    def call(self, view: View) -> tuple[str, Cell]:
+        cell, letter = self.choose(situation_of(view, None))
+        return view.rules.alphabet[letter], divmod(cell, view.rules.size)
+
+    def place(self, view: View, letter: str) -> Cell:
+        cell, _ = self.choose(situation_of(view, letter))
+        return divmod(cell, view.rules.size)

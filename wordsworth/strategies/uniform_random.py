@@ -1,0 +1,21 @@
+import random
+
+from wordsworth.game.grid import Cell
+from wordsworth.game.letters import letter_chances
+from wordsworth.game.state import View
+
+
+class Random:
+    """Calls a uniform letter, and writes every letter in a random cell."""
+
+    letter_model = "uniform"
+
+    def __init__(self, *, seed: int | None = None) -> None:
+        self.rng = random.Random(seed)
+
+    def call(self, view: View) -> tuple[str, Cell]:
+        chances = letter_chances(self.letter_model, view.rules.lexicon)
+        return self.rng.choices(view.rules.alphabet, chances)[0], self.rng.choice(view.legal_cells)
+
+    def place(self, view: View, letter: str) -> Cell:
+        return self.rng.choice(view.legal_cells)

@@ -1,0 +1,56 @@
+"""Playing one game between strategies."""
+
+import random
+import time
+from collections.abc import Sequence
+
+from wordsworth.errors import InputError, WordsworthError
+from wordsworth.game.records import Forfeit, GameRecord
+from wordsworth.game.rules import Rules, as_rules
+from wordsworth.game.scoring import kernel_seed
+from wordsworth.game.state import Game
+from wordsworth.strategies.protocol import take_turn
+from wordsworth.strategies.registry import Spec, make_strategy, spec_name
+
+
+def play_game(*strategies: Spec, seed: int | None = None, rules: Rules | None = None) -> GameRecord:
+    """Play one game, with a strategy for each seat. One that fails or cheats forfeits."""
+    rules = as_rules(rules)
+    if len(strategies) != rules.players:
+        raise InputError(f"the rules are for {rules.players} players, not {len(strategies)}")
+    prepare_strategies(strategies, rules)
+    return referee(strategies, kernel_seed(seed), rules)[0]
+
+
+def prepare_strategies(specs: Sequence[Spec], rules: Rules) -> None:
+    """Refuse unknown names and options now, and let any `prepare(rules)` build its tables.
+
+    A strategy's own failures are left to forfeit its games.
+    """
+    for spec in specs:
+        try:
+            strategy = make_strategy(spec, seed=0)
+            if hasattr(strategy, "prepare"):
+                strategy.prepare(rules)
+        except WordsworthError:
+            raise
+        except (Exception, SystemExit):
+            continue
+
+
+def referee(specs: Sequence[Spec], seed: int, rules: Rules) -> tuple[GameRecord, Game]:
+    rng = random.Random(seed)
+    game = Game(rules, seed=rng.getrandbits(63))
+    seconds, forfeit, seat = [0.0] * rules.players, None, 0
+    try:
+        players = []
+        for seat in range(rules.players):
+            players.append(make_strategy(specs[seat], seed=rng.getrandbits(32)))
+        while (mover := game.to_move) is not None:
+            seat, start = mover, time.perf_counter()
+            take_turn(players[seat], game)
+            seconds[seat] += time.perf_counter() - start
+    except (Exception, SystemExit) as error:
+        forfeit = Forfeit(seat, f"{type(error).__name__}: {error}"[:300])
+    names = tuple(map(spec_name, specs))
+    return GameRecord(rules, names, game.moves, seed, forfeit, tuple(seconds)), game

@@ -1,0 +1,56 @@
+"""Tables that are slow to make, kept in the user's cache folder and mapped into memory."""
+
+import json
+import mmap
+import zlib
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from wordsworth import storage
+from wordsworth.errors import InputError
+from wordsworth.folders import cache_folder
+
+VERSION = 1  # part of every file's name: raise it when a table's meaning changes
+_HEADER_SIZE = 4096
+_ALIGNMENT = 64
+
+Buffer = Any  # anything with the buffer protocol
+
+
+def cached_tables(name: str, build: Callable[[], Sequence[Buffer]]) -> list[memoryview]:
+    """The bytes of what `build` returns. A missing or damaged file is made again, if it can be."""
+    path = cache_folder() / f"{name}.v{VERSION}.tables"
+    if (tables := _map(path)) is not None:
+        return tables
+    tables = [memoryview(table).cast("B") for table in build()]
+    with suppress(OSError, InputError):  # without a cache, everything still works
+        path.parent.mkdir(parents=True, exist_ok=True)
+        _write(path, tables)
+    return _map(path) or tables
+
+
+def _write(path: Path, tables: Sequence[memoryview]) -> None:
+    header = {"name": path.name, "tables": [[len(table), zlib.crc32(table)] for table in tables]}
+    with storage.atomic_write(path) as file:
+        file.write(json.dumps(header).encode().ljust(_HEADER_SIZE))
+        for table in tables:
+            file.write(table)
+            file.write(bytes(-len(table) % _ALIGNMENT))
+
+
+def _map(path: Path) -> list[memoryview] | None:
+    try:
+        with path.open("rb") as file:
+            # Copy-on-write: processes share the pages, and nothing reaches the file.
+            data = memoryview(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_COPY))
+        header, tables, start = json.loads(bytes(data[:_HEADER_SIZE])), [], _HEADER_SIZE
+        for size, checksum in header["tables"]:
+            tables.append(data[start : start + size])
+            start += size + -size % _ALIGNMENT
+            if len(tables[-1]) != size or zlib.crc32(tables[-1]) != checksum:
+                return None
+        return tables if header["name"] == path.name and start == len(data) else None
+    except (OSError, ValueError, LookupError, TypeError):
+        return None

@@ -1,0 +1,75 @@
+"""Trained models, and their files. The format is in docs/formats.md."""
+
+import io
+import json
+import zipfile
+import zlib
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from wordsworth import storage
+from wordsworth.errors import InputError
+
+KIND, VERSION = "model", 1
+STEPS_TO_TOP_SCORE = 1024  # the precision that values are stored at
+MOST_BYTES = 2 << 30
+
+Floats = NDArray[np.float32]
+
+
+@dataclass
+class Model:
+    about: dict[str, Any]  # "lines" is the digest of the line rules that it is for
+    tables: Floats  # [kind of caller][place][state]; with no states if the rules have no graph
+    phases: Floats  # [kind of caller][...]
+
+
+def write_arrays(path: storage.StrPath, about: dict[str, Any], kind: str, **arrays: Any) -> None:
+    """An .npz file, with no timestamps, so that the same arrays give the same bytes."""
+    header = {"format": f"wordsworth-{kind}", "version": VERSION, **about}
+    arrays["about"] = np.frombuffer(json.dumps(header).encode(), np.uint8)
+    with storage.atomic_write(path) as file, zipfile.ZipFile(file, "w") as archive:
+        for name, array in arrays.items():
+            content = io.BytesIO()
+            np.save(content, array, allow_pickle=False)
+            archive.writestr(
+                zipfile.ZipInfo(f"{name}.npy"), content.getvalue(), zipfile.ZIP_DEFLATED
+            )
+
+
+def read_arrays(data: bytes, kind: str, source: object) -> tuple[dict[str, Any], dict[str, Any]]:
+    try:
+        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            if sum(member.file_size for member in archive.infolist()) > MOST_BYTES:
+                raise ValueError("too large")
+            arrays = {
+                name.removesuffix(".npy"): np.load(
+                    io.BytesIO(archive.read(name)), allow_pickle=False
+                )
+                for name in archive.namelist()
+            }
+        header = arrays.pop("about").tobytes()
+    except (zipfile.BadZipFile, zlib.error, ValueError, KeyError, EOFError, RuntimeError):
+        raise InputError(f"{source} is not a wordsworth {kind} file, or is damaged") from None
+    return storage.parse_document(header, kind, VERSION, source), arrays
+
+
+def save_model(path: storage.StrPath, model: Model, solved: Floats) -> None:
+    """Tables are stored as corrections to the solved one, most of which are zero."""
+    step = max(float(solved.max(initial=0)), 1) / STEPS_TO_TOP_SCORE
+    corrections = np.rint((model.tables - solved) / step).clip(-32768, 32767).astype("<i2")
+    arrays = {"solved": solved, "corrections": corrections, "phases": model.phases}
+    write_arrays(path, model.about | {"step": step}, KIND, **arrays)
+
+
+def parse_model(data: bytes, source: object) -> Model:
+    about, arrays = read_arrays(data, KIND, source)
+    with storage.fields_of(source):
+        tables = arrays["solved"] + np.float32(about["step"]) * arrays["corrections"]
+        model = Model(about, tables.astype(np.float32), arrays["phases"].astype(np.float32))
+        if not (np.abs(model.tables) < 1e6).all() or not (np.abs(model.phases) < 1e6).all():
+            raise ValueError("it holds values that are not numbers")
+    return model

@@ -1,0 +1,146 @@
+"""Choosing the line values for a set of rules, and lending them to threads."""
+
+import hashlib
+from array import array
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import lru_cache, partial
+from pathlib import Path
+from typing import Any
+
+from wordsworth import storage
+from wordsworth.errors import InputError
+from wordsworth.folders import data_folder
+from wordsworth.game.lines import Lines, lines_of
+from wordsworth.game.rules import Rules, default_rules, line_rules
+from wordsworth.kernels import core
+from wordsworth.values.cache import Buffer, cached_tables
+from wordsworth.values.callers import LEANINGS, MIDDLE, kinds_of_caller
+from wordsworth.values.graph import line_graph, no_phases, solve
+
+SHIPPED_MODEL = Path(__file__).with_name("standard.npz")
+CONTROL = 0.6  # how much of its share of the calls a line can count on
+OPTIMISM = 3.0  # the power mean that stands in for control where there is no graph
+
+
+class Valuation:
+    """Line values for each kind of caller. Any number of threads may borrow them at once."""
+
+    def __init__(self, makers: Sequence[Callable[[], core.LineValues]]) -> None:
+        self._makers = makers
+        self._idle: list[list[core.LineValues]] = [[] for _ in makers]
+
+    @contextmanager
+    def borrow(self, kind: int = 0) -> Iterator[core.LineValues]:
+        kind = min(kind, len(self._makers) - 1)
+        try:
+            values = self._idle[kind].pop()
+        except IndexError:
+            values = self._makers[kind]()
+        try:
+            yield values
+        finally:
+            self._idle[kind].append(values)
+
+
+def make_values(lines: Lines, tables: Buffer, phases: Buffer) -> core.LineValues:
+    """From tables if the rules have a graph, and else straight from the lexicon."""
+    if graph := line_graph(lines):
+        return core.TableValues(graph, tables, phases)
+    chances = kinds_of_caller(lines.rules.lexicon)[MIDDLE]
+    return core.ComputedValues(lines.automaton, chances, phases, OPTIMISM, 0)
+
+
+def solved_table(lines: Lines, control: float) -> "array[float]":
+    graph = line_graph(lines)
+    return (
+        solve(graph, kinds_of_caller(lines.rules.lexicon)[MIDDLE], control) if graph else array("f")
+    )
+
+
+def control_of(rules: Rules) -> float:
+    return CONTROL / max(rules.players, 2)
+
+
+def solved_values(rules: Rules) -> Valuation:
+    """Values that need no training."""
+    return _solved(lines_of(rules), control_of(rules))
+
+
+@lru_cache(maxsize=4)
+def _solved(lines: Lines, control: float) -> Valuation:
+    name = f"solved-{lines.digest}-{control:.3f}"
+    table = cached_tables(name, lambda: [solved_table(lines, control)])[0].cast("f")
+    return Valuation([partial(make_values, lines, table, no_phases(lines.rules.size))])
+
+
+@lru_cache(maxsize=8)
+def evaluator_values(
+    lines: Lines, method: str, chances: tuple[float, ...], samples: int
+) -> Valuation:
+    """The three methods of `evaluate`, line by line."""
+    phases = no_phases(lines.rules.size)
+    if method == "exact" and (graph := line_graph(lines)):
+        return Valuation([partial(core.TableValues, graph, solve(graph, chances, 0), phases)])
+    power, samples = float(method == "exact"), samples * (method == "sample")
+    return Valuation(
+        [partial(core.ComputedValues, lines.automaton, chances, phases, power, samples)]
+    )
+
+
+def installed_model(rules: Rules) -> Path:
+    """Where `train` puts a model for these rules, unless told otherwise."""
+    variant = f"{max(rules.players, 2)}{'-follow-row' * rules.follow_row}"
+    return data_folder() / "models" / f"{lines_of(rules).digest}-{variant}.npz"
+
+
+def best_values(rules: Rules, model: str | None = None) -> Valuation:
+    """The named model; or else the shipped one, the user's own, or solved values, as they fit."""
+    if model is None:
+        if line_rules(rules) == line_rules(default_rules()) and _is_usual_play(rules):
+            return _shipped()
+        if not installed_model(rules).exists():
+            return _shipped() if _suits_shipped(rules) else solved_values(rules)
+        model = str(installed_model(rules))
+    if model == "none":
+        return solved_values(rules)
+    try:
+        changed = Path(model).stat().st_mtime_ns
+    except OSError as error:
+        raise InputError(f"cannot read the model {model}: {error.strerror}") from None
+    return _trained(lines_of(rules), Path(model).absolute(), changed)
+
+
+def _is_usual_play(rules: Rules) -> bool:
+    return rules.players <= 2 and not rules.follow_row
+
+
+def _suits_shipped(rules: Rules) -> bool:
+    return lines_of(rules).digest == lines_of(default_rules()).digest
+
+
+@lru_cache(maxsize=1)
+def _shipped() -> Valuation:
+    return _trained(lines_of(default_rules()), SHIPPED_MODEL, 0)
+
+
+@lru_cache(maxsize=4)
+def _trained(lines: Lines, path: Path, _changed: int) -> Valuation:
+    data, size, kinds = storage.read_bytes(path), lines.rules.size, len(LEANINGS)
+
+    def unpack() -> list[Any]:
+        from wordsworth.values.model import parse_model  # a warm cache does without numpy
+
+        model, graph = parse_model(data, path), line_graph(lines)
+        if model.about.get("lines") != lines.digest:
+            raise InputError(f"{path} was trained for other words, points, scoring or size")
+        shapes = (kinds, size, graph.state_count if graph else 0), (kinds, len(no_phases(size)))
+        if (model.tables.shape, model.phases.shape) != shapes:
+            raise InputError(f"{path} is damaged: its tables have the wrong shape")
+        return [bytearray(part.tobytes()) for part in (*model.tables, *model.phases)]
+
+    name = f"model-{lines.digest}-{hashlib.sha256(data).hexdigest()[:16]}"
+    parts = [part.cast("f") for part in cached_tables(name, unpack)]
+    return Valuation(
+        [partial(make_values, lines, parts[k], parts[kinds + k]) for k in range(kinds)]
+    )
