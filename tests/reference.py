@@ -34,7 +34,7 @@ def squares(
     letters=None,
     min_score=0,
 ):
-    """Every grid that a query asks for, as text, by trying all rows in all places."""
+    """Every grid that a query asks for, as text."""
     words = {w for w in scores if scores[w] >= min_score and w not in exclude} | set(include)
     alphabet = sorted(set("".join(words)))
 
@@ -57,7 +57,22 @@ def squares(
             and (letters is None or sorted(letters) == sorted("".join(rows).replace("#", "")))
         )
 
-    candidates = itertools.product(*map(fillings, pattern.split("/")))
+    # Rows whose columns can start no word are dropped as they come, or this would take hours.
+    starts = {word[:length] for word in words for length in range(len(word) + 1)}
+    whole_columns = columns(pattern.split("/"))
+
+    def may_go_on(rows):
+        lines = zip(columns(rows), whole_columns, strict=True)
+        return all(
+            run in starts or len(whole) == 1
+            for line, whole_line in lines
+            for run, whole in zip(line.split("#"), whole_line.split("#"), strict=False)
+        )
+
+    candidates = [()]
+    for choices in map(fillings, pattern.split("/")):
+        longer = ((*rows, row) for rows in candidates for row in choices)
+        candidates = list(filter(may_go_on, longer))
     grids = {"/".join(rows) for rows in candidates if qualifies(rows)}
     if no_transposes:
         twins = {grid: "/".join(columns(grid.split("/"))) for grid in grids}

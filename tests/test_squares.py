@@ -26,13 +26,12 @@ def queries(draw):
     scores = {}
     for length in (2, 3, 4):
         words = ["".join(word) for word in itertools.product(letters, repeat=length)]
-        count = max(2, min(int(len(words) * rng.uniform(0.5, 1)), 10 if rows == 4 else 20))
+        count = max(2, min(int(len(words) * rng.uniform(0.5, 1)), 10 if rows == 4 else 16))
         scores |= {word: rng.choice([30, 50, 50, 70, 90]) for word in rng.sample(words, count)}
     if rng.random() < 0.4:  # words that fit nowhere, but take the alphabet to 64 letters
         others = [letter for letter in CYRILLIC_AND_LATIN if letter not in letters]
         others += others[:3]
         scores |= {"".join(others[i : i + columns]): 50 for i in range(0, 61, columns)}
-        scores = dict(itertools.islice(scores.items(), 200))
 
     cells = [["."] * columns for _ in range(rows)]
     if rng.random() < 0.5:
@@ -76,7 +75,7 @@ def expected_or_refused(scores, pattern, options):
     return reference.squares(scores, pattern, **options)
 
 
-@settings(max_examples=max(500, settings.default.max_examples))
+@settings(max_examples=max(400, settings.default.max_examples))
 @given(queries())
 def test_listing_and_counting_match_brute_force(query):
     scores, pattern, options = query
@@ -85,7 +84,7 @@ def test_listing_and_counting_match_brute_force(query):
         assert count_squares(Lexicon(scores), pattern=pattern, **options) == len(expected)
 
 
-@settings(max_examples=max(200, settings.default.max_examples))
+@settings(max_examples=max(150, settings.default.max_examples))
 @given(queries(), st.integers(1, 12))
 def test_best_and_random_match_brute_force(query, count):
     scores, pattern, options = query

@@ -90,9 +90,9 @@ def test_bad_input_gets_one_line(run, arguments, cause):
     [
         ("--pattern ...../q.x../...../...../.....", "no 5-letter word matches q.x.. in row 2"),
         ("--pattern q..../...../...../...../..... --min-score 91", "given --min-score"),
-        ("--pattern .z./q../...", "no letter fits"),
+        ("--pattern .uiz/t.../..../....", "no letter fits"),
         ("--pattern .a./b../... --symmetric", "transpose"),
-        ("--include qqqqq", "wherever qqqqq may go"),
+        ("--include qzxjv", "wherever qzxjv may go"),
         ("--pattern zoo/.../... --letters aaaeeettt", "needs more of o, z"),
         ("--pattern tea/e../a.. --distinct", "--distinct"),
         ("--size 9 --words common", "found none"),
@@ -111,7 +111,7 @@ def test_an_empty_shard_is_no_failure(run):
 
 def test_a_fruitless_search_leaves_the_output_file_alone(run):
     Path("out.txt").write_text("precious")
-    assert run("squares --include qqqqq --output out.txt").status == 1
+    assert run("squares --include qzxjv --output out.txt").status == 1
     assert Path("out.txt").read_text() == "precious"
 
 

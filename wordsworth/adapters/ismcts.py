@@ -37,11 +37,12 @@ class Ismcts:
         game = openspiel.make_game(view.rules)
         generator = np.random.RandomState(self.rng.getrandbits(32))
         evaluator = self._mcts.RandomRolloutEvaluator(1, generator)
-        scale = game.max_utility()
-        bot = self._ismcts.ISMCTSBot(
-            game, evaluator, EXPLORATION * scale, self.simulations, random_state=generator
-        )
-        bot.set_resampler(lambda state, seat: state.resample_from_infostate(seat, self.rng.random))
+        settings = EXPLORATION * game.max_utility(), self.simulations
+        if view.rules.players == 1:  # nothing is hidden, and ISMCTS refuses such games
+            bot = self._mcts.MCTSBot(game, *settings, evaluator, False, generator)
+        else:
+            bot = self._ismcts.ISMCTSBot(game, evaluator, *settings, random_state=generator)
+            bot.set_resampler(lambda s, seat: s.resample_from_infostate(seat, self.rng.random))
         return encoding.from_action(bot.step(self._state(game, view)), view.rules)
 
     def _state(self, game: Any, view: View) -> Any:

@@ -62,7 +62,7 @@ class Appraisal:
 
 @contextmanager
 def appraise(
-    situation: Situation, turns: core.Turns, chances: Sequence[float], threads: int, seed: int
+    situation: Situation, turns: core.Turns, chances: tuple[float, ...], threads: int, seed: int
 ) -> Iterator[Appraisal]:
     valuation, kind = best_values(situation.rules), nearest_kind(chances, situation.rules.lexicon)
 

@@ -1,5 +1,6 @@
 """Letters: what counts as one, and how the kernels number them."""
 
+import re
 import string
 import unicodedata
 from collections.abc import Iterable
@@ -31,7 +32,13 @@ def fold_accents(text: str) -> str:
 def alphabet_of(words: Iterable[str]) -> str:
     """The letters that the words use, in code point order; all of a to z if they use no other."""
     text = "".join(words)
-    return ENGLISH if text.isascii() else "".join(sorted(set(text)))
+    if text.isascii():
+        return ENGLISH
+    letters: set[str] = set()
+    while text:  # striking out the letters of a sample is far quicker than a set of them all
+        letters.update(text[:5000])
+        text = re.sub(f"[{re.escape(''.join(letters))}]+", "", text)
+    return "".join(sorted(letters))
 
 
 def encode(text: str, alphabet: str) -> bytes:

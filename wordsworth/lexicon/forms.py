@@ -92,11 +92,13 @@ def _json(text: str, name: str) -> Entries:
             document = lists[0]
         elif len(numbers) == len(document):
             counts = Table(":", 0, 1, "count", ".", 0)
-            return Entries("json", list(document), counts.scores(numbers))
+            return Entries(
+                "json", [" ".join(key.split()) for key in document], counts.scores(numbers)
+            )
     if not isinstance(document, list | dict):
         raise InputError(f"{name} is JSON but not an array of words")
     check_entry_count(len(document), name)
-    return Entries("json", [_json_word(item).strip() for item in document])
+    return Entries("json", [" ".join(_json_word(item).split()) for item in document])
 
 
 def _json_word(item: object) -> str:

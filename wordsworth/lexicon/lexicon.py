@@ -124,10 +124,12 @@ class Lexicon:
         return isinstance(word, str) and (word := self.spell(word)) in self._group(len(word))
 
     def __eq__(self, other: object) -> bool:
+        if isinstance(self, BundledLexicon) and isinstance(other, BundledLexicon):
+            return self._name == other._name  # without reading either
         return self is other or (isinstance(other, Lexicon) and self._scores == other._scores)
 
     def __hash__(self) -> int:
-        return hash((self._alphabet, len(self._group(3))))
+        return hash(self._alphabet)
 
     def __repr__(self) -> str:
         return f"<Lexicon of {len(self):,} words from {self._name!r}>"

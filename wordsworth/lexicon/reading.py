@@ -4,6 +4,7 @@ import os
 import re
 import unicodedata
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import repeat
 
@@ -19,7 +20,7 @@ MAX_WORD_LENGTH = 64
 MOST_STRAY_WORDS = 0.1  # the share of a list that may go so that its letters fit
 
 NAME = "names (--capitals words keeps them)"
-_INVISIBLE = dict.fromkeys(map(ord, "\u00ad\u200b\u200e\u200f\u2060"))
+_INVISIBLE = re.compile("[\u00ad\u200b\u200e\u200f\u2060]")
 _PUNCTUATION = re.compile(r"[\s\-‐–—'’‘\"“”.,!?:()]+")
 
 
@@ -64,7 +65,7 @@ def read_words(source: StrPath, options: ReadOptions) -> Reading:
     name = "standard input" if source == "-" else os.fspath(source)
     text, encoding = read_text(source, name, options.encoding)
     if not text.isascii():
-        text = unicodedata.normalize("NFC", text.translate(_INVISIBLE))
+        text = unicodedata.normalize("NFC", _INVISIBLE.sub("", text))
     entries = cut_entries(text, name, options.form)
     del text
 
@@ -87,14 +88,14 @@ def _keep_words(entries: Entries, reading: Reading, options: ReadOptions) -> Non
     turkish = _is_turkish(letters)
     capitals = options.capitals or _meaning_of_capitals(entries, sample, letters)
     scores = reading.scores
-    for entry, score in zip(entries.texts, entries.scores or repeat(UNSCORED), strict=False):
-        if len(entry) > 2 and entry[0] in "\"'" and entry[-1] == entry[0]:
-            entry = entry[1:-1].strip()
-        word = alphabet.lower(entry, turkish=turkish)
-        if options.fold_accents and not word.isascii():
-            word = alphabet.fold_accents(word)
-        if entries.form == "scored" and not word.isalpha():
-            word = _PUNCTUATION.sub("", word)
+    spelled = _spelled(entries.texts, turkish, options.fold_accents)
+    given_scores = entries.scores or repeat(UNSCORED)
+    for entry, word, score in zip(entries.texts, spelled, given_scores, strict=False):
+        if not word.isalpha():
+            if entries.form == "scored":
+                word = _PUNCTUATION.sub("", word)
+            elif len(word) > 2 and word[0] in "\"'" and word[-1] == word[0]:
+                word = word[1:-1].strip()
         if not word.isalpha():
             reading.skip(_flaw(word), entry)
         elif len(word) > MAX_WORD_LENGTH:
@@ -106,6 +107,13 @@ def _keep_words(entries: Entries, reading: Reading, options: ReadOptions) -> Non
             scores[word] = max(score, scores[word])
         else:
             scores[word] = score
+
+
+def _spelled(texts: list[str], turkish: bool, fold_accents: bool) -> Iterator[str]:
+    """Many entries at a time, which is several times quicker than one by one."""
+    for start in range(0, len(texts), 10_000):
+        joined = alphabet.lower("\n".join(texts[start : start + 10_000]), turkish=turkish)
+        yield from (alphabet.fold_accents(joined) if fold_accents else joined).split("\n")
 
 
 def _flaw(word: str) -> str:

@@ -18,6 +18,9 @@ SECONDS = 5.0
 FEWEST_SAMPLES = 100
 SAMPLE_COST = 2e6  # in partial grids; a task that is planned to cost more is sampled in pieces
 MOST_PIECES = 4096
+# A few tasks hold most grids, and a sample that misses them also looks steadier than it is. This
+# many standard errors above gave 95% coverage from 300 samples of the 5x5 and 6x6 searches.
+UPPER_Z = 3.3
 
 
 class Estimate(NamedTuple):
@@ -74,6 +77,8 @@ def _total(sample: Sequence[float], population: int) -> Interval:
     scale = (population - len(sample)) / len(sample)
     if not seen:
         return Interval(0, 0, 3 * scale)  # the rule of three, at one grid to a task
-    relative_error = statistics.stdev(sample) / statistics.fmean(sample) / math.sqrt(len(sample))
-    spread = math.exp(Z * relative_error * math.sqrt(population / (population - len(sample))))
-    return Interval(seen + seen * scale, seen + seen * scale / spread, seen + seen * scale * spread)
+    error = statistics.stdev(sample) / statistics.fmean(sample) / math.sqrt(len(sample))
+    error *= math.sqrt(population / (population - len(sample)))
+    rest = seen * scale
+    low, high = rest * math.exp(-Z * error), rest * math.exp(UPPER_Z * error)
+    return Interval(seen + rest, seen + low, seen + high)

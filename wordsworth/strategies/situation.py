@@ -1,7 +1,7 @@
 """A view of the game, put in the kernels' terms, and the strategies that start from one."""
 
 import random
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from wordsworth.errors import IllegalMoveError, InputError
 from wordsworth.game.grid import Cell
@@ -15,8 +15,7 @@ EVERY_MOVE = 36 * 64
 Move = tuple[int, int]  # a cell's index in reading order, and a letter's in the alphabet
 
 
-@dataclass(frozen=True)
-class Situation:
+class Situation(NamedTuple):
     view: View
     cells: bytes
     letter: int  # to place; ANY if we are to call
@@ -30,13 +29,15 @@ class Situation:
     def empty_cells(self) -> int:
         return self.cells.count(NO_LETTER)
 
-    def calls_by(self, *seats: int | None) -> list[int]:
-        index = self.rules.alphabet.index
-        return [index(letter) for seat, letter in self.view.calls if seat in seats]
-
     def calls_by_others(self) -> list[int]:
-        others = (seat for seat in range(self.rules.players) if seat != self.view.seat)
-        return self.calls_by(*others) if self.rules.players > 1 else self.calls_by(None)
+        """The opponents' letters, or the die's for a lone player."""
+        view = self.view
+        index, alone = view.rules.alphabet.index, view.rules.players == 1
+        return [
+            index(letter)
+            for seat, letter in view.calls
+            if seat != view.seat and (alone or seat is not None)
+        ]
 
 
 def situation_of(view: View, letter: str | None) -> Situation:

@@ -1,7 +1,6 @@
 """Kinds of caller, and learning which kind an opponent is from the letters so far."""
 
 import math
-from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
 from operator import mul
@@ -31,29 +30,38 @@ def kinds_of_caller(lexicon: Lexicon) -> list[tuple[float, ...]]:
     ]
 
 
-def predict_calls(letters: Sequence[int], lexicon: Lexicon) -> list[float]:
+def predict_calls(letters: Sequence[int], lexicon: Lexicon) -> tuple[float, ...]:
     """The chances of a caller's next letter: each theory's, weighted by how well it has done."""
-    kinds, counts = kinds_of_caller(lexicon), Counter(letters)
-    weights = []
+    return _predict(tuple(letters), lexicon)
+
+
+@lru_cache(maxsize=256)  # a player asks again on each of its moves
+def _predict(letters: tuple[int, ...], lexicon: Lexicon) -> tuple[float, ...]:
+    kinds, heard = kinds_of_caller(lexicon), [0] * len(lexicon.alphabet)
+    repeats = []
+    for letter in letters:
+        repeats.append((letter, heard[letter]))
+        heard[letter] += 1
+    weights, total_evidence = [0.0] * len(kinds), 0.0
     for kind, strength, prior in THEORIES:  # a Dirichlet distribution about the kind
-        evidence = prior / math.prod(range(strength, strength + len(letters) + 1))
-        for letter, count in counts.items():
-            for earlier in range(count):
-                evidence *= strength * kinds[kind][letter] + earlier
-        weights.append(evidence)
-    chances = [0.0] * len(lexicon.alphabet)
-    for (kind, strength, _), weight in zip(THEORIES, weights, strict=True):
-        chances = [c + weight * strength * k for c, k in zip(chances, kinds[kind], strict=True)]
-    for letter, count in counts.items():
-        chances[letter] += sum(weights) * count
-    total = sum(chances)
-    return [chance / total for chance in chances]
+        chances = kinds[kind]
+        evidence = prior * math.prod([strength * chances[k] + before for k, before in repeats])
+        evidence /= math.perm(strength + len(letters), len(letters) + 1)
+        weights[kind] += evidence * strength
+        total_evidence += evidence
+    total = sum(weights) + total_evidence * len(letters)
+    return tuple(
+        [
+            (sum(map(mul, weights, by_kind)) + total_evidence * count) / total
+            for by_kind, count in zip(zip(*kinds, strict=True), heard, strict=True)
+        ]
+    )
 
 
-def nearest_kind(chances: Sequence[float], lexicon: Lexicon) -> int:
+@lru_cache(maxsize=256)
+def nearest_kind(chances: tuple[float, ...], lexicon: Lexicon) -> int:
     """The kind whose letters are, on average, about as common as these."""
-    usual = letter_chances("english", lexicon)
-    commonness = sum(map(mul, chances, usual))
+    commonness = sum(map(mul, chances, letter_chances("english", lexicon)))
     gaps = [abs(commonness - other) for other in _commonness(lexicon)]
     return gaps.index(min(gaps))
 

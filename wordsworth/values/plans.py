@@ -1,12 +1,12 @@
 """The best whole grids: a fixed plan to play every game, and the best use of known letters."""
 
 import random
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
 
 from wordsworth.errors import whole_number
-from wordsworth.game.grid import Grid
+from wordsworth.game.grid import Cell, Grid
 from wordsworth.game.letters import LetterModel, letter_chances
 from wordsworth.game.lines import NO_LETTER, lines_of
 from wordsworth.game.rules import Rules, as_rules
@@ -16,11 +16,11 @@ from wordsworth.values.graph import line_graph
 from wordsworth.values.valuation import evaluator_values
 from wordsworth.workers.crew import worker_count
 
-RESTARTS = 60
+RESTARTS = 300
 STEPS = 1_000_000
 STEPS_WITHOUT_GRAPH = 50_000
 # As shares of the highest points for a word.
-PLAN_TEMPERATURES = (0.08, 0.03)
+PLAN_TEMPERATURES = (0.055, 0.02)
 ANAGRAM_TEMPERATURES = (0.22, 0.08)
 
 
@@ -55,7 +55,8 @@ def plan(
         cells += [NO_LETTER] * (rules.size**2 - calls)
         rng.shuffle(cells)
         with valuation.borrow() as values:
-            annealer = core.Annealer(values, bytes(cells), True, rng.getrandbits(64))
+            free = [cell != NO_LETTER for cell in cells]
+            annealer = core.Annealer(values, bytes(cells), free, rng.getrandbits(64))
             return annealer.cool(_steps(rules), *_scaled(PLAN_TEMPERATURES, rules))
 
     found = []
@@ -71,18 +72,21 @@ def plan(
     return Plan(grid, evaluate(grid, frequencies=chances, rules=rules))
 
 
-def best_arrangement(grid: Grid, rules: Rules, restarts: int, seed: int) -> Grid:
-    """The highest-scoring grid found with the same letters as a full one; never a worse one."""
+def best_arrangement(
+    grid: Grid, rules: Rules, restarts: int, seed: int, free: Collection[Cell] = ()
+) -> Grid:
+    """The highest-scoring grid found with a grid's letters, and never a worse one.
+
+    The letters that start in `free` cells may be exchanged for any others.
+    """
     lines, best = lines_of(rules), grid
-    with evaluator_values(
-        lines, "exact", letter_chances("uniform", rules.lexicon), 0
-    ).borrow() as values:
+    marks = [cell in free for cell in Grid.empty(rules.size).empty_cells]
+    valuation = evaluator_values(lines, "exact", letter_chances("uniform", rules.lexicon), 0)
+    with valuation.borrow() as values:
         for number in range(restarts):
-            annealer = core.Annealer(values, lines.cells(grid), False, kernel_seed(seed + number))
-            found = lines.grid(
-                annealer.cool(_steps(rules), *_scaled(ANAGRAM_TEMPERATURES, rules))[1]
-            )
-            best = max(best, found, key=lambda each: score(each, rules=rules).total)
+            annealer = core.Annealer(values, lines.cells(grid), marks, kernel_seed(seed + number))
+            _, cells = annealer.cool(_steps(rules), *_scaled(ANAGRAM_TEMPERATURES, rules))
+            best = max(best, lines.grid(cells), key=lambda each: score(each, rules=rules).total)
     return best
 
 

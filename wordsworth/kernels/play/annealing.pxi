@@ -8,18 +8,19 @@ from libc.string cimport memcpy
 
 @cython.final
 cdef class Annealer:
-    """Moves a grid's letters and empty cells about and, with `respell`, changes the letters too."""
+    """Moves a grid's letters and empty cells about. The letters marked `free` may change too."""
 
     cdef LineValues values
     cdef int size, area
-    cdef bint respell
-    cdef uint8_t[MAX_CELLS] cells
+    cdef uint8_t[MAX_CELLS] cells, free
     cdef float[MAX_LINES] lines
     cdef uint64_t rng
 
-    def __init__(self, LineValues values not None, bytes grid, bint respell, uint64_t seed):
+    def __init__(self, LineValues values not None, bytes grid, free, uint64_t seed):
         self.values, self.size, self.area = values, values.size, values.size * values.size
-        self.respell, self.rng = respell, stream(seed, 0)
+        self.rng = stream(seed, 0)
+        for cell in range(self.area):
+            self.free[cell] = free[cell]
         memcpy(self.cells, checked_cells(grid, values.size, values.letters), self.area)
 
     def cool(self, int64_t steps, float hot, float cold):
@@ -54,11 +55,11 @@ cdef class Annealer:
     cdef void try_change(self, float tolerance) noexcept nogil:
         """Swap two cells, or respell one, or both; and keep that unless it loses too much."""
         cdef int a = random_below(&self.rng, self.area), b = random_below(&self.rng, self.area), i
-        if self.respell and self.cells[a] != NO_LETTER and random_below(&self.rng, 2):
+        if self.free[a] and random_below(&self.rng, 2):
             b = a
         cdef uint8_t was_a = self.cells[a], was_b = self.cells[b]
         self.cells[a], self.cells[b] = was_b, was_a
-        if self.respell and was_a != NO_LETTER and (a == b or was_b == NO_LETTER):
+        if self.free[a] and (a == b or not self.free[b]):
             self.cells[b] = random_below(&self.rng, self.values.letters)
         elif was_a == was_b:
             return
@@ -74,5 +75,6 @@ cdef class Annealer:
                 gain += lines[touched[i]] - self.lines[touched[i]]
         if gain >= -tolerance:
             self.lines = lines
+            self.free[a], self.free[b] = self.free[b], self.free[a]
         else:
             self.cells[b], self.cells[a] = was_b, was_a

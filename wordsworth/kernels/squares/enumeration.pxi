@@ -6,48 +6,18 @@
 
 cimport cython
 from libc.stdint cimport uint8_t, uint32_t, uint64_t
-from libc.string cimport memcpy, memset
+from libc.string cimport memcpy
 
 cdef enum:
-    POOL = 4096
-    HIT_SLACK = 68              # a pool may overrun by one hit, written four choices at a time
     WORTH_A_WALK = 8            # fewer grids than this are quicker scanned one by one
     OUTPUT_SIZE = 1 << 16
     OUTPUT_PATIENCE = 1 << 18   # partial grids that a found one may wait for in the buffer
-
-cdef struct Pool:
-    size_t size
-    Choice* choices
-    Node** nodes                # by entry, then grid; NULL for entries that this step can ignore
-    Allowed* allowed
-    Hit* hits
-    size_t hit_room
-    uint32_t start, stop        # the ranks that the task allows at this step
 
 cdef Choice[65] SCAN_OFFSETS, WALK_OFFSETS    # by lowest_bit of a hit
 cdef uint32_t _bit
 for _bit in range(64):
     SCAN_OFFSETS[_bit].word = _bit
     WALK_OFFSETS[_bit].parent = lane_of_bit(_bit)
-
-
-cdef void follow(
-    const TrieData* trie, const uint8_t* letters, const Choice* choices, size_t size,
-    const Node* before, Node* after
-) noexcept nogil:
-    """Take each choice's node from its parent's, by its word's letter."""
-    cdef const Node* nodes = trie.nodes
-    cdef const Node* parent
-    cdef size_t i
-    if trie.wide:
-        for i in range(size):
-            after[i] = child_of(trie, before[choices[i].parent], letters[choices[i].word])
-        return
-    for i in range(size):
-        parent = &before[choices[i].parent]
-        after[i] = nodes[
-            parent.first_child + count_bits(bits_below(parent.letters, letters[choices[i].word]))
-        ]
 
 
 @cython.final
@@ -77,29 +47,8 @@ cdef class Enumerator:
         self.arena = Arena()
         self.pools = <Pool*>self.arena.take((program.step_count + 1) * sizeof(Pool))
         for step in range(program.step_count + 1):
-            self.make_pool(step)
+            make_pool(program, self.pools, step, self.arena)
         memcpy(self.text, program.template, MAX_TEXT)
-
-    cdef make_pool(self, int index):
-        cdef Pool* pool = &self.pools[index]
-        cdef const Step* step = &self.program.steps[index]
-        cdef const TrieData* trie
-        cdef int entry, i
-        pool.choices = <Choice*>self.arena.take((POOL + HIT_SLACK) * sizeof(Choice))
-        if index == self.program.step_count:
-            return
-        pool.allowed = <Allowed*>self.arena.take(sizeof(Allowed))
-        pool.hit_room = 4 * <size_t>self.program.trie_of(index).word_count + BATCH
-        pool.hits = <Hit*>self.arena.take((pool.hit_room + 1) * sizeof(Hit))
-        pool.nodes = <Node**>self.arena.take(self.program.entry_count * sizeof(Node*))
-        for entry in range(self.program.entry_count):
-            trie = self.program.entries[entry].trie
-            if 0 < step.filled[entry] < trie.length:
-                pool.nodes[entry] = <Node*>self.arena.take((POOL + HIT_SLACK) * sizeof(Node))
-            elif entry == step.entry or step.crossing[entry] != NOT_CROSSED:
-                pool.nodes[entry] = <Node*>self.arena.take((POOL + HIT_SLACK) * sizeof(Node))
-                for i in range(POOL + HIT_SLACK):
-                    pool.nodes[entry][i] = trie.nodes[0]
 
     def run(self, tasks, StopFlag stop not None, sink=None):
         """Count the grids of some tasks, and pass their text in chunks to `sink` if there is one.
@@ -128,17 +77,17 @@ cdef class Enumerator:
     cdef int work_off(self, int step) except -1 nogil:
         """Search on from every grid in a step's pool, and empty it."""
         cdef Pool* pool = &self.pools[step]
+        if self.declined or self.stop.up():
+            pool.size = 0
         if step == 2 and self.mirroring:
             self.drop_mirrored()
         if self.judge.has_say(step):
             self.drop_judged(step)
-        if pool.size == 0 or self.declined or self.stop.up():
-            pass
-        elif step == self.program.step_count:
+        if step == self.program.step_count:
             self.report()
-        else:
+        elif pool.size:
             if step > 0:
-                self.follow_tries(step)
+                follow_tries(self.program, self.pools, step)
             self.extend(step)
         pool.size = 0
         return 0
@@ -154,58 +103,18 @@ cdef class Enumerator:
         while first < pool.size and not (self.declined or self.stop.up()):
             lanes = min(pool.size - first, <size_t>BATCH)
             if any_word and lanes >= WORTH_A_WALK:
-                self.find_allowed(step, first, lanes, BATCH)
+                find_allowed(self.program, self.pools, step, first, lanes, BATCH)
                 self.collect(
                     step, self.walker.walk(trie, pool.allowed, first, pool.hits), WALK_OFFSETS
                 )
             else:
-                self.find_allowed(step, first, lanes, lanes)
+                find_allowed(self.program, self.pools, step, first, lanes, lanes)
                 self.scan(step, first, lanes)
             first += lanes
             self.waited += lanes
             if self.waited > OUTPUT_PATIENCE:
                 self.hand_over()
         return self.work_off(step + 1)
-
-    cdef void find_allowed(
-        self, int index, size_t first, size_t lanes, size_t padded
-    ) noexcept nogil:
-        """For a batch, intersect the next letters of the entries that cross each cell."""
-        cdef const Step* step = &self.program.steps[index]
-        cdef Pool* pool = &self.pools[index]
-        cdef const TrieData* trie = self.program.trie_of(index)
-        cdef const Details* details
-        cdef const Node* nodes
-        cdef uint32_t* masks
-        cdef uint32_t crossed = 0
-        cdef int entry, depth
-        cdef size_t i
-        for entry in range(self.program.entry_count):
-            depth = step.crossing[entry]
-            if depth == NOT_CROSSED:
-                continue
-            nodes, masks = pool.nodes[entry] + first, pool.allowed.letters[depth]
-            if crossed >> depth & 1:
-                for i in range(lanes):
-                    masks[i] &= nodes[i].letters
-            else:
-                for i in range(lanes):
-                    masks[i] = nodes[i].letters
-            if trie.wide:
-                details = self.program.entries[entry].trie.details
-                masks = pool.allowed.upper_letters[depth]
-                if not crossed >> depth & 1:
-                    memset(masks, 0xFF, lanes * sizeof(uint32_t))
-                for i in range(lanes):
-                    masks[i] &= details[nodes[i].first_child].upper_letters
-            crossed |= 1 << depth
-        for depth in range(step.filled[step.entry], trie.length):
-            if not crossed >> depth & 1:
-                memset(pool.allowed.letters[depth], 0xFF, lanes * sizeof(uint32_t))
-                memset(pool.allowed.upper_letters[depth], 0xFF, lanes * sizeof(uint32_t))
-            if padded > lanes:
-                memset(&pool.allowed.letters[depth][lanes], 0, (padded - lanes) * 4)
-                memset(&pool.allowed.upper_letters[depth][lanes], 0, (padded - lanes) * 4)
 
     cdef int scan(self, int step, size_t first, size_t lanes) except -1 nogil:
         cdef Pool* pool = &self.pools[step]
@@ -257,27 +166,6 @@ cdef class Enumerator:
                 self.work_off(step + 1)
         pool.size = size
         return 0
-
-    cdef void follow_tries(self, int index) noexcept nogil:
-        """Move each unfinished entry of a pool's grids on by the letter that it just got."""
-        cdef const Step* last = &self.program.steps[index - 1]
-        cdef const TrieData* words = self.program.trie_of(index - 1)
-        cdef const Choice* choices = self.pools[index].choices
-        cdef size_t size = self.pools[index].size, i
-        cdef const TrieData* trie
-        cdef const Node* before
-        cdef Node* after
-        cdef int entry
-        for entry in range(self.program.entry_count):
-            before, after = self.pools[index - 1].nodes[entry], self.pools[index].nodes[entry]
-            if after == NULL or last[1].filled[entry] == 0:
-                continue
-            trie = self.program.entries[entry].trie
-            if last.crossing[entry] == NOT_CROSSED:
-                for i in range(size):
-                    after[i] = before[choices[i].parent]
-            else:
-                follow(trie, letters_at(words, last.crossing[entry]), choices, size, before, after)
 
     cdef void drop_mirrored(self) noexcept nogil:
         cdef Pool* pool = &self.pools[2]
@@ -349,5 +237,7 @@ cdef class Enumerator:
         if self.buffered and not self.declined:
             with gil:
                 self.declined = bool(self.sink((<char*>self.output)[:self.buffered]))
+            # The sink may have raised the floor beyond what even an empty grid can promise.
+            self.declined |= not self.judge.admits(self.text, 0)
         self.buffered = self.waited = 0
         return 0

@@ -1,0 +1,167 @@
+"""The experiments behind docs/findings.md. Name the ones to run; each prints its figures."""
+
+import argparse
+import math
+from collections.abc import Callable
+from typing import Any
+
+from wordsworth import Grid, Rules, hint, make_strategy, play_game, run_match, score
+from wordsworth.game.grid import cell_name
+from wordsworth.intervals import Interval, mean_interval
+from wordsworth.play.session import LEVELS
+from wordsworth.tournament.results import Tally
+from wordsworth.values.plans import best_arrangement
+
+SEED = 2026  # no training or tuning used it
+CALLERS = {"uniform": "random", "english": "english-random"}
+VARIANTS: dict[str, dict[str, Any]] = {
+    "usual": {},
+    "--size 3": {"size": 3},
+    "--size 4": {"size": 4},
+    "--size 6": {"size": 6},
+    "--players 3": {"players": 3},
+    "--players 6": {"players": 6},
+    "--points 3:1,4:5,5:10": {"points": {3: 1, 4: 5, 5: 10}},
+    "--points 2:2,3:3,4:4,5:10": {"points": {2: 2, 3: 3, 4: 4, 5: 10}},
+    "the same, --scoring disjoint": {"points": {2: 2, 3: 3, 4: 4, 5: 10}, "scoring": "disjoint"},
+    "--scoring maximal": {"scoring": "maximal"},
+    "--scoring all": {"scoring": "all"},
+    "--random-first": {"random_first": True},
+    "--open-grids": {"open_grids": True},
+    "--follow-row": {"follow_row": True},
+    "--follow-row --open-grids": {"follow_row": True, "open_grids": True},
+}
+
+experiments: dict[str, Callable[[], None]] = {}
+workers: list[int | None] = [None]
+
+
+def experiment(function: Callable[[], None]) -> None:
+    experiments[function.__name__] = function
+
+
+def shown(interval: Interval | None, scale: float = 1) -> str:
+    assert interval
+    return f"{scale * interval.value:.1f} ± {scale * (interval.high - interval.low) / 2:.1f}"
+
+
+def duel(spec: str, opponent: str, games: int, rules: Rules | None = None) -> tuple[Tally, Tally]:
+    results = run_match(spec, opponent, games=games, seed=SEED, rules=rules, workers=workers[0])
+    return results.pairing(spec, opponent), results.pairing(opponent, spec)
+
+
+@experiment
+def openings() -> None:
+    for caller in CALLERS:
+        values: dict[str, list[float]] = {}
+        for seed in range(8):
+            for each in hint(Grid.empty(), frequencies=caller, seed=seed):
+                move = f"{each.letter} {cell_name((each.row, each.column))}"
+                values.setdefault(move, []).append(each.expected)
+        best = sorted(values, key=lambda move: -sum(values[move]))[:8]
+        print(caller, {move: shown(mean_interval(values[move])) for move in best})
+    for letter in "aeiorstq":
+        first = hint(Grid.empty(), letter=letter, frequencies="english")[0]
+        print("placing", letter, cell_name((first.row, first.column)), f"{first.expected:.1f}")
+
+
+@experiment
+def first() -> None:
+    for spec, games in (
+        ("greedy", 4000),
+        ("expert:rollouts=200", 400),
+        ("rival:rollouts=200", 300),
+    ):
+        seats = run_match(spec, spec, games=games, seed=SEED, workers=workers[0]).by_seat
+        print(spec, games, [shown(seat.score) for seat in seats], shown(seats[0].share, 100))
+
+
+@experiment
+def hurting() -> None:
+    for spite in (0, 0.5, 1, 2):
+        ours, theirs = duel(f"rival:rollouts=200,spite={spite}", "expert:rollouts=200", 300)
+        print(spite, shown(ours.score), shown(theirs.score), shown(ours.share, 100))
+
+
+@experiment
+def effort() -> None:
+    for rollouts, games in ((30, 1000), (300, 800), (3000, 300)):
+        ours, _ = duel(f"expert:rollouts={rollouts}", "random", games)
+        print(rollouts, games, shown(ours.score), f"{1000 * ours.seconds_per_move:.1f} ms")
+
+
+@experiment
+def foresight() -> None:
+    for caller, opponent in CALLERS.items():
+        rearranged, foreseen = [], []
+        for number in range(40):
+            seat, specs = number % 2, ["expert:rollouts=300", opponent]
+            game = play_game(*specs[:: 1 - 2 * seat], seed=SEED + number).replay()
+            grid, rules = game.grids[seat], game.rules
+            own_moves = [move for move in game.moves if move.seat == seat]
+            free = {move.cell for move in own_moves[seat::2]}
+            rearranged.append(score(best_arrangement(grid, rules, 2, number)).total)
+            foreseen.append(score(best_arrangement(grid, rules, 6, number, free)).total)
+        print(caller, shown(mean_interval(rearranged)), shown(mean_interval(foreseen)))
+
+
+@experiment
+def pruning() -> None:
+    record = play_game("greedy", "random", seed=SEED)
+    views = [(game.view(0), game.pending_letter) for game, m in record.positions() if m.seat == 0]
+    for depth, first_turn, last_turn in ((2, 0, 25), (3, 0, 13), (3, 13, 25), (4, 18, 25)):
+        nodes = []
+        for prune in (False, True):
+            player: Any = make_strategy("expectimax", seed=0, depth=depth, prune=prune)
+            for view, letter in views[first_turn:last_turn]:
+                _ = player.place(view, letter) if letter else player.call(view)
+            nodes.append(player.nodes)
+        print(
+            f"depth {depth}, turns {first_turn + 1}-{last_turn}",
+            nodes,
+            f"{1 - nodes[1] / nodes[0]:.0%} saved",
+        )
+
+
+@experiment
+def levels() -> None:
+    for level in ("beginner", "easy", "casual", "hard"):
+        print(level, shown(duel(LEVELS[level], "english-random", 400)[0].score))
+
+
+@experiment
+def variants() -> None:
+    for name, options in VARIANTS.items():
+        rules = Rules(**options)
+        games = 40 if rules.size == 6 or rules.players == 6 else 120
+        rivals, _ = duel("rival:rollouts=100", "expert:rollouts=100", games, rules)
+        greedy = run_match(
+            "greedy", "greedy", games=10 * games, seed=SEED, rules=rules, workers=workers[0]
+        )
+        typical = (
+            math.fsum(seat.score.value for seat in greedy.by_seat if seat.score) / rules.players
+        )
+        strong, simple = duel("greedy", "think-right", games, rules)
+        assert strong.score and simple.score
+        columns = [
+            f"{typical:.0f}",
+            shown(greedy.by_seat[0].share, 100),
+            shown(rivals.share, 100),
+            f"{strong.score.value:.0f} to {simple.score.value:.0f}",
+        ]
+        print(f"| `{name}` | {' | '.join(columns)} |", flush=True)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("names", nargs="+", choices=list(experiments))
+    parser.add_argument("--workers", type=int)
+    arguments = parser.parse_args()
+    workers[0] = arguments.workers
+    for name in arguments.names:
+        print(f"## {name}", flush=True)
+        experiments[name]()
+
+
+if __name__ == "__main__":
+    main()
