@@ -100,8 +100,8 @@ def foresight() -> None:
             grid, rules = game.grids[seat], game.rules
             own_moves = [move for move in game.moves if move.seat == seat]
             free = {move.cell for move in own_moves[seat::2]}
-            rearranged.append(score(best_arrangement(grid, rules, 2, number)).total)
-            foreseen.append(score(best_arrangement(grid, rules, 6, number, free)).total)
+            rearranged.append(score(best_arrangement(grid, rules, 4, number)).total)
+            foreseen.append(score(best_arrangement(grid, rules, 8, number, free)).total)
         print(caller, shown(mean_interval(rearranged)), shown(mean_interval(foreseen)))
 
 

@@ -12,6 +12,8 @@ from wordsworth.lexicon.tables import WORD_HEADINGS, Table, find_table, split_ro
 
 _COMMENTS = ("#", "//", "%", ";", "--")
 _SAMPLE_LINES = 600
+_JSON_START = re.compile(r'\s*(\[\s*["\[{\]]|\{\s*["}])')
+_WRAPPING = re.compile(r"^ *(```|//|#).*", re.MULTILINE)  # comments, and a Markdown fence
 _SEPARATORS = re.compile(r"[\s,;|]+")
 _HEADWORD_END = re.compile(r"\s*[\t,;|:=(\[]|\s+[-–—]\s")
 _OTHER_HEADINGS = re.compile("defin|meaning|descr|gloss|clue|note|transl|part of|^pos$|^type$")
@@ -28,8 +30,8 @@ class Entries:
 
 
 def cut_entries(text: str, name: str, form: str | None) -> Entries:
-    if form == "json" or (form is None and re.match(r'\s*(\[\s*["\[{\]]|\{\s*["}])', text)):
-        return _json(text, name)
+    if form == "json" or (form is None and _JSON_START.match(_WRAPPING.sub("", text[:9999]))):
+        return _json(_WRAPPING.sub("", text), name)
     lines, title = _content_lines(text)
     entries = _cut_lines(lines, name, form) if lines else Entries("plain", [])
     entries.headings[:0] = title
@@ -44,7 +46,8 @@ def _content_lines(text: str) -> tuple[list[str], list[str]]:
     title = []
     if blank and 0 < blank[0] <= 3 and blank[-1] - blank[0] < 3:
         above, below = lines[: blank[0]], lines[blank[-1] + 1 : blank[-1] + 20]
-        if below and _style(above[0]) not in map(_style, below[1:] or below):
+        shouting_below = above[0].istitle() and "".join(below).isupper()
+        if shouting_below or (below and _style(above[0]) not in map(_style, below[1:] or below)):
             title, lines = above, lines[blank[0] :]
     content = [line for line in lines if line.strip() and not line.startswith(_COMMENTS)]
     if content and content[0].lower().startswith("sep=") and len(content[0]) == 5:
@@ -76,7 +79,9 @@ def _cut_lines(lines: list[str], name: str, form: str | None) -> Entries:
         return Entries(form, [w for line in lines for w in _SEPARATORS.split(line) if w])
     if form == "definitions":
         return _definitions(lines, sample)
-    return Entries("plain", [line.partition(" #")[0].strip(" \t,;") for line in lines])
+    return Entries(
+        "plain", [line.partition(" #")[0].strip(" \t,;").partition("\t")[0] for line in lines]
+    )
 
 
 def _json(text: str, name: str) -> Entries:
@@ -124,8 +129,11 @@ def _hunspell(lines: list[str]) -> Entries:
 
 
 def _table(table: Table, lines: list[str]) -> Entries:
-    rows = list(table.rows(lines))
-    texts, headings = [text for text, _ in rows], lines[: table.first_row]
+    rows, headings = list(table.rows(lines)), lines[: table.first_row]
+    last, its_number = rows[-1]
+    if last.lower() == "total" and its_number == sum(number or 0 for _, number in rows[:-1]):
+        headings.append(rows.pop()[0])
+    texts = [text for text, _ in rows]
     if table.meaning == "nothing":
         return Entries("plain", texts, headings=headings)
     form = "scored" if table.meaning == "score" else "counts"
@@ -177,6 +185,12 @@ def _definitions(lines: list[str], sample: Sequence[str]) -> Entries:
             rows = (split_row(row, delimiter) for row in lines[index + 1 :])
             texts = [row[min(column, len(row) - 1)] for row in rows]
             return Entries("definitions", texts, headings=lines[: index + 1])
+
+    columns = list(zip(*(split_row(line, "\t") for line in sample), strict=False))
+    single_words = [sum(map(str.isalpha, column)) for column in columns]
+    if len(columns) > 1 and single_words[0] < len(sample) / 2 < max(single_words):
+        at = single_words.index(max(single_words))
+        return Entries("definitions", [split_row(line + "\t" * at, "\t")[at] for line in lines])
 
     # Where a mark ends the headword, a phrase before it stays whole, to be skipped later.
     heads = [_HEADWORD_END.split(line.strip(), maxsplit=1)[0] for line in sample]

@@ -143,7 +143,7 @@ def _meaning_of_capitals(entries: Entries, sample: list[str], letters: Counter[s
     """Capitals mark names where they are the exception, except on German nouns."""
     if entries.scores is not None:
         return "words"
-    words = [entry for entry in sample if entry.isalpha()]
+    words = [word for entry in sample if (word := entry.strip("\"'")).isalpha()]
     capitalised = sum(word != word.lower() for word in words) / max(len(words), 1)
     shouted = sum(word.isupper() and len(word) > 1 for word in words) / max(len(words), 1)
     german_nouns = capitalised > 0.1 and _is_german(letters)

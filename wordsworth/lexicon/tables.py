@@ -17,6 +17,7 @@ WORD_HEADINGS = frozenset(
 )
 _COUNT_HEADING = re.compile("count|freq|occur|total")
 _RANK_HEADINGS = frozenset({"rank", "rang", "position"})
+_SPOILED = re.compile(r"|nan?|n/a|null|none|-?inf(inity)?|[-?]|#.*|\D* \d[\d.,]*", re.IGNORECASE)
 _NUMBER = re.compile(r"[-+]?(\d[\d.,'_ \u00a0\u202f]*|[.,]\d+)([eE][-+]?\d+)?\s?%?")
 _GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}(?:([.,])\d{3})(?:\1\d{3})*")
 
@@ -93,6 +94,8 @@ class Table:
             ]
         sign = -1 if self.meaning == "rank" else 1
         logs = [sign * math.log(number) if number and number > 0 else None for number in numbers]
+        if all(number is None or number <= 0 for number in numbers):
+            logs = list(numbers)  # they are logarithms already
         known = [log for log in logs if log is not None]
         least, most = min(known, default=0), max(known, default=0)
         if self.meaning == "nothing" or least == most:
@@ -120,17 +123,22 @@ def find_table(lines: Sequence[str], sample: Sequence[str], meaning: str | None)
         share = matches / max(len(sample) - (min(first_row, 3) if matches > 1 else 1), matches)
         if share > best_share and (matches > 1 or len(sample) <= 2):
             data = [row for row in rows if _shape(row, delimiter) == shape]
-            # Rows just above may be data without a number; a header names two columns or more.
-            while first_row and _is_data(split_row(lines[first_row - 1], delimiter)):
-                first_row -= 1
+            first_row = _first_data_row(lines, delimiter, first_row, shape)
             header = split_row(lines[first_row - 1], delimiter) if first_row else []
             best = _describe(delimiter, data, header, first_row, meaning)
             best_share = share
     return best
 
 
-def _is_data(row: list[str]) -> bool:
-    return row[0].isalpha() and not any(row[1:])
+def _first_data_row(lines: Sequence[str], delimiter: str, row: int, shape: tuple[int, int]) -> int:
+    """Step back over rows that are data although their number is missing or spoiled."""
+    while row:
+        fields = split_row(lines[row - 1], delimiter) + [""] * 8
+        word, number = fields[shape[0]], fields[shape[1]]
+        if not word.isalpha() or word.lower() in WORD_HEADINGS or not _SPOILED.fullmatch(number):
+            break
+        row -= 1
+    return row
 
 
 def _shape(row: list[str], delimiter: str) -> tuple[int, int] | None:

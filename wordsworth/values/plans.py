@@ -16,12 +16,12 @@ from wordsworth.values.graph import line_graph
 from wordsworth.values.valuation import evaluator_values
 from wordsworth.workers.crew import worker_count
 
-RESTARTS = 300
+RESTARTS = 100
 STEPS = 1_000_000
 STEPS_WITHOUT_GRAPH = 50_000
 # As shares of the highest points for a word.
 PLAN_TEMPERATURES = (0.055, 0.02)
-ANAGRAM_TEMPERATURES = (0.22, 0.08)
+ANAGRAM_TEMPERATURES = (0.145, 0.08)
 
 
 class Plan(NamedTuple):

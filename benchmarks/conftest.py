@@ -1,0 +1,56 @@
+"""Targets are ratios to something timed side by side, so they carry over between machines."""
+
+import subprocess
+import sys
+import time
+
+import pytest
+
+RATIOS = pytest.StashKey[list]()
+
+
+@pytest.fixture(scope="session")
+def command():
+    """Run wordsworth as a whole process, and return what it prints."""
+
+    def run(line):
+        arguments = [sys.executable, "-m", "wordsworth", *line.split()]
+        return subprocess.run(arguments, check=True, capture_output=True, text=True).stdout
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def seconds():
+    def least(function, rounds=3):
+        times = []
+        for _ in range(rounds):
+            start = time.perf_counter()
+            function()
+            times.append(time.perf_counter() - start)
+        return min(times)
+
+    return least
+
+
+@pytest.fixture(scope="session")
+def importing_numpy(seconds):
+    return seconds(lambda: subprocess.run([sys.executable, "-c", "import numpy"], check=True), 7)
+
+
+@pytest.fixture
+def ratio(request, benchmark):
+    """Record a ratio for the summary, and hold it to its target."""
+
+    def record(value, what, at_least=0.0, at_most=float("inf")):
+        benchmark.extra_info[what] = value
+        request.config.stash.setdefault(RATIOS, []).append((request.node.name, value, what))
+        assert at_least <= value <= at_most
+
+    return record
+
+
+def pytest_terminal_summary(terminalreporter, config):
+    terminalreporter.section("ratios")
+    for name, value, what in config.stash.get(RATIOS, []):
+        terminalreporter.write_line(f"{name:44}{value:9.2f} {what}")

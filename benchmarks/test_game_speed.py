@@ -1,0 +1,62 @@
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+
+from wordsworth import Game, Grid, Lexicon, evaluate, make_strategy, play_game, score, score_many
+
+OPENING = Grid.parse("...../..r../..a.e/...e./....s")
+POINTS = {3: 3, 4: 4, 5: 10}
+
+
+def plain_score(letters, words):
+    """How anyone would write it: 25 letters, and a set."""
+    rows = [letters[start : start + 5] for start in range(0, 25, 5)]
+    columns = [letters[start::5] for start in range(5)]
+    return sum(
+        max(POINTS[n] * (line[i : i + n] in words) for n in POINTS for i in range(6 - n))
+        for line in rows + columns
+    )
+
+
+def test_score_many(benchmark, seconds, ratio):
+    grids = np.random.default_rng(0).integers(0, 26, (1_000_000, 5, 5), np.uint8)
+    totals = benchmark(score_many, grids)
+    words = set(Lexicon.load())
+    texts = [(grid + ord("a")).tobytes().decode() for grid in grids[:3000]]
+    assert [plain_score(text, words) for text in texts] == totals[:3000].tolist()
+    plain = seconds(lambda: [plain_score(text, words) for text in texts]) / len(texts)
+    ratio(plain / (benchmark.stats["min"] / len(grids)), "times plain Python's speed", 1000)
+
+
+def test_score(benchmark):
+    assert benchmark(score, Grid.parse("store/water/other/reeve/erred")).total == 100
+
+
+@pytest.mark.parametrize("method", ["words", "sample", "exact"])
+def test_evaluate(benchmark, method):
+    assert 0 <= benchmark(evaluate, OPENING, method=method, seed=1) < 20
+
+
+@pytest.mark.parametrize("threads", [1, 2])
+@pytest.mark.parametrize("spec", ["expert:rollouts", "rival:rollouts", "mcts:playouts"])
+def test_ten_thousand_playouts(benchmark, spec, threads):
+    def first_move():
+        return make_strategy(f"{spec}=10000,threads={threads}", seed=1).call(Game().view(0))
+
+    assert benchmark.pedantic(first_move, rounds=3, warmup_rounds=1)[0].isalpha()
+
+
+@pytest.mark.parametrize("spec", ["random", "expectimax", "mcts", "greedy", "expert", "rival"])
+def test_a_whole_game(benchmark, spec):
+    play = {"seed": 1}
+    record = benchmark.pedantic(play_game, (spec, "random"), play, rounds=5, warmup_rounds=1)
+    assert record.forfeit is None
+
+
+def test_the_first_move_with_a_warm_cache(benchmark, importing_numpy, ratio):
+    code = "import wordsworth as w; w.make_strategy('expert').call(w.Game().view(0))"
+    arguments = [[sys.executable, "-c", code]]
+    benchmark.pedantic(subprocess.run, arguments, {"check": True}, rounds=5, warmup_rounds=1)
+    ratio(benchmark.stats["min"] / importing_numpy, "times importing numpy", at_most=10)
