@@ -2,6 +2,8 @@ PYTHON ?= python3
 BIN := .venv/bin
 KERNELS := $(wildcard wordsworth/*.pyx wordsworth/kernels/*.h wordsworth/kernels/*.pxi \
 	wordsworth/kernels/*/*.pxi)
+SOURCES := pyproject.toml setup.py $(KERNELS)
+INSTALL := $(BIN)/pip install --quiet --disable-pip-version-check --editable
 
 .PHONY: demo test lint bench clean
 
@@ -24,11 +26,14 @@ bench: .venv/tools
 clean:
 	rm -rf .venv build *.egg-info wordsworth/*.so
 
-.venv/built: pyproject.toml setup.py $(KERNELS)
-	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --editable .
+$(BIN)/pip:
+	$(PYTHON) -m venv .venv
+
+.venv/built: $(SOURCES) | $(BIN)/pip
+	$(INSTALL) .
 	touch $@
 
-.venv/tools: pyproject.toml | .venv/built
-	$(BIN)/pip install --quiet --editable '.[dev,plot,dask,openspiel,pettingzoo]'
-	touch $@
+# Not every platform has every extra. Their tests are skipped there, but never in CI.
+.venv/tools: $(SOURCES) | $(BIN)/pip
+	$(INSTALL) '.[dev,plot,dask,openspiel,pettingzoo]' || { test -z "$$CI" && $(INSTALL) '.[dev]'; }
+	touch $@ .venv/built

@@ -68,7 +68,6 @@ def openings() -> None:
 @experiment
 def first() -> None:
     for spec, games in (
-        ("greedy", 4000),
         ("expert:rollouts=200", 400),
         ("rival:rollouts=200", 300),
     ):
@@ -133,19 +132,16 @@ def levels() -> None:
 def variants() -> None:
     for name, options in VARIANTS.items():
         rules = Rules(**options)
-        games = 40 if rules.size == 6 or rules.players == 6 else 120
-        rivals, _ = duel("rival:rollouts=100", "expert:rollouts=100", games, rules)
-        greedy = run_match(
-            "greedy", "greedy", games=10 * games, seed=SEED, rules=rules, workers=workers[0]
-        )
-        typical = (
-            math.fsum(seat.score.value for seat in greedy.by_seat if seat.score) / rules.players
-        )
-        strong, simple = duel("greedy", "think-right", games, rules)
+        games = 60 if rules.size == 6 or rules.players == 6 else 200
+        rivals, _ = duel("rival:rollouts=50", "expert:rollouts=50", games, rules)
+        both = ["rival:rollouts=50"] * 2
+        seats = run_match(*both, games=games, seed=SEED, rules=rules, workers=workers[0]).by_seat
+        typical = math.fsum(seat.score.value for seat in seats if seat.score) / rules.players
+        strong, simple = duel("greedy", "think-right", games // 2, rules)
         assert strong.score and simple.score
         columns = [
             f"{typical:.0f}",
-            shown(greedy.by_seat[0].share, 100),
+            shown(seats[0].share, 100),
             shown(rivals.share, 100),
             f"{strong.score.value:.0f} to {simple.score.value:.0f}",
         ]

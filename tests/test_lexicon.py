@@ -145,7 +145,7 @@ def test_stray_letters_do_not_sink_a_list_but_a_huge_alphabet_is_refused():
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
-        (gzip.compress(b"word\n" * 5_000_002, 1), "5,000,000"),
+        (gzip.compress(b"word\n" * 5_002_000, 1), "5,000,000"),
         (gzip.compress(b"a" * 2**20, 1) * 300, "256 MB"),
         (gzip.compress(b"apple\n" * 99)[:-9], "damaged gzip"),
         (b'["apple", "gra', "not valid"),

@@ -12,6 +12,7 @@ include "kernels/squares/program.pxi"
 include "kernels/squares/pool.pxi"
 include "kernels/squares/scan.pxi"
 include "kernels/squares/walk.pxi"
+include "kernels/squares/mirror.pxi"
 include "kernels/squares/judge.pxi"
 include "kernels/squares/enumeration.pxi"
 

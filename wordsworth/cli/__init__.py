@@ -2,6 +2,7 @@
 
 import importlib
 import os
+import signal
 import sys
 import warnings
 from collections.abc import Sequence
@@ -83,4 +84,5 @@ def main() -> None:
         if stream and hasattr(stream, "reconfigure"):
             # Files and pipes get UTF-8 whatever the locale; a terminal gets what it can show.
             stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # tidy up, as for Ctrl-C
     sys.exit(run(sys.argv[1:]))

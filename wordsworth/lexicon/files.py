@@ -14,6 +14,7 @@ from wordsworth.storage import StrPath
 
 MAX_BYTES = 256 << 20
 MAX_ENTRIES = 5_000_000
+_PREAMBLE_LINES = 1000  # allowed for titles and comments, until the entries can be counted
 _SAMPLE = 1 << 16
 
 _BYTE_ORDER_MARKS = (
@@ -40,7 +41,7 @@ def read_text(source: StrPath, name: str, encoding: str | None) -> tuple[str, st
     _refuse_binary(text, name)
     text = text.replace("\ufeff", "").replace("\x1a", "")  # marks of joined files, DOS's file end
     text = text.replace("\r\n", "\n").replace("\r", "\n")
-    check_entry_count(text.count("\n") - text.count("\n\n"), name)
+    check_entry_count(text.count("\n") - text.count("\n\n") - _PREAMBLE_LINES, name)
     return text, chosen
 
 

@@ -5,9 +5,10 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import islice
 
 from wordsworth.errors import InputError
-from wordsworth.lexicon.files import check_entry_count
+from wordsworth.lexicon.files import MAX_ENTRIES, check_entry_count
 from wordsworth.lexicon.tables import WORD_HEADINGS, Table, find_table, split_row
 
 _COMMENTS = ("#", "//", "%", ";", "--")
@@ -15,6 +16,7 @@ _SAMPLE_LINES = 600
 _JSON_START = re.compile(r'\s*(\[\s*["\[{\]]|\{\s*["}])')
 _WRAPPING = re.compile(r"^ *(```|//|#).*", re.MULTILINE)  # comments, and a Markdown fence
 _SEPARATORS = re.compile(r"[\s,;|]+")
+_TOKEN = re.compile(r"[^\s,;|]+")
 _HEADWORD_END = re.compile(r"\s*[\t,;|:=(\[]|\s+[-–—]\s")
 _OTHER_HEADINGS = re.compile("defin|meaning|descr|gloss|clue|note|transl|part of|^pos$|^type$")
 
@@ -76,7 +78,8 @@ def _cut_lines(lines: list[str], name: str, form: str | None) -> Entries:
             raise InputError(f"{name} has no column of numbers, which --form {form} needs")
     form = form or _form_without_numbers(sample, name)
     if form == "several":
-        return Entries(form, [w for line in lines for w in _SEPARATORS.split(line) if w])
+        tokens = (found[0] for line in lines for found in _TOKEN.finditer(line))
+        return Entries(form, list(islice(tokens, MAX_ENTRIES + 1)))
     if form == "definitions":
         return _definitions(lines, sample)
     return Entries(
@@ -85,7 +88,7 @@ def _cut_lines(lines: list[str], name: str, form: str | None) -> Entries:
 
 
 def _json(text: str, name: str) -> Entries:
-    check_entry_count(text.count('"') // 8, name)  # before parsing, which would swell it
+    check_entry_count(text.count(",") // 4, name)  # before parsing, which would swell it
     try:
         document = json.loads(text)
     except (ValueError, RecursionError) as error:

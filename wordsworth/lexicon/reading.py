@@ -83,7 +83,8 @@ def read_words(source: StrPath, options: ReadOptions) -> Reading:
 
 
 def _keep_words(entries: Entries, reading: Reading, options: ReadOptions) -> None:
-    sample = entries.texts[:: max(1, len(entries.texts) // 20_000)]
+    step = max(1, len(entries.texts) // 20_000)
+    sample = [entry[:MAX_WORD_LENGTH] for entry in entries.texts[::step]]
     letters = Counter("".join(sample))
     turkish = _is_turkish(letters)
     capitals = options.capitals or _meaning_of_capitals(entries, sample, letters)

@@ -19,7 +19,7 @@ ENOUGH_TASKS, MOST_TASKS = 256, 200_000
 
 class Split(NamedTuple):
     entries: tuple[str, ...]  # the entries whose words make a task
-    # The two rows whose corner decides which of a grid and its transpose names the task of both.
+    # The three rows that decide which of a grid and its transpose names the task of both.
     mirror: tuple[str, ...]
 
 
@@ -29,7 +29,8 @@ class Tasks:
     def __init__(self, part: Part, query: Query, split: Split | None = None) -> None:
         self.part = part
         self._names = [slot.entry.name for slot in part.slots]
-        blank_square = part.pattern == Grid.empty(part.pattern.shape[0])
+        side = part.pattern.shape[0]
+        blank_square = side > 2 and part.pattern == Grid.empty(side)
         self._can_mirror = blank_square and not (query.symmetric or query.diagonals)
         self.plan = plan(part, mirrored=self._can_mirror)
         self.split = self._best_split()
@@ -52,12 +53,12 @@ class Tasks:
                 break
             depth, count = depth + 1, more
         names = tuple(self._names[index] for index in self.plan.order)
-        return Split(names[:depth], names[:2] if self._can_mirror else ())
+        return Split(names[:depth], names[:3] if self._can_mirror else ())
 
     def _checked(self, split: Split) -> Split:
         lead = max(split, key=len)
         consistent = len(set(lead)) == len(lead) and all(lead[: len(s)] == s for s in split)
-        if not consistent or len(split.mirror) not in (0, 2 * self._can_mirror):
+        if not consistent or len(split.mirror) not in (0, 3 * self._can_mirror):
             raise ValueError("its split does not fit the query")
         return split
 

@@ -8,6 +8,9 @@ from wordsworth.strategies.situation import Move, Searcher, Situation
 from wordsworth.values.callers import nearest_kind, predict_calls, turns_against_chance
 from wordsworth.values.valuation import best_values
 
+# In top word scores. Choosing among moves this close keeps its games from all being one game.
+AS_GOOD = 0.004
+
 
 class Greedy(Searcher):
     """Looks one move ahead, on learned line values.
@@ -29,7 +32,9 @@ class Greedy(Searcher):
         turns = turns_against_chance(rules, situation.view.seat, chances)
         with best_values(rules, self.model).borrow(nearest_kind(chances, rules.lexicon)) as values:
             position = core.Position(values, turns, situation.cells)
-            return position.ranked_moves(situation.letter, situation.row, 1)[0][1:]
+            ranked = position.ranked_moves(situation.letter, situation.row, 3)
+        good_enough = ranked[0][0] - AS_GOOD * max(rules.points.values())
+        return self.rng.choice([move[1:] for move in ranked if move[0] >= good_enough])
 
     def call(self, view: View) -> tuple[str, Cell]:
         return self._careless().call(view) if self._slips() else super().call(view)

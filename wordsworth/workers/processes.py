@@ -34,6 +34,7 @@ class _Alone:
 
 def _start_worker(key: bytes, shared: Any) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent ends its workers itself
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
     executors.unpacked[key] = shared
 
     def leave_with_parent() -> None:

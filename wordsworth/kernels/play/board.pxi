@@ -117,7 +117,9 @@ cdef void list_options(
             empty &= empty - 1
             across = phases[row << size | board.patterns[row] ^ 1 << column]
             down = phases[column << size | board.patterns[size + column] ^ 1 << row]
-            rest = floats_fill(total - worth[row] - worth[size + column] + across.shift + down.shift)
+            rest = floats_fill(
+                total - worth[row] - worth[size + column] + across.shift + down.shift
+            )
             in_row = board.children + (row * size + column) * stride
             in_column = board.children + ((size + column) * size + row) * stride
             for i in range(0, stride, 8):

@@ -114,7 +114,7 @@ cdef class Expectimax(Position):
 
     cdef float of_our_call(self, const Options* options, int depth, float floor) except? -1 nogil:
         cdef int first = best_letter(options.best, self.values.letters), i, letter
-        cdef float best = self.of_letter(options, first, depth, floor)    # likely to set a high floor
+        cdef float best = self.of_letter(options, first, depth, floor)    # sets a high floor
         cdef int[MAX_LETTERS] twins
         for i in range(options.count):
             self.find_twins(options.cells + i, 1, twins)
@@ -150,7 +150,8 @@ cdef class Expectimax(Position):
         self, const Options* options, int letter, int depth, float floor
     ) except? -1 nogil:
         cdef int first = best_option(self.values, &self.board, options, letter, ANY), i
-        cdef float best = max(floor, self.after_move(options.cells[first], letter, depth - 1, floor))
+        cdef float best = self.after_move(options.cells[first], letter, depth - 1, floor)
+        best = max(best, floor)
         for i in range(options.count):
             if i != first:
                 best = max(best, self.after_move(options.cells[i], letter, depth - 1, best))

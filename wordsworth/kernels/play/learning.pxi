@@ -112,6 +112,7 @@ cdef class Learner:
         cdef float middle = self.top_score / 2, error = 0, step, turning
         cdef const Remembered* position
         cdef Phase* phase
+        cdef float* table
         for placed in range(turns.area - 1, 0, -1):
             position = &self.game[placed]
             error = position.target - position.value + TRACE * error
@@ -128,6 +129,7 @@ cdef class Learner:
                 if not 0.3 < phase.scale + turning < 2:
                     turning = 0
                 if self.tables is not None:
-                    self.tables.table(place)[position.states[line]] += TABLE_RATE * step * phase.scale
+                    table = self.tables.table(place)
+                    table[position.states[line]] += TABLE_RATE * step * phase.scale
                 phase.scale += turning
                 phase.shift += PHASE_RATE * step - middle * turning

@@ -43,7 +43,8 @@ cdef class Tree(Position):
         Position.__init__(self, values, turns, grid)
         if not (ANY <= letter < self.values.letters and ANY <= row < self.values.size and room):
             raise ValueError("there is no such letter or row")
-        self.exploration, self.rng, self.room, self.arena = exploration, stream(seed, 0), room, Arena()
+        self.exploration, self.rng, self.room = exploration, stream(seed, 0), room
+        self.arena = Arena()
         self.decisions = <Decision*>self.arena.take(room * sizeof(Decision))
         self.list_ours(&self.board, &self.options)
         self.add_decision(&self.board, letter, row)
@@ -127,12 +128,13 @@ cdef class Tree(Position):
 
     cdef Decision* outcome(self, Branch* branch, int letter, int row) noexcept nogil:
         cdef uint32_t child = branch.first_child
-        while child and (self.decisions[child].letter != letter or self.decisions[child].row != row):
+        while child:
+            if self.decisions[child].letter == letter and self.decisions[child].row == row:
+                return &self.decisions[child]
             child = self.decisions[child].next_sibling
-        if child == 0:
-            if self.used == self.room:
-                return NULL
-            child = self.add_decision(&self.scratch, letter, row)
-            self.decisions[child].next_sibling = branch.first_child
-            branch.first_child = child
+        if self.used == self.room:
+            return NULL
+        child = self.add_decision(&self.scratch, letter, row)
+        self.decisions[child].next_sibling = branch.first_child
+        branch.first_child = child
         return &self.decisions[child]

@@ -29,10 +29,10 @@ cdef class Turns:
         if self.area != values.size * values.size or self.letters != values.letters:
             raise ValueError("the turns are for another game")
 
-    cdef inline int chance_row(self, int size, const Options* options, uint64_t* rng) noexcept nogil:
+    cdef inline int chance_row(self, int size, const Options* ours, uint64_t* rng) noexcept nogil:
         """A CHANCE caller's row, which has room, as ours has."""
         if self.follow_row:
-            return options.cells[random_below(rng, options.count)] // size
+            return ours.cells[random_below(rng, ours.count)] // size
         return ANY
 
 

@@ -47,7 +47,7 @@ cdef class LineValues:
 
 @cython.final
 cdef class TableValues(LineValues):
-    """Looks values up by state: one table for all lines, or one for each place. Threads share it."""
+    """Looks values up by state: in one table for all lines, or in one for each place."""
 
     cdef LineGraph graph
     cdef float[::1] tables

@@ -80,7 +80,7 @@ cdef class Enumerator:
         if self.declined or self.stop.up():
             pool.size = 0
         if step == 2 and self.mirroring:
-            self.drop_mirrored()
+            self.mirror.drop_skipped(self.pools)
         if self.judge.has_say(step):
             self.drop_judged(step)
         if step == self.program.step_count:
@@ -100,15 +100,18 @@ cdef class Enumerator:
             and pool.start == 0 and pool.stop >= trie.word_count
         )
         cdef size_t first = 0, lanes
+        cdef bint walking
         while first < pool.size and not (self.declined or self.stop.up()):
             lanes = min(pool.size - first, <size_t>BATCH)
-            if any_word and lanes >= WORTH_A_WALK:
-                find_allowed(self.program, self.pools, step, first, lanes, BATCH)
+            walking = any_word and lanes >= WORTH_A_WALK
+            find_allowed(self.program, self.pools, step, first, lanes, BATCH if walking else lanes)
+            if step == 2 and self.mirroring:
+                self.mirror.break_ties(self.pools, first, lanes)
+            if walking:
                 self.collect(
                     step, self.walker.walk(trie, pool.allowed, first, pool.hits), WALK_OFFSETS
                 )
             else:
-                find_allowed(self.program, self.pools, step, first, lanes, lanes)
                 self.scan(step, first, lanes)
             first += lanes
             self.waited += lanes
@@ -167,19 +170,6 @@ cdef class Enumerator:
         pool.size = size
         return 0
 
-    cdef void drop_mirrored(self) noexcept nogil:
-        cdef Pool* pool = &self.pools[2]
-        cdef const Choice* tops = self.pools[1].choices
-        cdef Orientation orientation
-        cdef size_t kept = 0, i
-        for i in range(pool.size):
-            orientation = self.mirror.orient(
-                tops[pool.choices[i].parent].word, pool.choices[i].word
-            )
-            pool.choices[kept] = pool.choices[i]
-            kept += orientation != SKIPPED
-        pool.size = kept
-
     cdef void drop_judged(self, int step) noexcept nogil:
         cdef Pool* pool = &self.pools[step]
         cdef size_t kept = 0, i
@@ -196,27 +186,20 @@ cdef class Enumerator:
             grid = self.pools[step].choices[grid].parent
             step -= 1
 
-    cdef inline bint is_twinned(self, size_t grid) noexcept nogil:
-        cdef int step
-        if not self.mirroring:
-            return False
-        for step in range(self.program.step_count, 2, -1):
-            grid = self.pools[step].choices[grid].parent
-        cdef Choice bottom = self.pools[2].choices[grid]
-        return self.mirror.orient(self.pools[1].choices[bottom.parent].word, bottom.word) == TWINNED
-
     cdef int report(self) except -1 nogil:
         """Count or list the pool of finished grids."""
         cdef int last = self.program.step_count, cell
         cdef uint8_t[MAX_TEXT] twin
         cdef size_t grid
+        cdef bint twinned
         for grid in range(self.pools[last].size):
+            twinned = self.mirroring and self.mirror.is_twinned(self.pools, last, grid)
             if not (self.listing or self.judge.drops_transposes):
-                self.found += 1 + self.is_twinned(grid)
+                self.found += 1 + twinned
                 continue
             self.spell(last, grid)
             self.emit(self.text)
-            if self.is_twinned(grid):
+            if twinned:
                 for cell in range(self.program.text_size):
                     twin[cell] = self.text[self.program.transposed[cell]]
                 self.emit(twin)

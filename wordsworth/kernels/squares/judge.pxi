@@ -1,45 +1,8 @@
 # The conditions on a grid that no trie can hold, checked on its text as it fills.
 
 cimport cython
-from libc.stdint cimport int32_t, int64_t, uint8_t, uint32_t, uint64_t
+from libc.stdint cimport int32_t, int64_t, uint8_t, uint64_t
 from libc.string cimport memcpy
-
-cdef enum Orientation:
-    SKIPPED     # its transpose is searched instead
-    ALONE       # its transpose has the same corner, so both are searched
-    TWINNED     # stands for its transpose too
-
-
-@cython.final
-cdef class Mirror:
-    """Picks which of a square and its transpose to search, from the first two words.
-
-    Those two rows cross their own columns in a 2×2 corner. The corner is searched the way round
-    in which fewer pairs of words fit its rows, which saves far more than half of the work.
-    docs/formats.md defines the rule, because checkpoints rely on it.
-    """
-
-    cdef const uint8_t* first
-    cdef const uint8_t* second
-    cdef uint32_t[MAX_LETTERS][MAX_LETTERS] words_with
-
-    def __init__(self, Program program):
-        cdef const TrieData* trie = program.trie_of(0)
-        cdef uint32_t rank
-        if program.step_count < 2 or program.trie_of(1) != trie or trie.length < 2:
-            raise ValueError("only a blank square can be mirrored")
-        self.first, self.second = letters_at(trie, 0), letters_at(trie, 1)
-        for rank in range(trie.word_count):
-            self.words_with[self.first[rank]][self.second[rank]] += 1
-
-    cdef inline Orientation orient(self, uint32_t top, uint32_t bottom) noexcept nogil:
-        cdef uint8_t a = self.first[top], b = self.second[top]
-        cdef uint8_t c = self.first[bottom], d = self.second[bottom]
-        if b == c:
-            return ALONE
-        cdef uint64_t across = <uint64_t>self.words_with[a][b] * self.words_with[c][d]
-        cdef uint64_t down = <uint64_t>self.words_with[a][c] * self.words_with[b][d]
-        return TWINNED if across < down or (across == down and b < c) else SKIPPED
 
 
 @cython.final
