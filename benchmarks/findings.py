@@ -33,7 +33,7 @@ VARIANTS: dict[str, dict[str, Any]] = {
 }
 
 experiments: dict[str, Callable[[], None]] = {}
-workers: list[int | None] = [None]
+settings = argparse.Namespace(workers=None)
 
 
 def experiment(function: Callable[[], None]) -> None:
@@ -46,7 +46,9 @@ def shown(interval: Interval | None, scale: float = 1) -> str:
 
 
 def duel(spec: str, opponent: str, games: int, rules: Rules | None = None) -> tuple[Tally, Tally]:
-    results = run_match(spec, opponent, games=games, seed=SEED, rules=rules, workers=workers[0])
+    results = run_match(
+        spec, opponent, games=games, seed=SEED, rules=rules, workers=settings.workers
+    )
     return results.pairing(spec, opponent), results.pairing(opponent, spec)
 
 
@@ -71,7 +73,7 @@ def first() -> None:
         ("expert:rollouts=200", 400),
         ("rival:rollouts=200", 300),
     ):
-        seats = run_match(spec, spec, games=games, seed=SEED, workers=workers[0]).by_seat
+        seats = run_match(spec, spec, games=games, seed=SEED, workers=settings.workers).by_seat
         print(spec, games, [shown(seat.score) for seat in seats], shown(seats[0].share, 100))
 
 
@@ -84,7 +86,7 @@ def hurting() -> None:
 
 @experiment
 def effort() -> None:
-    for rollouts, games in ((30, 1000), (300, 800), (3000, 300)):
+    for rollouts, games in ((30, 1000), (300, 800), (3000, 200)):
         ours, _ = duel(f"expert:rollouts={rollouts}", "random", games)
         print(rollouts, games, shown(ours.score), f"{1000 * ours.seconds_per_move:.1f} ms")
 
@@ -93,7 +95,7 @@ def effort() -> None:
 def foresight() -> None:
     for caller, opponent in CALLERS.items():
         rearranged, foreseen = [], []
-        for number in range(40):
+        for number in range(20):
             seat, specs = number % 2, ["expert:rollouts=300", opponent]
             game = play_game(*specs[:: 1 - 2 * seat], seed=SEED + number).replay()
             grid, rules = game.grids[seat], game.rules
@@ -135,7 +137,9 @@ def variants() -> None:
         games = 60 if rules.size == 6 or rules.players == 6 else 200
         rivals, _ = duel("rival:rollouts=50", "expert:rollouts=50", games, rules)
         both = ["rival:rollouts=50"] * 2
-        seats = run_match(*both, games=games, seed=SEED, rules=rules, workers=workers[0]).by_seat
+        seats = run_match(
+            *both, games=games, seed=SEED, rules=rules, workers=settings.workers
+        ).by_seat
         typical = math.fsum(seat.score.value for seat in seats if seat.score) / rules.players
         strong, simple = duel("greedy", "think-right", games // 2, rules)
         assert strong.score and simple.score
@@ -152,9 +156,8 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("names", nargs="+", choices=list(experiments))
     parser.add_argument("--workers", type=int)
-    arguments = parser.parse_args()
-    workers[0] = arguments.workers
-    for name in arguments.names:
+    parser.parse_args(namespace=settings)
+    for name in settings.names:
         print(f"## {name}", flush=True)
         experiments[name]()
 

@@ -2,6 +2,7 @@ import itertools
 import subprocess
 import sys
 import threading
+from unittest import mock
 
 import pytest
 import reference
@@ -105,12 +106,14 @@ def test_best_and_random_match_brute_force(query, count):
 @given(queries(), st.integers(2, 5))
 def test_shards_partition_the_search(query, shards):
     scores, pattern, options = query
-    if (expected := expected_or_refused(*query)) is not None:
+    if (expected := expected_or_refused(*query)) is None:
+        return
+    with mock.patch("wordsworth.squares.tasks.CHEAP", 0):  # so that tasks fix several words
         parts = [
             texts(Lexicon(scores), pattern=pattern, shard=(i + 1, shards), **options)
             for i in range(shards)
         ]
-        assert sorted(itertools.chain(*parts)) == sorted(expected)
+    assert sorted(itertools.chain(*parts)) == sorted(expected)
 
 
 @pytest.mark.parametrize(

@@ -163,3 +163,8 @@ def test_the_portable_build_gives_the_same_output(line):
         for portable in "01"
     ]
     assert outputs[0] == outputs[1] != ""
+
+
+def test_the_portable_build_can_be_forced():
+    version = start("--version", env=os.environ | {"WORDSWORTH_PORTABLE": "1"}).communicate()[0]
+    assert "portable" in version

@@ -57,24 +57,20 @@ def read_bytes(path: StrPath) -> bytes:
         raise InputError(f"cannot read {path}: {error.strerror}") from None
 
 
-def check_version(document: object, kind: str, newest: int, source: object) -> dict[str, Any]:
-    """Return `document` if it says that it is a `kind` of a version that this release reads."""
+def parse_document(text: bytes, kind: str, newest: int, source: object) -> dict[str, Any]:
+    """Parse JSON that says that it is a `kind`, of a version that this release reads."""
+    try:
+        document = json.loads(text)
+    except (ValueError, RecursionError):
+        document = None
     if not isinstance(document, dict) or document.get("format") != f"wordsworth-{kind}":
-        raise InputError(f"{source} is not a wordsworth {kind} file")
+        raise InputError(f"{source} is not a wordsworth {kind} file, or is damaged")
     if document.get("version") not in range(1, newest + 1):
         raise InputError(
             f"{source} is a {kind} file of version {document.get('version')!r}, but this release"
             f" reads up to version {newest}: upgrade wordsworth"
         )
     return document
-
-
-def parse_document(text: bytes, kind: str, newest: int, source: object) -> dict[str, Any]:
-    try:
-        document = json.loads(text)
-    except (ValueError, RecursionError):
-        raise InputError(f"{source} is not a wordsworth {kind} file, or is damaged") from None
-    return check_version(document, kind, newest, source)
 
 
 @contextmanager

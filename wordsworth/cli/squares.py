@@ -91,7 +91,7 @@ def command(lexicon: Lexicon, **given: Any) -> int:
         if 0 < found < (given["best"] or given["random"] or 0):
             note(f"only {_grids(found)} in all")
     if found and output:
-        note(f"wrote {_grids(found)} to {output}")
+        note(f"{output} holds {_grids(found)}")
     if found or request.shard != WHOLE:
         return 0
     reason = why_nothing_fits(lexicon, request.query)

@@ -106,13 +106,12 @@ class Checkpoint:
         storage.write_text(self._path, json.dumps(document, ensure_ascii=False) + "\n")
 
     def _remaining(self) -> list[Batch]:
-        last_part, last_task = self._last or (0, -1)
-        return [
-            Batch(part, tasks[tasks.index(last_task) + 1 :] if part == last_part else tasks)
-            if self._last
-            else Batch(part, tasks)
-            for part, tasks in self.search.shard(self._shard)[last_part:]
-        ]
+        batches = self.search.shard(self._shard)
+        if self._last is None:
+            return batches
+        part, task = self._last
+        tasks = batches[part].tasks
+        return [Batch(part, tasks[tasks.index(task) + 1 :]), *batches[part + 1 :]]
 
     @contextmanager
     def _open_output(self, path: Path) -> Iterator[BinaryIO]:

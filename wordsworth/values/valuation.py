@@ -1,6 +1,7 @@
 """Choosing the line values for a set of rules, and lending them to threads."""
 
 import hashlib
+import os
 from array import array
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -12,7 +13,7 @@ from wordsworth import storage
 from wordsworth.errors import InputError
 from wordsworth.folders import data_folder
 from wordsworth.game.lines import Lines, lines_of
-from wordsworth.game.rules import Rules, default_rules, line_rules
+from wordsworth.game.rules import Rules, default_rules
 from wordsworth.kernels import core
 from wordsworth.values.cache import Buffer, cached_tables
 from wordsworth.values.callers import LEANINGS, MIDDLE, kinds_of_caller
@@ -97,11 +98,12 @@ def installed_model(rules: Rules) -> Path:
 def best_values(rules: Rules, model: str | None = None) -> Valuation:
     """The named model; or else the shipped one, the user's own, or solved values, as they fit."""
     if model is None:
-        if line_rules(rules) == line_rules(default_rules()) and _is_usual_play(rules):
+        shipped_fits = lines_of(rules).digest == lines_of(default_rules()).digest
+        if shipped_fits and rules.players <= 2 and not rules.follow_row:
             return _shipped()
-        if not installed_model(rules).exists():
-            return _shipped() if _suits_shipped(rules) else solved_values(rules)
         model = str(installed_model(rules))
+        if not os.access(model, os.R_OK):
+            return _shipped() if shipped_fits else solved_values(rules)
     if model == "none":
         return solved_values(rules)
     try:
@@ -109,14 +111,6 @@ def best_values(rules: Rules, model: str | None = None) -> Valuation:
     except OSError as error:
         raise InputError(f"cannot read the model {model}: {error.strerror}") from None
     return _trained(lines_of(rules), Path(model).absolute(), changed)
-
-
-def _is_usual_play(rules: Rules) -> bool:
-    return rules.players <= 2 and not rules.follow_row
-
-
-def _suits_shipped(rules: Rules) -> bool:
-    return lines_of(rules).digest == lines_of(default_rules()).digest
 
 
 @lru_cache(maxsize=1)
