@@ -79,7 +79,7 @@ def first() -> None:
 
 @experiment
 def hurting() -> None:
-    for spite in (0, 0.5, 1, 2):
+    for spite in (0, 0.6, 1.5):
         ours, theirs = duel(f"rival:rollouts=200,spite={spite}", "expert:rollouts=200", 300)
         print(spite, shown(ours.score), shown(theirs.score), shown(ours.share, 100))
 

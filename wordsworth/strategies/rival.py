@@ -1,3 +1,5 @@
+from statistics import fmean
+
 from wordsworth.errors import real_number
 from wordsworth.game.lines import lines_of
 from wordsworth.kernels import core
@@ -12,7 +14,7 @@ from wordsworth.values.valuation import best_values
 class Rival(Expert):
     """Plays to win: guesses the hidden grids from the calls, and rolls out everyone's game.
 
-    spite: the weight of the opponents' score against its own.
+    spite: the weight of the opponents' score against its own, when it is sure of their grids.
     seconds, rollouts, threads and model: as for expert.
     """
 
@@ -24,7 +26,7 @@ class Rival(Expert):
         rollouts: int | None = None,
         threads: int = 1,
         model: str | None = None,
-        spite: float = 1,
+        spite: float = 0.6,
     ) -> None:
         super().__init__(
             seed=seed, seconds=seconds, rollouts=rollouts, threads=threads, model=model
@@ -58,8 +60,11 @@ class Rival(Expert):
         numbers = {None: CHANCE, view.seat: US} | {seat: n for n, seat in enumerate(others, 1)}
         turns = core.Turns([numbers[caller] for caller in rules.callers], chances, rules.follow_row)
         tolerance = tracking.TOLERANCE * max(rules.points.values())
+        # Spite that is aimed at a wrong guess costs us points and them none.
+        sureness = 1 if rules.open_grids else fmean(trust for _, trust in opponents)
+        spite = self.spite * sureness
 
         def make(values: core.LineValues) -> core.Rollouts:
-            return core.Rollouts(values, turns, situation.cells, opponents, self.spite, tolerance)
+            return core.Rollouts(values, turns, situation.cells, opponents, spite, tolerance)
 
         return self.by_rollouts(situation, nearest_kind(chances, rules.lexicon), make, deadline)
