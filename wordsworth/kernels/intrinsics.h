@@ -10,6 +10,12 @@
 #include <intrin.h>
 #endif
 
+#ifdef __GNUC__
+#define rarely(condition) __builtin_expect(condition, 0)
+#else
+#define rarely(condition) (condition)
+#endif
+
 static inline int has_avx2(void) {
 #if defined(__GNUC__) && defined(__x86_64__)
     return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2");

@@ -6,6 +6,7 @@ from libc.stdint cimport uint8_t, uint32_t, uint64_t
 cdef extern from "intrinsics.h" nogil:
     bint USES_AVX2
     bint has_avx2()
+    bint rarely(bint condition)
 
     uint64_t count_bits(uint64_t x)
     uint64_t lowest_bit(uint64_t x)               # its position; 64 for 0

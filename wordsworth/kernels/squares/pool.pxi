@@ -41,23 +41,40 @@ cdef make_pool(Program program, Pool* pools, int index, Arena arena):
                 pool.nodes[entry][i] = trie.nodes[0]
 
 
-cdef void follow(
-    const TrieData* trie, const uint8_t* letters, const Choice* choices, size_t size,
-    const Node* before, Node* after
-) noexcept nogil:
-    """Take each choice's node from its parent's, by its word's letter."""
-    cdef const Node* nodes = trie.nodes
-    cdef const Node* parent
-    cdef size_t i
-    if trie.wide:
+# One entry's nodes in two pools, and the letter that each word gives it.
+cdef struct Follower:
+    const TrieData* trie
+    const uint8_t* letters
+    const Node* before
+    Node* after
+
+
+cdef inline Node narrow_child(const Node* nodes, const Node* node, uint8_t letter) noexcept nogil:
+    return nodes[node.first_child + count_bits(bits_below(node.letters, letter))]
+
+
+cdef void follow(Follower a, const Choice* choices, size_t size) noexcept nogil:
+    cdef const Node* nodes = a.trie.nodes
+    cdef size_t i, parent, word
+    if a.trie.wide:
         for i in range(size):
-            after[i] = child_of(trie, before[choices[i].parent], letters[choices[i].word])
-        return
+            a.after[i] = child_of(a.trie, a.before[choices[i].parent], a.letters[choices[i].word])
+    else:
+        for i in range(size):
+            parent, word = choices[i].parent, choices[i].word
+            a.after[i] = narrow_child(nodes, a.before + parent, a.letters[word])
+
+
+cdef void follow_two(Follower a, Follower b, const Choice* choices, size_t size) noexcept nogil:
+    """For two entries on the same narrow trie, which can share the reading of each choice."""
+    cdef const Node* nodes = a.trie.nodes
+    cdef size_t i, parent, word
+    cdef Node first, second
     for i in range(size):
-        parent = &before[choices[i].parent]
-        after[i] = nodes[
-            parent.first_child + count_bits(bits_below(parent.letters, letters[choices[i].word]))
-        ]
+        parent, word = choices[i].parent, choices[i].word
+        first = narrow_child(nodes, a.before + parent, a.letters[word])
+        second = narrow_child(nodes, b.before + parent, b.letters[word])
+        a.after[i], b.after[i] = first, second
 
 
 cdef void follow_tries(Program program, Pool* pools, int index) noexcept nogil:
@@ -66,20 +83,28 @@ cdef void follow_tries(Program program, Pool* pools, int index) noexcept nogil:
     cdef const TrieData* words = program.trie_of(index - 1)
     cdef const Choice* choices = pools[index].choices
     cdef size_t size = pools[index].size, i
-    cdef const TrieData* trie
-    cdef const Node* before
-    cdef Node* after
+    cdef Follower this, waiting
     cdef int entry
+    waiting = Follower(NULL, NULL, NULL, NULL)
     for entry in range(program.entry_count):
-        before, after = pools[index - 1].nodes[entry], pools[index].nodes[entry]
-        if after == NULL or last[1].filled[entry] == 0:
+        this.before, this.after = pools[index - 1].nodes[entry], pools[index].nodes[entry]
+        if this.after == NULL or last[1].filled[entry] == 0:
             continue
-        trie = program.entries[entry].trie
         if last.crossing[entry] == NOT_CROSSED:
             for i in range(size):
-                after[i] = before[choices[i].parent]
+                this.after[i] = this.before[choices[i].parent]
+            continue
+        this.trie = program.entries[entry].trie
+        this.letters = letters_at(words, last.crossing[entry])
+        if this.trie == waiting.trie and not this.trie.wide:
+            follow_two(waiting, this, choices, size)
+            waiting.trie = NULL
         else:
-            follow(trie, letters_at(words, last.crossing[entry]), choices, size, before, after)
+            if waiting.trie != NULL:
+                follow(waiting, choices, size)
+            waiting = this
+    if waiting.trie != NULL:
+        follow(waiting, choices, size)
 
 
 cdef void find_allowed(

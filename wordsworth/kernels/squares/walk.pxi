@@ -62,7 +62,7 @@ cdef class Walker:
     cdef Vector* sets           # ... and which grids
     cdef Vector* spare_sets
     cdef uint32_t* children     # the children of those nodes
-    cdef uint32_t* parents      # ... and where in `sets` each one's parent is
+    cdef uint32_t* parents      # ... and each one's parent in `sets`, as an offset in bytes
 
     def __init__(self, size_t word_count):
         cdef size_t room = word_count + MAX_LETTERS
@@ -87,7 +87,7 @@ cdef class Walker:
             transpose(allowed.letters[depth], self.allowing)
             if trie.wide:
                 transpose(allowed.upper_letters[depth], self.allowing + 32)
-            count = self.keep_allowed(trie, self.list_children(trie, count))
+            count = self.keep_allowed(trie, count, self.list_children(trie, count))
             if count == 0:
                 return hit
         cdef const uint32_t* words = <const uint32_t*>self.sets
@@ -112,40 +112,40 @@ cdef class Walker:
             # Writing eight at a time is quicker than counting; the next node overwrites the extra.
             family = child_counts[alive[i]]
             eight_children = vector_add(vector_fill(nodes[alive[i]].first_child), ramp)
-            written = 0
-            while True:
-                vector_store(children + listed + written, eight_children)
-                vector_store(parents + listed + written, parent)
-                written += 8
-                if written >= family:
-                    break
-                eight_children = vector_add(eight_children, vector_fill(8))
+            vector_store(children + listed, eight_children)
+            vector_store(parents + listed, parent)
+            if rarely(family > 8):
+                for written in range(8, family, 8):
+                    eight_children = vector_add(eight_children, vector_fill(8))
+                    vector_store(children + listed + written, eight_children)
+                    vector_store(parents + listed + written, parent)
             listed += family
-            parent = vector_add(parent, vector_fill(1))
+            parent = vector_add(parent, vector_fill(sizeof(Vector)))
         return listed
 
-    cdef size_t keep_allowed(self, const TrieData* trie, size_t listed) noexcept nogil:
+    cdef size_t keep_allowed(self, const TrieData* trie, size_t count, size_t listed) noexcept nogil:
         cdef const uint8_t* edges = trie.edges
         cdef const uint32_t* children = self.children
         cdef const uint32_t* parents = self.parents
         cdef const Vector* allowing = self.allowing
-        cdef Vector* above = self.sets
-        cdef Vector* below = self.spare_sets
+        cdef const char* above = <const char*>self.sets
+        cdef char* below = <char*>self.spare_sets
         cdef uint32_t* alive = self.alive
         cdef Vector[8] sets
         cdef uint32_t[8] nodes
-        cdef size_t kept = 0, i, j, whole = listed - listed % 8
+        cdef size_t kept = 0, i, j    # `kept` is in bytes of `alive`, which addressing can scale
+        # The last eight are made up with the root, under an empty set.
+        vector_store(self.children + listed, vector_fill(0))
+        vector_store(self.parents + listed, vector_fill(count * sizeof(Vector)))
+        self.sets[count] = vector_fill(0)
         # Eight loads, then eight stores: a load would wait behind a store whose address is unknown.
-        for i in range(0, whole, 8):
+        for i in range(0, listed, 8):
             for j in range(8):
                 nodes[j] = children[i + j]
-                sets[j] = vector_and(above[parents[i + j]], allowing[edges[nodes[j]]])
+                sets[j] = vector_and(vector_load(above + parents[i + j]), allowing[edges[nodes[j]]])
             for j in range(8):
-                below[kept], alive[kept] = sets[j], nodes[j]
-                kept += vector_any(sets[j])
-        for i in range(whole, listed):
-            sets[0] = vector_and(above[parents[i]], allowing[edges[children[i]]])
-            below[kept], alive[kept] = sets[0], children[i]
-            kept += vector_any(sets[0])
-        self.sets, self.spare_sets = below, above
-        return kept
+                vector_store(below + 8 * kept, sets[j])
+                (<uint32_t*>(<char*>alive + kept))[0] = nodes[j]
+                kept += 4 * vector_any(sets[j])
+        self.sets, self.spare_sets = self.spare_sets, self.sets
+        return kept // 4
