@@ -68,6 +68,15 @@ def openings() -> None:
 
 
 @experiment
+def layout() -> None:
+    games = [play_game("greedy", "random", seed=SEED + n).replay() for n in range(300)]
+    scores = [score(game.grids[0]) for game in games]
+    for index in range(5):
+        points = [(each.rows[index].points + each.columns[index].points) / 2 for each in scores]
+        print("row and column", index + 1, shown(mean_interval(points)))
+
+
+@experiment
 def first() -> None:
     for spec, games in (
         ("expert:rollouts=200", 400),

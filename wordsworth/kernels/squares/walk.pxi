@@ -133,7 +133,7 @@ cdef class Walker:
         cdef uint32_t* alive = self.alive
         cdef Vector[8] sets
         cdef uint32_t[8] nodes
-        cdef size_t kept = 0, i, j    # `kept` is in bytes of `alive`, which addressing can scale
+        cdef size_t kept = 0, i, j    # `kept` is in bytes of `alive`, to save a shift
         # The last eight are made up with the root, under an empty set.
         vector_store(self.children + listed, vector_fill(0))
         vector_store(self.parents + listed, vector_fill(count * sizeof(Vector)))
