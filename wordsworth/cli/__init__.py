@@ -1,5 +1,6 @@
 """The wordsworth command. Each subcommand parses and prints; the library decides."""
 
+import gc
 import importlib
 import os
 import signal
@@ -86,4 +87,6 @@ def main() -> None:
             # Files and pipes get UTF-8 whatever the locale; a terminal gets what it can show.
             stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # tidy up, as for Ctrl-C
-    sys.exit(run(sys.argv[1:]))
+    status = run(sys.argv[1:])
+    gc.freeze()  # spares Python a last search for garbage, which only delays the exit
+    sys.exit(status)

@@ -8,15 +8,15 @@ from typing import TYPE_CHECKING, Any
 
 from wordsworth.errors import InputError, whole_number
 from wordsworth.lexicon.lexicon import Lexicon, as_lexicon
-from wordsworth.squares import choosing
-from wordsworth.squares.checkpoint import Checkpoint
 from wordsworth.squares.query import QueryOptions, make_query
 from wordsworth.squares.search import WHOLE, Results, Search, Shard, checked_shard, first_grids
 from wordsworth.storage import StrPath
 from wordsworth.workers.crew import Crew, worker_count
 from wordsworth.workers.hiring import hire
 
+# Each kind of run imports its own module, since start-up is a tenth of a short search.
 if TYPE_CHECKING:
+    from wordsworth.squares.checkpoint import Checkpoint
     from wordsworth.squares.estimate import Estimate
 
 
@@ -48,6 +48,8 @@ class Request:
     def find(
         self, *, limit: int | None, best: int | None, random: int | None, seed: int | None
     ) -> Results:
+        from wordsworth.squares import choosing
+
         amounts = {"--limit": limit, "--best": best, "--random": random}
         given = {flag: whole_number(flag, n, 0) for flag, n in amounts.items() if n is not None}
         if len(given) > 1:
@@ -64,7 +66,7 @@ class Request:
         return first_grids(results, min(given.values())) if given else results
 
     def estimate(self, seed: int | None) -> Estimate:
-        from wordsworth.squares.estimate import estimate  # statistics is slow to import
+        from wordsworth.squares.estimate import estimate
 
         search = Search(self.lexicon, self.query)
         with self._hire(search) as crew:
@@ -73,6 +75,8 @@ class Request:
     def checkpoint(
         self, path: StrPath, output: StrPath | None = None, form: str | None = None
     ) -> Checkpoint:
+        from wordsworth.squares.checkpoint import Checkpoint
+
         return Checkpoint(path, self.lexicon, self.query, self.shard, output, form)
 
     def resume(self, checkpoint: Checkpoint) -> Results:
