@@ -17,7 +17,7 @@ test: .venv/tools
 lint: .venv/tools
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
-	$(BIN)/cython-lint $(filter-out %.h,$(KERNELS))
+	PATH="$(CURDIR)/$(BIN):$$PATH" cython-lint $(filter-out %.h,$(KERNELS))
 	$(BIN)/mypy
 
 bench: .venv/tools
