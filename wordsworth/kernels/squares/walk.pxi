@@ -123,7 +123,9 @@ cdef class Walker:
             parent = vector_add(parent, vector_fill(sizeof(Vector)))
         return listed
 
-    cdef size_t keep_allowed(self, const TrieData* trie, size_t count, size_t listed) noexcept nogil:
+    cdef size_t keep_allowed(
+        self, const TrieData* trie, size_t count, size_t listed
+    ) noexcept nogil:
         cdef const uint8_t* edges = trie.edges
         cdef const uint32_t* children = self.children
         cdef const uint32_t* parents = self.parents
