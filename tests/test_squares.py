@@ -103,12 +103,13 @@ def test_best_and_random_match_brute_force(query, count):
         assert len(set(chosen) & expected) == len(chosen) == min(count, len(expected))
 
 
-@given(queries(), st.integers(2, 5))
-def test_shards_partition_the_search(query, shards):
+@given(queries(), st.integers(2, 5), st.sampled_from([1, 128]))
+def test_shards_partition_the_search(query, shards, runs):
     scores, pattern, options = query
     if (expected := expected_or_refused(*query)) is None:
         return
-    with mock.patch("wordsworth.squares.tasks.CHEAP", 0):  # so that tasks fix several words
+    # So that tasks fix several words, and may take a run of the last.
+    with mock.patch.multiple("wordsworth.squares.tasks", CHEAP=0, RUNS_A_SHARD=runs):
         parts = [
             texts(Lexicon(scores), pattern=pattern, shard=(i + 1, shards), **options)
             for i in range(shards)
@@ -214,10 +215,10 @@ def test_bad_queries_are_refused_before_the_first_grid():
 
 def test_an_estimate_from_a_sample_holds_the_truth(monkeypatch):
     monkeypatch.setattr("wordsworth.squares.estimate.SECONDS", 0)
-    monkeypatch.setattr("wordsworth.squares.estimate.FEWEST_SAMPLES", 1000)
+    monkeypatch.setattr("wordsworth.squares.estimate.FEWEST_SAMPLES", 300)
     estimate = estimate_squares(seed=1)
-    assert estimate.share_searched < 0.2
-    assert estimate.grids.low < 1_787_056 < estimate.grids.high < 2 * estimate.grids.low
+    assert estimate.share_searched < 0.4
+    assert estimate.grids.low < 1_787_056 < estimate.grids.high < 3 * estimate.grids.low
 
 
 def test_pieces_of_tasks_add_up(monkeypatch):

@@ -9,6 +9,8 @@ include "kernels/neighbours.pxi"
 # Word squares
 include "kernels/squares/projection.pxi"
 include "kernels/squares/program.pxi"
+include "kernels/squares/hits.pxi"
+include "kernels/squares/follow.pxi"
 include "kernels/squares/pool.pxi"
 include "kernels/squares/scan.pxi"
 include "kernels/squares/walk.pxi"

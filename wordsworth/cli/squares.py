@@ -1,7 +1,6 @@
 """wordsworth squares"""
 
 import re
-import shutil
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
@@ -173,6 +172,8 @@ def _list(request: Request, results: Results, style: str, output: str | None, bo
     on_screen = not output and sys.stdout.isatty()
     screenful = None
     if on_screen and not bounded:
+        import shutil  # slow to load, and rarely needed
+
         height = {"grid": request.query.pattern.shape[0] + 1, "line": 1}.get(style, 8)
         screenful = max(1, (shutil.get_terminal_size().lines - 3) // height)
         results = first_grids(results, screenful)

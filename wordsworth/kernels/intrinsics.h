@@ -29,6 +29,16 @@ static inline int has_avx2(void) {
 #endif
 }
 
+/* By a choice among eight: the positions of those chosen, a byte each from the lowest. */
+#define CHOSEN_1(rest, i) (rest), (rest) << 8 | (i)
+#define CHOSEN_2(rest) CHOSEN_1(rest, 0), CHOSEN_1((rest) << 8 | 1, 0)
+#define CHOSEN_3(rest) CHOSEN_2(rest), CHOSEN_2((rest) << 8 | 2)
+#define CHOSEN_4(rest) CHOSEN_3(rest), CHOSEN_3((rest) << 8 | 3)
+#define CHOSEN_5(rest) CHOSEN_4(rest), CHOSEN_4((rest) << 8 | 4)
+#define CHOSEN_6(rest) CHOSEN_5(rest), CHOSEN_5((rest) << 8 | 5)
+#define CHOSEN_7(rest) CHOSEN_6(rest), CHOSEN_6((rest) << 8 | 6)
+static const uint64_t CHOSEN[256] = {CHOSEN_7((uint64_t)0), CHOSEN_7((uint64_t)7)};
+
 #ifdef __AVX2__
 #include <immintrin.h>
 
@@ -48,7 +58,27 @@ static inline Vector vector_xor(Vector a, Vector b) { return _mm256_xor_si256(a,
 static inline Vector vector_add(Vector a, Vector b) { return _mm256_add_epi32(a, b); }
 static inline Vector vector_left(Vector a, int n) { return _mm256_slli_epi32(a, n); }
 static inline Vector vector_right(Vector a, int n) { return _mm256_srli_epi32(a, n); }
-static inline int vector_any(Vector a) { return !_mm256_testz_si256(a, a); }
+static inline Vector vector_keep(Vector a, uint32_t chosen) {
+    __m128i positions = _mm_loadl_epi64((const __m128i *)&CHOSEN[chosen]);
+    return _mm256_permutevar8x32_epi32(a, _mm256_cvtepu8_epi32(positions));
+}
+
+static inline Vector bit_positions(Vector a) { /* read off the exponent of each as a float */
+    Vector exponents = _mm256_srli_epi32(_mm256_castps_si256(_mm256_cvtepi32_ps(a)), 23);
+    return vector_and(vector_add(exponents, vector_fill(1)), vector_fill(31));
+}
+
+static inline uint32_t nonzero_words(Vector a) {
+    Vector zero = _mm256_cmpeq_epi32(a, _mm256_setzero_si256());
+    return _mm256_movemask_ps(_mm256_castsi256_ps(zero)) ^ 0xFF;
+}
+
+static inline uint32_t nonzero_vectors(const Vector *v) { /* packing never makes a zero */
+    Vector low = _mm256_packs_epi16(_mm256_packs_epi16(v[0], v[1]), _mm256_packs_epi16(v[2], v[3]));
+    Vector top = _mm256_packs_epi16(_mm256_packs_epi16(v[4], v[5]), _mm256_packs_epi16(v[6], v[7]));
+    return nonzero_words(vector_or(_mm256_permute2x128_si256(low, top, 0x21),
+                                   _mm256_blend_epi32(low, top, 0xF0)));
+}
 
 typedef __m256 Floats;
 static inline Floats floats_load(const float *p) { return _mm256_loadu_ps(p); }
@@ -103,7 +133,24 @@ static inline Vector vector_xor(Vector a, Vector b) { EACH_WORD(a.u32[i] ^ b.u32
 static inline Vector vector_add(Vector a, Vector b) { EACH_WORD(a.u32[i] + b.u32[i]); }
 static inline Vector vector_left(Vector a, int n) { EACH_WORD(a.u32[i] << n); }
 static inline Vector vector_right(Vector a, int n) { EACH_WORD(a.u32[i] >> n); }
-static inline int vector_any(Vector a) { return (a.u64[0] | a.u64[1] | a.u64[2] | a.u64[3]) != 0; }
+static inline Vector bit_positions(Vector a) { EACH_WORD(lowest_bit(a.u32[i] | 1u << 31)); }
+
+static inline Vector vector_keep(Vector a, uint32_t chosen) {
+    EACH_WORD(a.u32[CHOSEN[chosen] >> 8 * i & 7]);
+}
+
+static inline uint32_t nonzero_words(Vector a) {
+    uint32_t found = 0;
+    for (int i = 0; i < 8; i++) found |= (uint32_t)(a.u32[i] != 0) << i;
+    return found;
+}
+
+static inline uint32_t nonzero_vectors(const Vector *v) {
+    uint32_t found = 0;
+    for (int i = 0; i < 8; i++)
+        found |= (uint32_t)((v[i].u64[0] | v[i].u64[1] | v[i].u64[2] | v[i].u64[3]) != 0) << i;
+    return found;
+}
 
 typedef struct { float at[8]; } Floats;
 #define EACH_FLOAT(value) Floats v; for (int i = 0; i < 8; i++) v.at[i] = (value); return v

@@ -25,8 +25,11 @@ cdef extern from "intrinsics.h" nogil:
     Vector vector_add(Vector a, Vector b)
     Vector vector_left(Vector a, int n)
     Vector vector_right(Vector a, int n)
-    bint vector_any(Vector a)
-    uint32_t zero_bytes(Vector a)                 # bit i: byte i is zero
+    Vector vector_keep(Vector a, uint32_t chosen)    # the words whose bits are set, moved first
+    Vector bit_positions(Vector a)                   # of words with one bit each
+    uint32_t zero_bytes(Vector a)                    # bit i: byte i is zero
+    uint32_t nonzero_words(Vector a)
+    uint32_t nonzero_vectors(const Vector* eight)
 
     # Byte i is zero if `mask` holds the letter at bit `bits[i]` of its byte `bytes[i]`.
     Vector missing_letters(uint64_t mask, bint wide, const uint8_t* bytes, const uint8_t* bits)

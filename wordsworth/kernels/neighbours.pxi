@@ -1,7 +1,7 @@
 # Each word's neighbours under a few letter changes, by walking the trie.
 
 from cpython.exc cimport PyErr_CheckSignals
-from libc.stdint cimport uint8_t, uint32_t, uint64_t
+from libc.stdint cimport uint8_t, uint32_t
 
 cdef struct Neighbourhood:
     const TrieData* trie
@@ -18,14 +18,11 @@ cdef void visit_neighbours(Neighbourhood* near, uint32_t node, int depth, int ed
             near.count += 1
             near.weight += near.weights[node - trie.first_leaf]
         return
-    cdef uint8_t letter = letters_at(trie, depth)[near.rank]
-    cdef uint32_t first = trie.nodes[node].first_child, child
-    cdef uint64_t letters = next_letters(trie, trie.nodes[node])
-    if edits:
-        for child in range(first, first + trie.child_counts[node]):
+    cdef uint8_t letter = spelling(trie, near.rank)[depth]
+    cdef uint32_t first = trie.first_children[node], child
+    for child in range(first, first + trie.child_counts[node]):
+        if edits or trie.edges[child] == letter:
             visit_neighbours(near, child, depth + 1, edits - (trie.edges[child] != letter))
-    elif letters >> letter & 1:
-        visit_neighbours(near, first + count_bits(bits_below(letters, letter)), depth + 1, 0)
 
 
 def neighbourhoods(Trie trie not None, int edits, const double[::1] weights):

@@ -11,9 +11,9 @@ cdef enum:
 
 cdef struct Node:
     uint32_t letters    # bit i: a word goes on with letter i, for i below 32
-    # Children are adjacent and in letter order. No two nodes share this number (a leaf has one
-    # past the end of the array), so it is also the node's key to its Details.
-    uint32_t first_child
+    # The child for a letter is at base + letter, so families interleave. No two nodes share a
+    # base, so it is also the node's key to its Details.
+    uint32_t base
 
 cdef struct Details:
     uint32_t upper_letters    # as `letters`, for letters 32 to 63
@@ -22,31 +22,38 @@ cdef struct Details:
 
 cdef struct TrieData:
     int length
-    bint wide                 # some letter is 32 or more
+    bint wide                   # some letter is 32 or more
     uint32_t word_count
-    uint32_t first_leaf       # leaves come last, in rank order
-    Node* nodes               # breadth first, the root at 0
-    uint8_t* edges            # by node: the letter that leads to it
-    uint8_t* child_counts     # by node
-    Details* details          # by a node's first_child
-    size_t stride             # word_count, padded so that a block may overrun it
-    uint8_t* columns          # [depth][rank]: the words' letters, sorted
-    uint8_t* probes           # [depth][2][rank]: each letter's byte in a mask, and its bit there
+    uint8_t* spellings          # [rank][depth]: the words' letters, sorted
+
+    # For going to one child.
+    Node* nodes                 # the root at 0
+    Details* details
+
+    # For going to all children: the nodes again, numbered breadth first and in letter order.
+    uint32_t* first_children
+    uint8_t* child_counts
+    uint8_t* edges              # the letter that leads to the node
+    uint32_t first_leaf         # leaves come last, in rank order
+
+    # For testing a run of words.
+    uint8_t* probes             # [depth][2][rank]: each letter's byte in a mask, and its bit there
+    size_t stride               # word_count, padded so that a block may overrun it
 
 
 cdef inline uint64_t next_letters(const TrieData* trie, Node node) noexcept nogil:
     if trie.wide:
-        return node.letters | <uint64_t>trie.details[node.first_child].upper_letters << 32
+        return node.letters | <uint64_t>trie.details[node.base].upper_letters << 32
     return node.letters
 
 
 cdef inline Node child_of(const TrieData* trie, Node node, uint32_t letter) noexcept nogil:
     """The letter must be one of the node's next letters."""
-    return trie.nodes[node.first_child + count_bits(bits_below(next_letters(trie, node), letter))]
+    return trie.nodes[node.base + letter]
 
 
-cdef inline const uint8_t* letters_at(const TrieData* trie, int depth) noexcept nogil:
-    return trie.columns + depth * trie.stride
+cdef inline const uint8_t* spelling(const TrieData* trie, size_t rank) noexcept nogil:
+    return trie.spellings + rank * trie.length
 
 
 cdef bint has_word(const TrieData* trie, const uint8_t* letters) noexcept nogil:
@@ -100,71 +107,102 @@ cdef class Trie:
         for rank in range(count):
             self.ranks[order[rank]] = rank
         self.copy_letters(words, length, positions, order)
-        self.link_nodes(order, scores, scratch)
+        cdef Details* numbered = self.number_nodes(scratch)
+        if scores is not None:
+            self.spread_scores(numbered, order, scores)
+        self.place_nodes(numbered, scratch)
 
     def rank(self, uint32_t index):
         if index >= self.data.word_count:
             raise IndexError(index)
         return self.ranks[index]
 
+    def order(self):
+        """By rank: each word's place in `words`."""
+        places = [0] * self.data.word_count
+        for index in range(self.data.word_count):
+            places[self.ranks[index]] = index
+        return places
+
     cdef copy_letters(self, const uint8_t[::1] words, size_t length, positions, uint32_t* order):
-        cdef size_t stride = self.data.stride, depth, position, rank
-        cdef uint8_t* columns = <uint8_t*>self.arena.take(self.data.length * stride)
-        cdef uint8_t* probes = <uint8_t*>self.arena.take(self.data.length * stride * 2)
+        cdef size_t stride = self.data.stride, depths = self.data.length, depth, position, rank
+        cdef uint8_t* spellings = <uint8_t*>self.arena.take(depths * stride)
+        cdef uint8_t* probes = <uint8_t*>self.arena.take(depths * stride * 2)
         cdef uint8_t letter, seen = 0
         for depth, position in enumerate(positions):
             for rank in range(self.data.word_count):
                 letter = words[order[rank] * length + position]
-                columns[depth * stride + rank] = letter
+                spellings[rank * depths + depth] = letter
                 probes[2 * depth * stride + rank] = letter >> 3
                 probes[(2 * depth + 1) * stride + rank] = 1 << (letter & 7)
                 seen |= letter
-        self.data.columns, self.data.probes, self.data.wide = columns, probes, seen >= 32
+        self.data.spellings, self.data.probes, self.data.wide = spellings, probes, seen >= 32
 
-    cdef link_nodes(self, const uint32_t* order, const int[::1] scores, Arena scratch):
+    cdef Details* number_nodes(self, Arena scratch) except NULL:
+        """Returns each node's range of words."""
         cdef TrieData* trie = &self.data
         cdef size_t most = <size_t>trie.word_count * trie.length + 2
-        trie.nodes = <Node*>self.arena.take(most * sizeof(Node))
+        trie.first_children = <uint32_t*>self.arena.take(most * sizeof(uint32_t))
         trie.edges = <uint8_t*>self.arena.take(most)
         trie.child_counts = <uint8_t*>self.arena.take(most)
-        trie.details = <Details*>self.arena.take((most + trie.word_count) * sizeof(Details))
-        cdef Details* queued = <Details*>scratch.take(most * sizeof(Details))    # by node
-        cdef uint32_t node = 0, used = 1, level_end, rank, start
-        cdef const uint8_t* column
-        cdef uint64_t letters
+        cdef Details* numbered = <Details*>scratch.take(most * sizeof(Details))
+        cdef uint32_t node = 0, used = 1, level_end, rank, stop
         cdef int depth
-
-        queued[0].stop = trie.word_count
+        numbered[0].stop = trie.word_count
         for depth in range(trie.length):
-            column, level_end = letters_at(trie, depth), used
+            level_end = used
             while node < level_end:
-                letters, rank = 0, queued[node].start
-                trie.nodes[node].first_child = used
-                while rank < queued[node].stop:
-                    start = rank
-                    while rank < queued[node].stop and column[rank] == column[start]:
+                rank, stop = numbered[node].start, numbered[node].stop
+                trie.first_children[node] = used
+                while rank < stop:
+                    trie.edges[used], numbered[used].start = spelling(trie, rank)[depth], rank
+                    while rank < stop and spelling(trie, rank)[depth] == trie.edges[used]:
                         rank += 1
-                    letters |= <uint64_t>1 << column[start]
-                    trie.edges[used] = column[start]
-                    queued[used].start, queued[used].stop = start, rank
+                    numbered[used].stop = rank
                     used += 1
-                trie.nodes[node].letters = <uint32_t>letters
-                trie.child_counts[node] = count_bits(letters)
-                queued[node].upper_letters = letters >> 32
+                trie.child_counts[node] = used - trie.first_children[node]
                 node += 1
-
         trie.first_leaf = node
-        if trie.word_count and used - node != trie.word_count:
+        if used - node != trie.word_count:
             raise ValueError("two words are the same at the chosen positions")
+        return numbered
+
+    cdef void spread_scores(
+        self, Details* numbered, const uint32_t* order, const int[::1] scores
+    ) noexcept:
+        cdef const TrieData* trie = &self.data
+        cdef uint32_t rank, node, first, child
         for rank in range(trie.word_count):
-            trie.nodes[node + rank].first_child = used + rank
-            queued[node + rank].best_score = 0 if scores is None else scores[order[rank]]
-        for node in reversed(range(used)):
-            start = trie.nodes[node].first_child
-            for rank in range(start, start + trie.child_counts[node]):
-                if rank == start or queued[rank].best_score > queued[node].best_score:
-                    queued[node].best_score = queued[rank].best_score
-            trie.details[start] = queued[node]
+            numbered[trie.first_leaf + rank].best_score = scores[order[rank]]
+        for node in reversed(range(trie.first_leaf)):
+            first = trie.first_children[node]
+            for child in range(first, first + trie.child_counts[node]):
+                if child == first or numbered[child].best_score > numbered[node].best_score:
+                    numbered[node].best_score = numbered[child].best_score
+
+    cdef place_nodes(self, Details* numbered, Arena scratch):
+        """Give each node the next base at which its children's places are all free."""
+        cdef TrieData* trie = &self.data
+        cdef uint32_t count = trie.first_leaf + trie.word_count, base = 0, node, first, child
+        cdef Node* placed = <Node*>scratch.take(count * sizeof(Node))
+        cdef uint64_t letters, taken = 0    # bit i: the place at base + i
+        for node in range(count):
+            letters, first = 0, trie.first_children[node]
+            for child in range(first, first + trie.child_counts[node]):
+                letters |= <uint64_t>1 << trie.edges[child]
+            base, taken = base + 1, taken >> 1
+            while taken & letters:
+                base, taken = base + 1, taken >> 1
+            taken |= letters
+            placed[node], numbered[node].upper_letters = Node(letters, base), letters >> 32
+        trie.nodes = <Node*>self.arena.take((<size_t>base + MAX_LETTERS) * sizeof(Node))
+        trie.details = <Details*>self.arena.take((<size_t>base + 1) * sizeof(Details))
+        trie.nodes[0] = placed[0]
+        for node in range(count):
+            base, first = placed[node].base, trie.first_children[node]
+            trie.details[base] = numbered[node]
+            for child in range(first, first + trie.child_counts[node]):
+                trie.nodes[base + trie.edges[child]] = placed[child]
 
 
 cdef uint32_t* sorted_order(

@@ -1,7 +1,7 @@
 """The four lists that ship with wordsworth, derived from two source files."""
 
+import pkgutil
 from functools import cache
-from importlib import resources
 
 NAMES = ("standard", "knuth", "common", "large")
 HIGHEST_LEVEL = {"standard": 60, "knuth": 0, "common": 35, "large": 80}
@@ -10,17 +10,20 @@ LONGEST = 64
 
 
 @cache
-def _read(name: str) -> str:
-    return resources.files("wordsworth.wordlists").joinpath(name).read_text("ascii")
+def _read(name: str) -> bytes:
+    # importlib.resources would take a tenth of the program's start-up to load.
+    data = pkgutil.get_data("wordsworth.wordlists", name)
+    assert data is not None
+    return data
 
 
 def _scowl(length: int, highest_level: int) -> dict[str, int]:
-    text, heading = _read("scowl.txt"), f"# length {length} level "
+    text, heading = _read("scowl.txt"), b"# length %d level " % length
     scores: dict[str, int] = {}
     start = text.find(heading)
     while start >= 0 and text.startswith(heading, start):
-        end = text.find("#", start + 1)
-        level, *words = text[start + len(heading) : end if end > 0 else None].split()
+        end = text.find(b"#", start + 1)
+        level, *words = text[start + len(heading) : end if end > 0 else None].decode().split()
         if int(level) <= highest_level:
             scores.update(dict.fromkeys(words, 100 - int(level)))
         start = end
@@ -31,7 +34,7 @@ def words_of_length(name: str, length: int) -> dict[str, int]:
     """Some of a bundled list's words, with their scores."""
     if length == 5 and name in ("standard", "knuth"):
         rated = _scowl(5, HIGHEST_LEVEL["large"])
-        words = _read("knuth-words.txt").partition("\n")[2].split()
+        words = _read("knuth-words.txt").decode().partition("\n")[2].split()
         return {word: rated.get(word, UNRATED_SCORE) for word in words}
     extra = {"zzz": UNRATED_SCORE} if (name, length) == ("standard", 3) else {}
     return extra | _scowl(length, HIGHEST_LEVEL[name])

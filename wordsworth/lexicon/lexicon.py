@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import hashlib
 import os
 import warnings
 from collections.abc import Iterable, Iterator, Mapping
@@ -111,6 +110,8 @@ class Lexicon:
 
     @cached_property
     def _digest(self) -> str:
+        import hashlib  # slow to load, and most runs do without
+
         lines = "".join(f"{word};{self._scores[word]}\n" for word in self)
         return hashlib.sha256(lines.encode()).hexdigest()
 

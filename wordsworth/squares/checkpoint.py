@@ -54,7 +54,7 @@ class Checkpoint:
         if self._path.exists():
             self.search = self._load(lexicon, query)
         else:
-            self.search = Search(lexicon, query)
+            self.search = Search(lexicon, query, shards=shard[1])
 
     def _load(self, lexicon: Lexicon, query: Query) -> Search:
         saved = storage.parse_document(storage.read_bytes(self._path), KIND, VERSION, self._path)
@@ -72,7 +72,10 @@ class Checkpoint:
                     raise InputError(f"this is the checkpoint of {difference}: name another file")
             if saved.pop("checksum") != _checksum_of(saved):
                 raise ValueError("its checksum is wrong")
-            splits = [Split(tuple(p["entries"]), tuple(p["mirror"])) for p in saved["parts"]]
+            splits = [
+                Split(tuple(p["entries"]), tuple(p["mirror"]), tuple(p["reading"]), p["run"])
+                for p in saved["parts"]
+            ]
             search = Search(lexicon, query, splits)
             if saved["last_task"] is not None:
                 part = [tasks.part.placed for tasks in search.parts].index(

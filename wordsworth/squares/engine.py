@@ -2,14 +2,15 @@
 
 import codecs
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from itertools import product
 from operator import itemgetter
 
 from wordsworth.game.grid import BLOCK, EMPTY, Cell, Grid, unchecked_grid
 from wordsworth.kernels import core
 from wordsworth.lexicon.alphabet import MAX_LETTERS
-from wordsworth.squares.layout import ACROSS, DIAGONAL, DOWN, offset_of
-from wordsworth.squares.parts import Slot
+from wordsworth.squares.layout import ACROSS, DIAGONAL, offset_of
+from wordsworth.squares.planner import filling_orders
 from wordsworth.squares.query import Query
 from wordsworth.squares.tasks import Tasks
 from wordsworth.squares.vocabulary import Vocabulary
@@ -17,6 +18,7 @@ from wordsworth.squares.vocabulary import Vocabulary
 Merit = tuple[int, int]  # a grid's lowest word score, and the sum of its word scores
 Sink = Callable[[str], object]  # takes whole lines; a true result ends the run
 Share = tuple[int, int]  # the first number's piece, from 0, of so many
+Range = tuple[int, int]  # start and stop
 
 
 class Engine:
@@ -27,6 +29,7 @@ class Engine:
         self._pattern = pattern = tasks.part.pattern
         # The kernel's codes: letters, then the other characters of a line of output.
         self._characters = vocabulary.alphabet.ljust(MAX_LETTERS) + EMPTY + BLOCK + "/\n"
+        slots = tasks.part.slots
         entries = [
             (
                 slot.candidates.trie(tuple(slot.open_cells[cell] for cell in cells), scored=scored),
@@ -34,7 +37,7 @@ class Engine:
                 self._offsets(cells),
                 2 if query.symmetric and slot.entry.direction == ACROSS else 1,
             )
-            for slot, cells in zip(tasks.part.slots, self._filling_orders(), strict=True)
+            for slot, cells in zip(slots, filling_orders(slots, tasks.plan.order), strict=True)
         ]
         self._tries = [entries[index][0] for index in tasks.plan.order]
         template = self._encode(pattern)
@@ -60,25 +63,6 @@ class Engine:
 
     def _encode(self, grid: Grid) -> bytes:
         return bytes(map(self._characters.index, f"{grid}\n"))
-
-    def _filling_orders(self) -> list[list[Cell]]:
-        """Each slot's open cells, in the order in which the plan fills them."""
-        slots, order = self._tasks.part.slots, self._tasks.plan.order
-        step_of: dict[Cell, int] = {}
-        turn_of_line: dict[int, int] = {}
-        for step, slot in enumerate(slots[index] for index in order):
-            step_of = dict.fromkeys(slot.open_cells, step) | step_of
-            turn_of_line.setdefault(slot.entry.cells[0][slot.entry.direction == DOWN], step)
-
-        def filling_order(slot: Slot) -> list[Cell]:
-            # A word's own cells could go in any order. In this one, rows and columns share a trie.
-            def place(cell: Cell) -> tuple[int, int]:
-                line = slot.entry.cells[slot.open_cells[cell]][slot.entry.direction != DOWN]
-                return step_of[cell], turn_of_line.get(line, len(order) + line)
-
-            return sorted(slot.open_cells, key=place)
-
-        return [filling_order(slot) for slot in slots]
 
     def _new_enumerator(self) -> core.Enumerator:
         query, alphabet = self._query, self._vocabulary.alphabet
@@ -134,20 +118,22 @@ class Engine:
             return declined
 
         enumerator.judge.set_floor(floor())
-        ranges = (self._ranges(task, share) for task in tasks)
+        ranges = (each for task in tasks for each in self._ranges(task, share))
         count = enumerator.run(ranges, stop, receive if sink or sifting else None)
         self._idle.append(enumerator)
         return count - dropped
 
-    def _ranges(self, task: int, share: Share | None) -> list[tuple[int, int]]:
-        indexes = self._tasks.indexes(task)
-        ranks = [trie.rank(index) for trie, index in zip(self._tries, indexes, strict=False)]
-        ranges = [(rank, rank + 1) for rank in ranks]
+    def _ranges(self, task: int, share: Share | None) -> Iterator[tuple[Range, ...]]:
+        """A range of ranks for each step: once, unless the task's run was made for another plan."""
+        steps = [
+            _as_ranges(map(trie.rank, indexes))
+            for trie, indexes in zip(self._tries, self._tasks.indexes(task), strict=False)
+        ]
         if share:
             piece, pieces = share
-            words = len(self._tasks.part.slots[self._tasks.plan.order[len(ranks)]].candidates.words)
-            ranges.append((words * piece // pieces, words * (piece + 1) // pieces))
-        return ranges
+            words = len(self._tasks.part.slots[self._tasks.plan.order[len(steps)]].candidates.words)
+            steps.append([(words * piece // pieces, words * (piece + 1) // pieces)])
+        return product(*steps)
 
     def _yields(self, line: str) -> bool:
         """Whether a grid's transpose comes first in the alphabet, and is a solution too."""
@@ -165,3 +151,11 @@ class Engine:
             and set(query.include) <= set(words)
             and not (query.distinct and len(set(words)) < len(words))
         )
+
+
+def _as_ranges(ranks: Iterable[int]) -> list[Range]:
+    ranges: list[Range] = []
+    for rank in ranks:
+        start = ranges.pop()[0] if ranges and ranges[-1][1] == rank else rank
+        ranges.append((start, rank + 1))
+    return ranges

@@ -16,7 +16,7 @@ from wordsworth.workers.crew import Crew, Done, Link
 
 SECONDS = 5.0
 FEWEST_SAMPLES = 100
-SAMPLE_COST = 2e6  # in partial grids; a task that is planned to cost more is sampled in pieces
+SAMPLE_COST = 2e5  # in partial grids; a task that is planned to cost more is sampled in pieces
 MOST_PIECES = 4096
 # A few tasks hold most grids, and a sample that misses them also looks steadier than it is. This
 # many standard errors above gave 95% coverage from 300 samples of the 5x5 and 6x6 searches.

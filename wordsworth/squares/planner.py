@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from wordsworth.game.grid import Cell
 from wordsworth.squares.layout import ACROSS, DOWN
-from wordsworth.squares.parts import Part
+from wordsworth.squares.parts import Part, Slot
 
 BEAM = 8
 # Grids of one or two words have many more candidates to test than later ones.
@@ -47,6 +47,25 @@ def plan(part: Part, lead: Sequence[int] = (), *, mirrored: bool = False) -> Pla
     if mirrored and not lead and len(best.order) > 3:
         return Plan(planner.middle_opening(best.order[:3]) + best.order[3:], best.cost)
     return Plan(best.order, best.cost)
+
+
+def filling_orders(slots: Sequence[Slot], order: Sequence[int]) -> list[list[Cell]]:
+    """Each slot's open cells, in the order in which they get filled."""
+    step_of: dict[Cell, int] = {}
+    turn_of_line: dict[int, int] = {}
+    for step, slot in enumerate(slots[index] for index in order):
+        step_of = dict.fromkeys(slot.open_cells, step) | step_of
+        turn_of_line.setdefault(slot.entry.cells[0][slot.entry.direction == DOWN], step)
+
+    def filling_order(slot: Slot) -> list[Cell]:
+        # A word's own cells could go in any order. In this one, rows and columns share a trie.
+        def place(cell: Cell) -> tuple[int, int]:
+            line = slot.entry.cells[slot.open_cells[cell]][slot.entry.direction != DOWN]
+            return step_of[cell], turn_of_line.get(line, len(order) + line)
+
+        return sorted(slot.open_cells, key=place)
+
+    return [filling_order(slot) for slot in slots]
 
 
 class _Planner:

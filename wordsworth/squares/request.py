@@ -38,7 +38,7 @@ class Request:
         return hire(search, self.threads, self._executor)
 
     def _run(self, *, listing: bool) -> Results:
-        search = Search(self.lexicon, self.query)
+        search = Search(self.lexicon, self.query, shards=self.shard[1])
         with self._hire(search) as crew:
             yield from search.run(crew, search.shard(self.shard), listing=listing)
 
@@ -68,7 +68,7 @@ class Request:
     def estimate(self, seed: int | None) -> Estimate:
         from wordsworth.squares.estimate import estimate
 
-        search = Search(self.lexicon, self.query)
+        search = Search(self.lexicon, self.query, shards=self.shard[1])
         with self._hire(search) as crew:
             return estimate(search, crew, search.shard(self.shard), _seed(seed))
 

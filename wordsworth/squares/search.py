@@ -53,12 +53,16 @@ class Search:
         splits: Sequence[Split] | None = None,
         shuffle: int | None = None,
         scored: bool = False,
+        shards: int | None = None,
     ) -> None:
+        """Give `splits` to get the tasks of an earlier search, or `shards` to allow long tasks."""
         self.lexicon, self.query, self._shuffle, self._scored = lexicon, query, shuffle, scored
         self.vocabulary = Vocabulary(lexicon, query, shuffle)
         parts = parts_of(query, self.vocabulary)
         given = [None] * len(parts) if splits is None else splits
-        self.parts = [Tasks(part, query, split) for part, split in zip(parts, given, strict=True)]
+        self.parts = [
+            Tasks(part, query, split, shards) for part, split in zip(parts, given, strict=True)
+        ]
         self._engines: dict[int, Engine] = {}
         self._building = threading.Lock()
 

@@ -1,83 +1,111 @@
 """Cutting a part into tasks that are defined by their content.
 
-A task is a word for each of a few named entries, and holds the grids with those words there.
-Tasks are numbered in alphabetical order, so numbers too depend on content alone.
+A task is a word for each of a few named entries, or for the last of them a run of words that start
+alike. It holds the grids with those words there. Tasks are numbered in alphabetical order, so
+numbers too depend on content alone.
 """
 
 import math
-from bisect import bisect_left
 from collections.abc import Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 from wordsworth.game.grid import Grid
 from wordsworth.squares.parts import Part
-from wordsworth.squares.planner import CHEAP, plan
+from wordsworth.squares.planner import CHEAP, filling_orders, plan
 from wordsworth.squares.query import Query
 
 ENOUGH_TASKS, MOST_TASKS = 256, 200_000
+# Grids from words that start alike are searched together, up to 1.5 times as fast. Runs are kept
+# short enough to checkpoint often and to deal out evenly.
+LONGEST_RUN, COST_OF_A_RUN, RUNS_A_SHARD = 48, 3e7, 128
 
 
 class Split(NamedTuple):
     entries: tuple[str, ...]  # the entries whose words make a task
     # The three rows that decide which of a grid and its transpose names the task of both.
     mirror: tuple[str, ...]
+    reading: tuple[int, ...]  # the positions by which the last entry's words are sorted
+    run: int  # how many of them a task takes
 
 
 class Tasks:
-    """A part's tasks, under a split from a checkpoint or else the one that suits the best order."""
+    """A part's tasks, under a split from a checkpoint or else the one that suits the best order.
 
-    def __init__(self, part: Part, query: Query, split: Split | None = None) -> None:
+    A new split has runs of words only if it is told how many `shards` will share them.
+    """
+
+    def __init__(self, part: Part, query: Query, split: Split | None, shards: int | None) -> None:
         self.part = part
         self._names = [slot.entry.name for slot in part.slots]
         side = part.pattern.shape[0]
         blank_square = side > 2 and part.pattern == Grid.empty(side)
         self._can_mirror = blank_square and not (query.symmetric or query.diagonals)
         self.plan = plan(part, mirrored=self._can_mirror)
-        self.split = self._best_split()
-        if split is not None and split != self.split:
-            self.split = self._checked(split)
-            self.plan = plan(part, [self._names.index(name) for name in max(split, key=len)])
-        self._words = [
-            self._words_of(index) for index in self.plan.order[: len(self.split.entries)]
-        ]
-        self.count = math.prod(map(len, self._words))
+        self.split = self._best_split(shards)
+        if split is not None:
+            if (split.entries, split.mirror) != (self.split.entries, self.split.mirror):
+                self.plan = plan(part, [self._names.index(name) for name in self._lead(split)])
+            self.split = split
+        self._slots = [part.slots[index] for index in self.plan.order[: len(self.split.entries)]]
+        self._counts = [len(slot.candidates.words) for slot in self._slots]
+        if self._slots:
+            self._counts[-1] = -(-self._counts[-1] // self.split.run)
+        self.count = math.prod(self._counts)
 
-    def _words_of(self, slot: int) -> Sequence[str]:
-        return self.part.slots[slot].candidates.words
-
-    def _best_split(self) -> Split:
+    def _best_split(self, shards: int | None) -> Split:
+        slots, order = self.part.slots, self.plan.order
         depth, count = 0, 1
-        for index in self.plan.order:
-            more = count * len(self._words_of(index))
+        for index in order:
+            more = count * len(slots[index].candidates.words)
             if depth and (count >= ENOUGH_TASKS or more > MOST_TASKS or self.plan.cost < CHEAP):
                 break
             depth, count = depth + 1, more
-        names = tuple(self._names[index] for index in self.plan.order)
-        return Split(names[:depth], names[:3] if self._can_mirror else ())
+        names = tuple(self._names[index] for index in order)
+        reading, run = tuple[int, ...](), 1
+        if depth:
+            last = order[depth - 1]
+            reading = tuple(
+                map(slots[last].open_cells.__getitem__, filling_orders(slots, order)[last])
+            )
+        if shards:
+            affordable = int(COST_OF_A_RUN * count / (self.plan.cost + 1))
+            run = max(1, min(LONGEST_RUN, affordable, count // (RUNS_A_SHARD * shards)))
+        return Split(names[:depth], names[:3] if self._can_mirror else (), reading, run)
 
-    def _checked(self, split: Split) -> Split:
-        lead = max(split, key=len)
-        consistent = len(set(lead)) == len(lead) and all(lead[: len(s)] == s for s in split)
-        if not consistent or len(split.mirror) not in (0, 3 * self._can_mirror):
+    def _lead(self, split: Split) -> tuple[str, ...]:
+        """The entries that a plan must start with, to run the tasks of someone else's split."""
+        lead = max(split.entries, split.mirror, key=len)
+        consistent = all(lead[: len(names)] == names for names in (split.entries, split.mirror))
+        mirror_fits = len(split.mirror) in (0, 3 * self._can_mirror)
+        if len(set(lead)) < len(lead) or not consistent or not mirror_fits:
             raise ValueError("its split does not fit the query")
-        return split
+        return lead
 
-    def indexes(self, task: int) -> list[int]:
-        """Where each of a task's words is among its entry's candidates."""
-        indexes = []
-        for words in reversed(self._words):
-            task, index = divmod(task, len(words))
-            indexes.append(index)
+    @cached_property
+    def _sorted(self) -> list[int]:
+        """The last entry's candidates, in the order in which runs take them."""
+        return self._slots[-1].candidates.trie(self.split.reading, scored=False).order()
+
+    def indexes(self, task: int) -> list[Sequence[int]]:
+        """For each of a task's entries, where its words are among the entry's candidates."""
+        indexes: list[Sequence[int]] = []
+        for count in reversed(self._counts):
+            task, at = divmod(task, count)
+            run = self.split.run
+            indexes.append([at] if indexes else self._sorted[at * run : (at + 1) * run])
         return indexes[::-1]
 
     def words(self, task: int) -> list[str]:
-        return [words[i] for words, i in zip(self._words, self.indexes(task), strict=True)]
+        """The words that name a task: of its run, the first."""
+        pairs = zip(self._slots, self.indexes(task), strict=True)
+        return [slot.candidates.words[indexes[0]] for slot, indexes in pairs]
 
     def number(self, chosen: Sequence[str]) -> int:
         task = 0
-        for words, word in zip(self._words, chosen, strict=True):
-            index = bisect_left(words, word)
-            if words[index] != word:
-                raise ValueError(f"{word!r} is in no task")
-            task = task * len(words) + index
+        for slot, count, word in zip(self._slots, self._counts, chosen, strict=True):
+            at = slot.candidates.words.index(word)
+            if slot is self._slots[-1]:
+                at = self._sorted.index(at) // self.split.run
+            task = task * count + at
         return task

@@ -84,7 +84,7 @@ cdef class Automaton:
                     if letters >> letter & 1 and depth == trie.length - 1:
                         longer[found] |= 1 << window
                     elif letters >> letter & 1:
-                        longer[window] = node.first_child + count_bits(bits_below(letters, letter))
+                        longer[window] = node.base + letter
                 moves[prefix * self.width + letter] = after.number(longer)
         return moves
 

@@ -10,14 +10,9 @@ from libc.string cimport memcpy
 
 cdef enum:
     WORTH_A_WALK = 8            # fewer grids than this are quicker scanned one by one
+    PEELED = 32                 # hits at a time: with more, similar grids drift apart
     OUTPUT_SIZE = 1 << 16
     OUTPUT_PATIENCE = 1 << 18   # partial grids that a found one may wait for in the buffer
-
-cdef Choice[65] SCAN_OFFSETS, WALK_OFFSETS    # by lowest_bit of a hit
-cdef uint32_t _bit
-for _bit in range(64):
-    SCAN_OFFSETS[_bit].word = _bit
-    WALK_OFFSETS[_bit].parent = lane_of_bit(_bit)
 
 
 @cython.final
@@ -62,11 +57,11 @@ cdef class Enumerator:
         try:
             for task in tasks:
                 for step in range(self.program.step_count):
-                    self.pools[step + 1].size = 0
+                    self.pools[step + 1].grids.count = 0
                     self.pools[step].start, self.pools[step].stop = (
                         task[step] if step < len(task) else (0, 0xFFFFFFFF)
                     )
-                self.pools[0].size = 1
+                self.pools[0].grids.count = 1
                 with nogil:
                     self.work_off(0)
             self.hand_over()
@@ -78,39 +73,34 @@ cdef class Enumerator:
         """Search on from every grid in a step's pool, and empty it."""
         cdef Pool* pool = &self.pools[step]
         if self.declined or self.stop.up():
-            pool.size = 0
+            pool.grids.count = 0
         if step == 2 and self.mirroring:
             self.mirror.drop_skipped(self.pools)
         if self.judge.has_say(step):
             self.drop_judged(step)
         if step == self.program.step_count:
             self.report()
-        elif pool.size:
-            if step > 0:
-                follow_tries(self.program, self.pools, step)
+        elif pool.grids.count:
             self.extend(step)
-        pool.size = 0
+        pool.grids.count = 0
         return 0
 
     cdef int extend(self, int step) except -1 nogil:
         cdef Pool* pool = &self.pools[step]
         cdef const TrieData* trie = self.program.trie_of(step)
-        cdef bint any_word = (
-            self.program.steps[step].filled[self.program.steps[step].entry] == 0
-            and pool.start == 0 and pool.stop >= trie.word_count
-        )
+        cdef bint any_word = self.program.steps[step].filled[self.program.steps[step].entry] == 0
         cdef size_t first = 0, lanes
         cdef bint walking
-        while first < pool.size and not (self.declined or self.stop.up()):
-            lanes = min(pool.size - first, <size_t>BATCH)
+        while first < pool.grids.count and not (self.declined or self.stop.up()):
+            lanes = min(pool.grids.count - first, <size_t>BATCH)
             walking = any_word and lanes >= WORTH_A_WALK
+            follow_tries(pool, first, lanes)
             find_allowed(self.program, self.pools, step, first, lanes, BATCH if walking else lanes)
             if step == 2 and self.mirroring:
                 self.mirror.break_ties(self.pools, first, lanes)
             if walking:
-                self.collect(
-                    step, self.walker.walk(trie, pool.allowed, first, pool.hits), WALK_OFFSETS
-                )
+                self.walker.walk(trie, pool, first)
+                self.collect(step, True)
             else:
                 self.scan(step, first, lanes)
             first += lanes
@@ -121,69 +111,39 @@ cdef class Enumerator:
 
     cdef int scan(self, int step, size_t first, size_t lanes) except -1 nogil:
         cdef Pool* pool = &self.pools[step]
-        cdef TrieData trie = self.program.trie_of(step)[0]
-        cdef const Node* prefixes = pool.nodes[self.program.steps[step].entry] + first
-        cdef int depth = self.program.steps[step].first_crossed
-        cdef const Hit* nearly_full = pool.hits + pool.hit_room - trie.word_count // BLOCK - 1
-        cdef Hit* hit = pool.hits
-        cdef const Details* words
-        cdef uint32_t start, stop
-        cdef size_t lane
-        for lane in range(lanes):
-            words = &trie.details[prefixes[lane].first_child]
-            start, stop = max(words.start, pool.start), min(words.stop, pool.stop)
-            if trie.wide:    # spelled out so that each case is compiled on its own
-                hit = scan_words(
-                    &trie, pool.allowed, lane, depth, True, start, stop, first + lane, hit
-                )
-            else:
-                hit = scan_words(
-                    &trie, pool.allowed, lane, depth, False, start, stop, first + lane, hit
-                )
-            if hit >= nearly_full:
-                self.collect(step, hit, SCAN_OFFSETS)
-                hit = pool.hits
-        return self.collect(step, hit, SCAN_OFFSETS)
+        cdef const TrieData* trie = self.program.trie_of(step)
+        cdef const Node* prefixes = pool.nodes[self.program.steps[step].entry]
+        cdef int depths = trie.length - self.program.steps[step].first_crossed
+        cdef size_t lane = 0
+        while lane < lanes:
+            lane = scan_words(trie, pool, prefixes, first, lane, lanes, depths)
+            self.collect(step, False)
+        return 0
 
-    cdef int collect(self, int step, const Hit* end, const Choice* offsets) except -1 nogil:
-        """Turn a step's hits into choices in the next pool."""
-        cdef Pool* pool = &self.pools[step + 1]
-        cdef const Hit* hit = self.pools[step].hits
-        # Both halves of a Choice are added at once, as one number.
-        cdef uint64_t* choices = <uint64_t*>pool.choices
-        cdef uint64_t* choice
-        cdef uint64_t bits, first
-        cdef size_t size = pool.size
-        cdef int i
-        while hit < end:
-            bits, first, choice = hit.bits, (<const uint64_t*>&hit.first)[0], choices + size
-            size += count_bits(bits)
-            while bits:
-                for i in range(4):    # cheaper than a branch for each bit
-                    choice[i] = first + (<const uint64_t*>offsets)[lowest_bit(bits)]
-                    bits &= bits - 1
-                choice += 4
-            hit += 1
-            if size >= POOL:
-                pool.size, size = size, 0
+    cdef int collect(self, int step, bint walked) except -1 nogil:
+        """Turn a step's hits into grids in the next pool."""
+        cdef Choices* grids = &self.pools[step + 1].grids
+        cdef Hits* hits = &self.pools[step].hits
+        while hits.firsts.count:
+            peel(hits, min(hits.firsts.count, POOL - grids.count, <size_t>PEELED), walked, grids)
+            if grids.count == POOL:
                 self.work_off(step + 1)
-        pool.size = size
         return 0
 
     cdef void drop_judged(self, int step) noexcept nogil:
-        cdef Pool* pool = &self.pools[step]
+        cdef Choices* grids = &self.pools[step].grids
         cdef size_t kept = 0, i
-        for i in range(pool.size):
+        for i in range(grids.count):
             self.spell(step, i)
-            pool.choices[kept] = pool.choices[i]
+            grids.parents[kept], grids.words[kept] = grids.parents[i], grids.words[i]
             kept += self.judge.admits(self.text, step)
-        pool.size = kept
+        grids.count = kept
 
     cdef inline void spell(self, int step, size_t grid) noexcept nogil:
         """Write the words of a pool's grid into `text`."""
         while step > 0:
-            self.program.write_word(step - 1, self.pools[step].choices[grid].word, self.text)
-            grid = self.pools[step].choices[grid].parent
+            self.program.write_word(step - 1, self.pools[step].grids.words[grid], self.text)
+            grid = self.pools[step].grids.parents[grid]
             step -= 1
 
     cdef int report(self) except -1 nogil:
@@ -192,7 +152,7 @@ cdef class Enumerator:
         cdef uint8_t[MAX_TEXT] twin
         cdef size_t grid
         cdef bint twinned
-        for grid in range(self.pools[last].size):
+        for grid in range(self.pools[last].grids.count):
             twinned = self.mirroring and self.mirror.is_twinned(self.pools, last, grid)
             if not (self.listing or self.judge.drops_transposes):
                 self.found += 1 + twinned

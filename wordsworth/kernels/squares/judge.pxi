@@ -88,7 +88,7 @@ cdef class Judge:
             node = entry.trie.nodes[0]
             for depth in range(self.program.steps[steps_done].filled[index]):
                 node = child_of(entry.trie, node, text[entry.open_cells[depth]])
-            best = entry.trie.details[node.first_child].best_score
+            best = entry.trie.details[node.base].best_score
             if best < self.floor_lowest:
                 return False
             at_floor |= best == self.floor_lowest

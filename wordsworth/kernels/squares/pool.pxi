@@ -1,20 +1,17 @@
 # Pools of partial grids, one for each step, and the passes that ready them for their step.
 #
-# A grid is a Choice, which points into the pool before, and a trie node for each unfinished entry.
+# A grid is a choice, which points into the pool before, and a trie node for each unfinished entry.
 
-from libc.stdint cimport uint8_t, uint32_t
+from libc.stdint cimport uint32_t
 from libc.string cimport memset
 
-cdef enum:
-    POOL = 4096
-    HIT_SLACK = 68    # a pool may overrun by one hit, written four choices at a time
-
 cdef struct Pool:
-    size_t size
-    Choice* choices
+    Choices grids
     Node** nodes                # by entry, then grid; NULL for entries that this step can ignore
+    Followers* runs             # how those nodes follow from the pool before
+    int run_count
     Allowed* allowed
-    Hit* hits
+    Hits hits
     size_t hit_room
     uint32_t start, stop        # the ranks that the task allows at this step
 
@@ -22,89 +19,56 @@ cdef struct Pool:
 cdef make_pool(Program program, Pool* pools, int index, Arena arena):
     cdef Pool* pool = &pools[index]
     cdef const Step* step = &program.steps[index]
-    cdef const TrieData* trie
     cdef int entry, i
-    pool.choices = <Choice*>arena.take((POOL + HIT_SLACK) * sizeof(Choice))
+    pool.grids = make_choices(POOL, arena)
     if index == program.step_count:
         return
     pool.allowed = <Allowed*>arena.take(sizeof(Allowed))
-    pool.hit_room = 4 * <size_t>program.trie_of(index).word_count + BATCH
-    pool.hits = <Hit*>arena.take((pool.hit_room + 1) * sizeof(Hit))
+    pool.hit_room = 8 * <size_t>program.trie_of(index).word_count + BATCH
+    pool.hits = make_hits(pool.hit_room, arena)
+
+    # In the order of the letters that they get, entries are likely to make runs.
+    needed = sorted([
+        (program.steps[index - 1].crossing[entry] if index else 0, step.crossing[entry], entry)
+        for entry in range(program.entry_count)
+        if 0 < step.filled[entry] < program.entries[entry].trie.length
+        or entry == step.entry or step.crossing[entry] != NOT_CROSSED
+    ])
+    cdef Node* nodes = <Node*>arena.take(len(needed) * NODE_STRIDE * sizeof(Node))
     pool.nodes = <Node**>arena.take(program.entry_count * sizeof(Node*))
-    for entry in range(program.entry_count):
-        trie = program.entries[entry].trie
-        if 0 < step.filled[entry] < trie.length:
-            pool.nodes[entry] = <Node*>arena.take((POOL + HIT_SLACK) * sizeof(Node))
-        elif entry == step.entry or step.crossing[entry] != NOT_CROSSED:
-            pool.nodes[entry] = <Node*>arena.take((POOL + HIT_SLACK) * sizeof(Node))
-            for i in range(POOL + HIT_SLACK):
-                pool.nodes[entry][i] = trie.nodes[0]
-
-
-# One entry's nodes in two pools, and the letter that each word gives it.
-cdef struct Follower:
-    const TrieData* trie
-    const uint8_t* letters
-    const Node* before
-    Node* after
-
-
-cdef inline Node narrow_child(const Node* nodes, const Node* node, uint8_t letter) noexcept nogil:
-    return nodes[node.first_child + count_bits(bits_below(node.letters, letter))]
-
-
-cdef void follow(Follower a, const Choice* choices, size_t size) noexcept nogil:
-    cdef const Node* nodes = a.trie.nodes
-    cdef size_t i, parent, word
-    if a.trie.wide:
-        for i in range(size):
-            a.after[i] = child_of(a.trie, a.before[choices[i].parent], a.letters[choices[i].word])
-    else:
-        for i in range(size):
-            parent, word = choices[i].parent, choices[i].word
-            a.after[i] = narrow_child(nodes, a.before + parent, a.letters[word])
-
-
-cdef void follow_two(Follower a, Follower b, const Choice* choices, size_t size) noexcept nogil:
-    """For two entries on the same narrow trie, which can share the reading of each choice."""
-    cdef const Node* nodes = a.trie.nodes
-    cdef size_t i, parent, word
-    cdef Node first, second
-    for i in range(size):
-        parent, word = choices[i].parent, choices[i].word
-        first = narrow_child(nodes, a.before + parent, a.letters[word])
-        second = narrow_child(nodes, b.before + parent, b.letters[word])
-        a.after[i], b.after[i] = first, second
-
-
-cdef void follow_tries(Program program, Pool* pools, int index) noexcept nogil:
-    """Move each unfinished entry of a pool's grids on by the letter that it just got."""
-    cdef const Step* last = &program.steps[index - 1]
-    cdef const TrieData* words = program.trie_of(index - 1)
-    cdef const Choice* choices = pools[index].choices
-    cdef size_t size = pools[index].size, i
-    cdef Follower this, waiting
-    cdef int entry
-    waiting = Follower(NULL, NULL, NULL, NULL)
-    for entry in range(program.entry_count):
-        this.before, this.after = pools[index - 1].nodes[entry], pools[index].nodes[entry]
-        if this.after == NULL or last[1].filled[entry] == 0:
-            continue
-        if last.crossing[entry] == NOT_CROSSED:
-            for i in range(size):
-                this.after[i] = this.before[choices[i].parent]
-            continue
-        this.trie = program.entries[entry].trie
-        this.letters = letters_at(words, last.crossing[entry])
-        if this.trie == waiting.trie and not this.trie.wide:
-            follow_two(waiting, this, choices, size)
-            waiting.trie = NULL
+    pool.runs = <Followers*>arena.take(len(needed) * sizeof(Followers))
+    for _, _, entry in needed:
+        pool.nodes[entry] = nodes
+        if step.filled[entry]:
+            add_follower(program, pools, index, entry)
         else:
-            if waiting.trie != NULL:
-                follow(waiting, choices, size)
-            waiting = this
-    if waiting.trie != NULL:
-        follow(waiting, choices, size)
+            for i in range(POOL):
+                nodes[i] = program.entries[entry].trie.nodes[0]
+        nodes += NODE_STRIDE
+
+
+cdef void add_follower(Program program, Pool* pools, int index, int entry) noexcept:
+    cdef Pool* pool = &pools[index]
+    cdef const TrieData* words = program.trie_of(index - 1)
+    cdef int depth = program.steps[index - 1].crossing[entry]
+    cdef Followers one = Followers(
+        count=depth != NOT_CROSSED,
+        nodes=program.entries[entry].trie.nodes,
+        letters=words.spellings + max(depth, 0),
+        word_length=words.length,
+        before=pools[index - 1].nodes[entry],
+        after=pool.nodes[entry],
+    )
+    if not (pool.run_count and absorb(&pool.runs[pool.run_count - 1], one)):
+        pool.runs[pool.run_count] = one
+        pool.run_count += 1
+
+
+cdef void follow_tries(Pool* pool, size_t first, size_t lanes) noexcept nogil:
+    """For a batch, move each unfinished entry on by the letter that it just got."""
+    cdef int run
+    for run in range(pool.run_count):
+        follow(pool.runs[run], pool.grids, first, first + lanes)
 
 
 cdef void find_allowed(
@@ -137,7 +101,7 @@ cdef void find_allowed(
             if not crossed >> depth & 1:
                 memset(masks, 0xFF, lanes * sizeof(uint32_t))
             for i in range(lanes):
-                masks[i] &= details[nodes[i].first_child].upper_letters
+                masks[i] &= details[nodes[i].base].upper_letters
         crossed |= 1 << depth
     for depth in range(step.filled[step.entry], trie.length):
         if not crossed >> depth & 1:

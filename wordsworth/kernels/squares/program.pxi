@@ -5,7 +5,7 @@
 # A cell is an offset into the grid's text.
 
 cimport cython
-from libc.stdint cimport int8_t, uint8_t, uint32_t, uint64_t
+from libc.stdint cimport int8_t, uint8_t, uint32_t
 from libc.string cimport memcpy
 
 cdef enum:
@@ -26,16 +26,6 @@ cdef struct Step:
     int first_crossed                   # cells before this depth cross no unfinished entry
     uint8_t[MAX_ENTRIES] filled         # by entry: its open cells that earlier steps filled
     int8_t[MAX_ENTRIES] crossing        # by entry: the depth of the letter that it gets here
-
-# A partial grid: an earlier one, and the rank of the word that extends it.
-cdef struct Choice:
-    uint32_t parent
-    uint32_t word
-
-# Up to 64 choices. Each set bit stands for `first` plus an offset that depends on the finder.
-cdef struct Hit:
-    uint64_t bits
-    Choice first
 
 # For a batch of partial grids, the letters that may stand at each depth of the step's word.
 cdef struct Allowed:
@@ -104,11 +94,10 @@ cdef class Program:
 
     cdef inline void write_word(self, int step, uint32_t rank, uint8_t* text) noexcept nogil:
         cdef const Entry* entry = &self.entries[self.steps[step].entry]
-        cdef const uint8_t* letter = entry.trie.columns + rank
-        cdef size_t stride = entry.trie.stride
+        cdef const uint8_t* letters = spelling(entry.trie, rank)
         cdef int depth
         for depth in range(entry.trie.length):
-            text[entry.open_cells[depth]] = letter[depth * stride]
+            text[entry.open_cells[depth]] = letters[depth]
         if self.symmetric:
             for depth in range(entry.trie.length):
-                text[self.transposed[entry.open_cells[depth]]] = letter[depth * stride]
+                text[self.transposed[entry.open_cells[depth]]] = letters[depth]

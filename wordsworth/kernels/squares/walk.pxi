@@ -5,14 +5,7 @@
 # level by level and drops empty sets by arithmetic, so there are no branches to mispredict.
 
 cimport cython
-from libc.stdint cimport uint8_t, uint32_t, uint64_t
-
-cdef uint32_t[8] ZERO_TO_SEVEN = [0, 1, 2, 3, 4, 5, 6, 7]
-
-
-cdef inline uint32_t lane_of_bit(uint32_t bit) noexcept nogil:
-    """Which grid a bit of a set stands for: `transpose` leaves them interleaved."""
-    return bit % 32 * 8 + bit // 32
+from libc.stdint cimport uint8_t, uint32_t
 
 
 cdef inline void swap_bits(Vector* a, Vector* b, int distance, uint32_t mask) noexcept nogil:
@@ -26,7 +19,8 @@ cdef inline void swap_bits(Vector* a, Vector* b, int distance, uint32_t mask) no
 cdef void transpose(const uint32_t* masks, Vector* sets) noexcept nogil:
     """Turn 256 masks of letters into 32 sets of grids: eight 32×32 bit transposes side by side.
 
-    The five rounds of swaps run as two passes, whose few vectors stay in registers.
+    Mask 8 b + w becomes bit b of word w. The five rounds of swaps run as two passes, whose few
+    vectors stay in registers.
     """
     cdef Vector[8] v
     cdef int i, j
@@ -58,11 +52,12 @@ cdef class Walker:
 
     cdef Arena arena
     cdef Vector* allowing       # by letter: the grids that allow it at this depth
-    cdef uint32_t* alive        # this level's nodes that some grid allows
-    cdef Vector* sets           # ... and which grids
+    cdef Vector* sets           # of this level's nodes, empty ones too
     cdef Vector* spare_sets
+    cdef uint32_t* alive        # the nodes whose sets are not empty
+    cdef uint32_t* offsets      # ... and where in `sets` those are, in bytes
     cdef uint32_t* children     # the children of those nodes
-    cdef uint32_t* parents      # ... and each one's parent in `sets`, as an offset in bytes
+    cdef uint32_t* parents      # ... and each one's parent's offset
 
     def __init__(self, size_t word_count):
         cdef size_t room = word_count + MAX_LETTERS
@@ -71,47 +66,38 @@ cdef class Walker:
         self.sets = <Vector*>self.arena.take(room * sizeof(Vector))
         self.spare_sets = <Vector*>self.arena.take(room * sizeof(Vector))
         self.alive = <uint32_t*>self.arena.take(room * sizeof(uint32_t))
+        self.offsets = <uint32_t*>self.arena.take(room * sizeof(uint32_t))
         self.children = <uint32_t*>self.arena.take(room * sizeof(uint32_t))
         self.parents = <uint32_t*>self.arena.take(room * sizeof(uint32_t))
 
-    cdef Hit* walk(
-        self, const TrieData* trie, const Allowed* allowed, uint32_t first_parent, Hit* hit
-    ) noexcept nogil:
-        """Append the words that fit. Bit i of a hit adds lane_of_bit(i) to its parent."""
-        cdef size_t count = 1, i
-        cdef uint32_t quarter, word
-        cdef uint64_t bits
+    cdef void walk(self, const TrieData* trie, Pool* pool, uint32_t first) noexcept nogil:
+        """Find the hits of the batch that starts at `first`."""
+        cdef size_t count = 1
         cdef int depth
-        self.alive[0], self.sets[0] = 0, vector_fill(0xFFFFFFFFU)
+        # The first set of a level stays empty, for padding.
+        self.alive[0], self.offsets[0], self.sets[1] = 0, sizeof(Vector), vector_fill(0xFFFFFFFFU)
         for depth in range(trie.length):
-            transpose(allowed.letters[depth], self.allowing)
+            transpose(pool.allowed.letters[depth], self.allowing)
             if trie.wide:
-                transpose(allowed.upper_letters[depth], self.allowing + 32)
-            count = self.keep_allowed(trie, count, self.list_children(trie, count))
+                transpose(pool.allowed.upper_letters[depth], self.allowing + 32)
+            count = self.keep_allowed(trie, self.list_children(trie, count))
             if count == 0:
-                return hit
-        cdef const uint32_t* words = <const uint32_t*>self.sets
-        for i in range(count):
-            word = self.alive[i] - trie.first_leaf
-            for quarter in range(4):
-                bits = words[8 * i + 2 * quarter] | <uint64_t>words[8 * i + 2 * quarter + 1] << 32
-                hit.bits, hit.first.word = bits, word
-                hit.first.parent = first_parent + lane_of_bit(64 * quarter)
-                hit += bits != 0
-        return hit
+                break
+        self.list_hits(trie, count, pool, first)
 
     cdef size_t list_children(self, const TrieData* trie, size_t count) noexcept nogil:
-        cdef const Node* nodes = trie.nodes
+        cdef const uint32_t* first_children = trie.first_children
         cdef const uint8_t* child_counts = trie.child_counts
         cdef const uint32_t* alive = self.alive
+        cdef const uint32_t* offsets = self.offsets
         cdef uint32_t* children = self.children
         cdef uint32_t* parents = self.parents
-        cdef Vector eight_children, parent = vector_fill(0), ramp = vector_load(ZERO_TO_SEVEN)
+        cdef Vector eight_children, parent, ramp = vector_load(ZERO_TO_SEVEN)
         cdef size_t listed = 0, i, written, family
         for i in range(count):
             # Writing eight at a time is quicker than counting; the next node overwrites the extra.
-            family = child_counts[alive[i]]
-            eight_children = vector_add(vector_fill(nodes[alive[i]].first_child), ramp)
+            family, parent = child_counts[alive[i]], vector_fill(offsets[i])
+            eight_children = vector_add(vector_fill(first_children[alive[i]]), ramp)
             vector_store(children + listed, eight_children)
             vector_store(parents + listed, parent)
             if rarely(family > 8):
@@ -120,34 +106,54 @@ cdef class Walker:
                     vector_store(children + listed + written, eight_children)
                     vector_store(parents + listed + written, parent)
             listed += family
-            parent = vector_add(parent, vector_fill(sizeof(Vector)))
+        vector_store(children + listed, vector_fill(0))
+        vector_store(parents + listed, vector_fill(0))
         return listed
 
-    cdef size_t keep_allowed(
-        self, const TrieData* trie, size_t count, size_t listed
-    ) noexcept nogil:
+    cdef size_t keep_allowed(self, const TrieData* trie, size_t listed) noexcept nogil:
         cdef const uint8_t* edges = trie.edges
         cdef const uint32_t* children = self.children
         cdef const uint32_t* parents = self.parents
         cdef const Vector* allowing = self.allowing
         cdef const char* above = <const char*>self.sets
-        cdef char* below = <char*>self.spare_sets
+        cdef Vector* below = self.spare_sets + 1
         cdef uint32_t* alive = self.alive
+        cdef uint32_t* offsets = self.offsets
+        cdef Vector places = vector_left(vector_add(vector_load(ZERO_TO_SEVEN), vector_fill(1)), 5)
         cdef Vector[8] sets
-        cdef uint32_t[8] nodes
-        cdef size_t kept = 0, i, j    # `kept` is in bytes of `alive`, to save a shift
-        # The last eight are made up with the root, under an empty set.
-        vector_store(self.children + listed, vector_fill(0))
-        vector_store(self.parents + listed, vector_fill(count * sizeof(Vector)))
-        self.sets[count] = vector_fill(0)
-        # Eight loads, then eight stores: a load would wait behind a store whose address is unknown.
+        cdef size_t kept = 0, i, j
+        cdef uint32_t chosen
         for i in range(0, listed, 8):
             for j in range(8):
-                nodes[j] = children[i + j]
-                sets[j] = vector_and(vector_load(above + parents[i + j]), allowing[edges[nodes[j]]])
-            for j in range(8):
-                vector_store(below + 8 * kept, sets[j])
-                (<uint32_t*>(<char*>alive + kept))[0] = nodes[j]
-                kept += 4 * vector_any(sets[j])
+                sets[j] = vector_and(
+                    vector_load(above + parents[i + j]), allowing[edges[children[i + j]]]
+                )
+                below[i + j] = sets[j]
+            chosen = nonzero_vectors(sets)
+            vector_store(alive + kept, vector_keep(vector_load(children + i), chosen))
+            vector_store(offsets + kept, vector_keep(places, chosen))
+            places = vector_add(places, vector_fill(sizeof(sets)))
+            kept += count_bits(chosen)
         self.sets, self.spare_sets = self.spare_sets, self.sets
-        return kept // 4
+        return kept
+
+    cdef void list_hits(
+        self, const TrieData* trie, size_t leaves, Pool* pool, uint32_t first
+    ) noexcept nogil:
+        cdef Vector parents = vector_add(vector_fill(first), vector_load(ZERO_TO_SEVEN))
+        cdef Vector to_rank = vector_fill(-trie.first_leaf)
+        cdef const char* sets = <const char*>self.sets
+        cdef const uint32_t* alive = self.alive
+        cdef const uint32_t* offsets = self.offsets
+        cdef Hits hits = pool.hits
+        cdef size_t count = 0, start = 0, i
+        while start < leaves and alive[start] - trie.first_leaf < pool.start:
+            start += 1
+        while start < leaves and alive[leaves - 1] - trie.first_leaf >= pool.stop:
+            leaves -= 1
+        for i in range(start, leaves):
+            count = add_hits(
+                hits, count, parents, vector_add(vector_fill(alive[i]), to_rank),
+                vector_load(sets + offsets[i]),
+            )
+        pool.hits.firsts.count = count
