@@ -114,7 +114,7 @@ def test_shards_are_balanced(benchmark, ratio):
 @two_cores
 def test_dask_against_threads(benchmark, seconds, ratio):
     distributed = pytest.importorskip("distributed")
-    search = {"lexicon": "large", "size": 7, "shard": (1, 10)}
+    search = {"lexicon": "large", "size": 7, "shard": (1, 4)}
     options = {"n_workers": 2, "threads_per_worker": 1, "dashboard_address": None}
     with distributed.LocalCluster(host="127.0.0.1", **options) as cluster:
         remote = search | {"executor": cluster.scheduler_address}

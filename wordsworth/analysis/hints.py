@@ -16,7 +16,7 @@ from wordsworth.strategies.situation import situation_of
 from wordsworth.values.callers import CHANCE, US
 from wordsworth.values.graph import line_graph
 
-ROLLOUTS, ROLLOUTS_WITHOUT_GRAPH = 24_000, 2_000
+ROLLOUTS, ROLLOUTS_WITHOUT_GRAPH = 12_000, 2_000
 
 
 class Hint(NamedTuple):

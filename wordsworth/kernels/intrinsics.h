@@ -86,7 +86,16 @@ static inline void floats_store(float *p, Floats a) { _mm256_storeu_ps(p, a); }
 static inline Floats floats_fill(float x) { return _mm256_set1_ps(x); }
 static inline Floats floats_add(Floats a, Floats b) { return _mm256_add_ps(a, b); }
 static inline Floats floats_mul(Floats a, Floats b) { return _mm256_mul_ps(a, b); }
+static inline Floats floats_sub(Floats a, Floats b) { return _mm256_sub_ps(a, b); }
 static inline Floats floats_max(Floats a, Floats b) { return _mm256_max_ps(a, b); }
+static inline Floats floats_min(Floats a, Floats b) { return _mm256_min_ps(a, b); }
+
+#define FOLD(operation) \
+    __m128 x = operation(_mm256_castps256_ps128(a), _mm256_extractf128_ps(a, 1)); \
+    x = operation(x, _mm_movehl_ps(x, x)); \
+    return _mm_cvtss_f32(operation(x, _mm_movehdup_ps(x)))
+static inline float floats_total(Floats a) { FOLD(_mm_add_ps); }
+static inline float floats_highest(Floats a) { FOLD(_mm_max_ps); }
 
 static inline uint32_t zero_bytes(Vector a) {
     return _mm256_movemask_epi8(_mm256_cmpeq_epi8(a, _mm256_setzero_si256()));
@@ -159,9 +168,18 @@ static inline void floats_store(float *p, Floats a) { memcpy(p, &a, sizeof a); }
 static inline Floats floats_fill(float x) { EACH_FLOAT(x); }
 static inline Floats floats_add(Floats a, Floats b) { EACH_FLOAT(a.at[i] + b.at[i]); }
 static inline Floats floats_mul(Floats a, Floats b) { EACH_FLOAT(a.at[i] * b.at[i]); }
-static inline Floats floats_max(Floats a, Floats b) {
-    EACH_FLOAT(a.at[i] > b.at[i] ? a.at[i] : b.at[i]);
-}
+static inline Floats floats_sub(Floats a, Floats b) { EACH_FLOAT(a.at[i] - b.at[i]); }
+
+static inline float plus(float a, float b) { return a + b; }
+static inline float higher(float a, float b) { return a > b ? a : b; }
+static inline float lower(float a, float b) { return a < b ? a : b; }
+static inline Floats floats_max(Floats a, Floats b) { EACH_FLOAT(higher(a.at[i], b.at[i])); }
+static inline Floats floats_min(Floats a, Floats b) { EACH_FLOAT(lower(a.at[i], b.at[i])); }
+
+#define FOLD(f) \
+    return f(f(f(a.at[0], a.at[4]), f(a.at[2], a.at[6])), f(f(a.at[1], a.at[5]), f(a.at[3], a.at[7])))
+static inline float floats_total(Floats a) { FOLD(plus); }
+static inline float floats_highest(Floats a) { FOLD(higher); }
 
 static inline uint32_t zero_bytes(Vector a) {
     const uint64_t low7 = 0x7f7f7f7f7f7f7f7fu;

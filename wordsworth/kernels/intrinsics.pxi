@@ -42,7 +42,11 @@ cdef extern from "intrinsics.h" nogil:
     Floats floats_fill(float x)
     Floats floats_add(Floats a, Floats b)
     Floats floats_mul(Floats a, Floats b)
+    Floats floats_sub(Floats a, Floats b)
     Floats floats_max(Floats a, Floats b)
+    Floats floats_min(Floats a, Floats b)
+    float floats_total(Floats a)
+    float floats_highest(Floats a)
 
 
 def processor_has_avx2():

@@ -75,7 +75,9 @@ class _Planner:
         for index, slot in enumerate(self.slots):
             for cell in slot.open_cells:
                 self.through.setdefault(cell, []).append(index)
+        self._shares = [_letter_shares(slot) for slot in self.slots]
         self._factors: dict[tuple[int | None, ...], float] = {}
+        self._agreements: dict[tuple[int, int], float] = {}
 
     def search(self, direction: str, lead: Sequence[int], width: int) -> _Progress:
         beam, finished = [self._after(lead)], []
@@ -137,15 +139,20 @@ class _Planner:
             factor = math.log(readings)
             for cell, share in zip(cells, shares, strict=True):
                 if filled_by[cell] != index:
-                    agreement = sum(map(mul, share, self._letter_shares(filled_by[cell], cell)))
-                    factor += math.log(agreement or 1e-30)
+                    factor += self._log_agreement(share, self._shares[filled_by[cell]][cell])
             self._factors[key] = factor
         return self._factors[key]
 
-    def _letter_shares(self, index: int, cell: Cell) -> list[float]:
-        slot = self.slots[index]
-        _, shares = slot.candidates.project(tuple(range(slot.candidates.length)))
-        return shares[slot.open_cells[cell]]
+    def _log_agreement(self, ours: list[float], theirs: list[float]) -> float:
+        key = id(ours), id(theirs)  # candidates keep their shares, and many slots have the same
+        if key not in self._agreements:
+            self._agreements[key] = math.log(sum(map(mul, ours, theirs)) or 1e-30)
+        return self._agreements[key]
+
+
+def _letter_shares(slot: Slot) -> dict[Cell, list[float]]:
+    _, shares = slot.candidates.project(tuple(range(slot.candidates.length)))
+    return {cell: shares[position] for cell, position in slot.open_cells.items()}
 
 
 def _rank(progress: _Progress) -> tuple[float, tuple[int, ...]]:

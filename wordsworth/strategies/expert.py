@@ -5,21 +5,21 @@ from collections.abc import Callable
 from wordsworth.game.rules import Rules
 from wordsworth.kernels import core
 from wordsworth.strategies.effort import ENDLESS, Effort
-from wordsworth.strategies.rollouts import CANDIDATES, team
+from wordsworth.strategies.rollouts import team
 from wordsworth.strategies.situation import EVERY_MOVE, Move, Searcher, Situation
 from wordsworth.values.callers import nearest_kind, predict_calls, turns_against_chance
 from wordsworth.values.valuation import best_values
 
-ROLLOUTS = 1000
+ROLLOUTS = 300
 ALWAYS_EXACT, SOMETIMES_EXACT = 3, 5  # empty cells
-NODES_A_ROLLOUT = 10  # they take about the same time
+NODES_A_ROLLOUT = 30  # they take about the same time
 
 
 class Expert(Searcher):
     """Plays for its own score: rollouts on learned values, and exact search in the endgame.
 
     It learns how the others call from their letters so far.
-    seconds or rollouts: its effort for each move; 1000 rollouts if neither is given.
+    seconds or rollouts: its effort for each move; 300 rollouts if neither is given.
     model: as for greedy.
     """
 
@@ -75,5 +75,4 @@ class Expert(Searcher):
         rules, seed = situation.rules, self.rng.getrandbits(64)
         valuation = best_values(rules, self.model)
         with team(valuation, kind, make, self.effort.threads, situation.row, seed) as players:
-            ranked = players.members[0].ranked_moves(situation.letter, situation.row, CANDIDATES)
-            return players.best(ranked, max(rules.points.values()), self.effort, deadline)
+            return players.best(situation.letter, max(rules.points.values()), self.effort, deadline)

@@ -9,11 +9,12 @@ from wordsworth.values.callers import nearest_kind, predict_calls, turns_against
 from wordsworth.values.valuation import best_values
 
 # In top word scores. Choosing among moves this close keeps its games from all being one game.
-AS_GOOD = 0.004
+AS_GOOD = 0.002
+CONSIDERED = 10
 
 
 class Greedy(Searcher):
-    """Looks one move ahead, on learned line values.
+    """Looks one move ahead, on learned line values and a network that corrects their sum.
 
     model: a file from `wordsworth train`, or none for values solved from the word list.
     slips: the share of moves made at random, for an easier opponent.
@@ -32,7 +33,7 @@ class Greedy(Searcher):
         turns = turns_against_chance(rules, situation.view.seat, chances)
         with best_values(rules, self.model).borrow(nearest_kind(chances, rules.lexicon)) as values:
             position = core.Position(values, turns, situation.cells)
-            ranked = position.ranked_moves(situation.letter, situation.row, 3)
+            ranked = position.judged_moves(situation.letter, situation.row, CONSIDERED)
         good_enough = ranked[0][0] - AS_GOOD * max(rules.points.values())
         return self.rng.choice([move[1:] for move in ranked if move[0] >= good_enough])
 

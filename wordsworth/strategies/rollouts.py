@@ -4,17 +4,23 @@ import math
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
+from typing import NamedTuple
 
 from wordsworth.kernels import core
 from wordsworth.strategies.effort import Effort, in_parallel, slice_end
 from wordsworth.strategies.situation import Move
 from wordsworth.values.valuation import Valuation
 
-CANDIDATES = 12
-WINDOW = 0.4  # moves this far below the best, in top word scores, are not worth a rollout
-FIRST_IMPRESSION = 12  # a move's value one move deep counts as this many rollouts
+CONSIDERED = 24
 
-Ranked = tuple[float, int, int]  # a value, then a move
+
+class Breadth(NamedTuple):
+    candidates: int
+    window: float  # moves this far below the best, in top word scores, are not worth a rollout
+    first_impression: int  # a move's value one move deep counts as this many rollouts
+
+
+WITH_NETWORK, WITHOUT = Breadth(8, 0.12, 3), Breadth(12, 0.4, 12)
 
 
 class Team:
@@ -41,12 +47,15 @@ class Team:
         self._next_number = max(min(numbers.start, first + each) for numbers in todo)
         return totals, count
 
-    def best(
-        self, ranked: Sequence[Ranked], top_score: float, effort: Effort, deadline: float
-    ) -> Move:
+    def best(self, letter: int, top_score: float, effort: Effort, deadline: float) -> Move:
         """Successive halving: share the effort among rounds, and drop the worse half after each."""
-        close = [entry for entry in ranked if entry[0] >= ranked[0][0] - WINDOW * top_score]
-        totals = {(cell, letter): FIRST_IMPRESSION * value for value, cell, letter in close}
+        breadth = WITH_NETWORK if self.members[0].has_network else WITHOUT
+        ranked = self.members[0].judged_moves(letter, self._row, CONSIDERED)[: breadth.candidates]
+        totals = {
+            (cell, each): breadth.first_impression * value
+            for value, cell, each in ranked
+            if value >= ranked[0][0] - breadth.window * top_score
+        }
         moves, rounds = list(totals), math.ceil(math.log2(len(totals)))
         for rounds_left in range(rounds, 0, -1):
             now = time.monotonic()

@@ -6,7 +6,7 @@ from wordsworth.game.lines import NO_LETTER, lines_of
 from wordsworth.game.state import View
 from wordsworth.kernels import core
 from wordsworth.strategies.situation import ANY
-from wordsworth.values.callers import nearest_kind, predict_calls
+from wordsworth.values.callers import nearest_kind, predict_calls, turns_against_chance
 from wordsworth.values.valuation import Valuation
 
 GUESSES = 200
@@ -47,15 +47,15 @@ class Tracker:
         heard = [
             index(c.letter) for c in view.calls[: turn + 1] if c.seat not in (self._seat, None)
         ]
-        with valuation.borrow(nearest_kind(predict_calls(heard, lexicon), lexicon)) as values:
+        chances = predict_calls(heard, lexicon)
+        with valuation.borrow(nearest_kind(chances, lexicon)) as values:
             self._guesses, chance = core.update_guesses(
                 values,
+                turns_against_chance(rules, self._seat, chances),
                 self._guesses,
                 turn,
                 index(letter),
                 ANY if row is None else row,
-                caller == self._seat,
-                rules.callers[turn + 1] == self._seat,
                 TOLERANCE * max(rules.points.values()),
                 self._seed,
             )

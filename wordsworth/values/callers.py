@@ -1,6 +1,7 @@
 """Kinds of caller, and learning which kind an opponent is from the letters so far."""
 
 import math
+import random
 from collections.abc import Sequence
 from functools import lru_cache
 from operator import mul
@@ -15,7 +16,10 @@ from wordsworth.lexicon import Lexicon
 LEANINGS = (-2.0, 0.0, 0.5, 1.0, 2.0)
 MIDDLE = LEANINGS.index(0.5)
 # Theories of a caller: a kind, how many calls it takes to outweigh that, and a prior probability.
-THEORIES = ((1, 300, 0.3), (3, 300, 0.3), (2, 20, 0.1), (4, 20, 0.15), (0, 8, 0.05), (1, 1, 0.1))
+# Odd callers give themselves away in a few calls, so they need little of the prior.
+THEORIES = (
+    (1, 2000, 0.44), (3, 2000, 0.44), (2, 30, 0.02), (4, 30, 0.07), (0, 8, 0.015), (1, 1, 0.015),
+)  # fmt: skip
 
 US, CHANCE = 0, -1  # callers, as the kernels know them
 
@@ -28,6 +32,17 @@ def kinds_of_caller(lexicon: Lexicon) -> list[tuple[float, ...]]:
         letter_chances([(chance + rare * (leaning < 0)) ** leaning for chance in usual], lexicon)
         for leaning in LEANINGS
     ]
+
+
+def stubborn_callers(chances: Sequence[float], count: int) -> list[tuple[float, ...]]:
+    """Callers like this one, except that each has a favourite letter, and may call little else."""
+    rng, callers = random.Random(0), []
+    for favourite in rng.choices(range(len(chances)), chances, k=count):
+        share = rng.uniform(0.3, 1)
+        callers.append(
+            tuple(p + share * ((letter == favourite) - p) for letter, p in enumerate(chances))
+        )
+    return callers
 
 
 def predict_calls(letters: Sequence[int], lexicon: Lexicon) -> tuple[float, ...]:

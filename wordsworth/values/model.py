@@ -25,6 +25,7 @@ class Model:
     about: dict[str, Any]  # "lines" is the digest of the line rules that it is for
     tables: Floats  # [kind of caller][place][state]; with no states if the rules have no graph
     phases: Floats  # [kind of caller][...]
+    networks: Floats  # [kind of caller][...]
 
 
 def write_arrays(path: storage.StrPath, about: dict[str, Any], kind: str, **arrays: Any) -> None:
@@ -61,7 +62,8 @@ def save_model(path: storage.StrPath, model: Model, solved: Floats) -> None:
     """Tables are stored as corrections to the solved one, most of which are zero."""
     step = max(float(solved.max(initial=0)), 1) / STEPS_TO_TOP_SCORE
     corrections = np.rint((model.tables - solved) / step).clip(-32768, 32767).astype("<i2")
-    arrays = {"solved": solved, "corrections": corrections, "phases": model.phases}
+    arrays = {"solved": solved, "corrections": corrections}
+    arrays |= {"phases": model.phases, "networks": model.networks}
     write_arrays(path, model.about | {"step": step}, KIND, **arrays)
 
 
@@ -69,7 +71,7 @@ def parse_model(data: bytes, source: object) -> Model:
     about, arrays = read_arrays(data, KIND, source)
     with storage.fields_of(source):
         tables = arrays["solved"] + np.float32(about["step"]) * arrays["corrections"]
-        model = Model(about, tables.astype(np.float32), arrays["phases"].astype(np.float32))
-        if not (np.abs(model.tables) < 1e6).all() or not (np.abs(model.phases) < 1e6).all():
+        parts = [part.astype(np.float32) for part in (tables, arrays["phases"], arrays["networks"])]
+        if not all((np.abs(part) < 1e6).all() for part in parts):
             raise ValueError("it holds values that are not numbers")
-    return model
+    return Model(about, *parts)

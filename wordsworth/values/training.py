@@ -2,7 +2,7 @@
 
 Learning settles on one way to lay out the grid, and some are two points better than others. So
 several short heats start from different leanings, the winner trains on, and then a copy of it
-specialises in each kind of caller.
+specialises in each kind of caller. Last, a network for each kind learns what its line values miss.
 """
 
 import random
@@ -22,22 +22,31 @@ from wordsworth.game.lines import lines_of
 from wordsworth.game.rules import Rules, as_rules
 from wordsworth.kernels import core
 from wordsworth.values import model as model_files
-from wordsworth.values.callers import LEANINGS, kinds_of_caller, turns_against_chance
+from wordsworth.values.callers import (
+    LEANINGS,
+    kinds_of_caller,
+    stubborn_callers,
+    turns_against_chance,
+)
 from wordsworth.values.graph import line_graph, no_phases
 from wordsworth.values.model import Floats, Model
 from wordsworth.values.valuation import control_of, installed_model, make_values, solved_table
 from wordsworth.workers.crew import worker_count
 
 GAMES = 40_000_000
-GAMES_WITHOUT_GRAPH = 100_000  # only the phases are learned then, and games are slow
+GAMES_WITHOUT_GRAPH = 100_000  # there are no tables to learn then, and games are slow
 HEATS = 32
 HEAT_SHARE, COMMON_SHARE = 0.3, 0.1  # of the games; the rest are for specialising
-ROUNDS = 10  # of the common stage and of specialising, each followed by a chance to save
+NETWORK_SHARE = 0.2  # more games, on top of those
+COMMON, SPECIALISING, NETWORKS = STAGES = range(3)  # after the heats
+ROUNDS = 10  # in a stage, each followed by a chance to save
+STUBBORN_CALLERS = 16
 CHUNK = 500  # games between looks at the stop flag
 SAVE_SECONDS = 10
 UNIFORM, ENGLISH = LEANINGS.index(0), LEANINGS.index(1)
 
 T = TypeVar("T")
+_Learner = core.Learner | core.Coach
 
 
 class Trained(NamedTuple):
@@ -49,6 +58,7 @@ class Trained(NamedTuple):
 class _Learned(NamedTuple):
     tables: Floats
     phases: Floats
+    network: Floats
 
 
 def train(
@@ -104,7 +114,7 @@ class _Training:
 
     def run(self, threads: int) -> Trained:
         self.resume()
-        while self.steps < HEATS + 2 * ROUNDS:
+        while self.steps < HEATS + len(STAGES) * ROUNDS:
             if self.steps < HEATS:
                 self.run_heats(range(self.steps, min(self.steps + threads, HEATS)))
             else:
@@ -116,8 +126,14 @@ class _Training:
         model_files.save_model(self.path, model, solved)
         self.partial_path.unlink(missing_ok=True)
         games = min(self.games // 10 + 1, 20_000)
-        tests = [partial(self.measure, self.learned[k], [k], games, 2) for k in (UNIFORM, ENGLISH)]
-        return Trained(self.path, *self.together(tests))
+        callers = kinds_of_caller(self.rules.lexicon)
+        tests = [
+            core.Coach(*self.equipment(self.learned[k], [callers[k]])) for k in (UNIFORM, ENGLISH)
+        ]
+        scores = self.together(
+            [partial(test.train, range(games), self.seed + 2, 0) for test in tests]
+        )
+        return Trained(self.path, *scores)
 
     def run_heats(self, heats: range) -> None:
         for score, learned in self.together([partial(self.heat, number) for number in heats]):
@@ -128,45 +144,50 @@ class _Training:
     def heat(self, number: int) -> tuple[float, _Learned]:
         size, rng = self.rules.size, random.Random(f"{self.seed} {number}")
         table = np.array(solved_table(self.lines, control_of(self.rules)), np.float32)
-        learned = _Learned(np.tile(table, (size, 1)), np.array(no_phases(size), np.float32))
+        phases, network = np.array(no_phases(size)), np.empty(core.network_size(), np.float32)
+        core.start_network(network, self.seed)
+        learned = _Learned(np.tile(table, (size, 1)), phases, network)
         scales = learned.phases.reshape(size * size + 1, 2, size, 1 << size, 2)[..., 0]
         for place in rng.sample(range(size), rng.randint(0, size // 2)):
             scales[: size * size - 3, :, place, 1:] = 0.5  # lines to give up on
         games = int(self.games * HEAT_SHARE / HEATS)
-        self.learn(learned, [UNIFORM, ENGLISH], games, (1, 0.1), f"heat {number}")
-        return self.measure(learned, [UNIFORM, ENGLISH], games // 20 + 1, 1), learned
+        learner = self.learner(learned, [UNIFORM, ENGLISH], COMMON)
+        self.learn(learner, games, (1, 0.1), f"heat {number}")
+        return learner.train(range(games // 20 + 1), self.seed + 1, 0), learned
 
-    def run_round(self, specialising: int, number: int) -> None:
-        if specialising and number == 0:
-            common = self.learned[0]
-            self.learned = [_Learned(common.tables.copy(), common.phases.copy()) for _ in LEANINGS]
-        share = (1 - HEAT_SHARE - COMMON_SHARE) / len(LEANINGS) if specialising else COMMON_SHARE
-        games, fall = int(self.games * share / ROUNDS), 0.98 if specialising else 0.5
+    def run_round(self, stage: int, number: int) -> None:
+        if stage == SPECIALISING and number == 0:
+            self.learned = [_Learned(*map(np.copy, self.learned[0])) for _ in LEANINGS]
+        share = (COMMON_SHARE, 1 - HEAT_SHARE - COMMON_SHARE, NETWORK_SHARE)[stage]
+        games = int(self.games * (share / len(self.learned)) / ROUNDS)
+        fall = 0.5 if stage == COMMON else 0.98
         rates = (1 - fall * number / ROUNDS, 1 - fall * (number + 1) / ROUNDS)
-        callers = [[k] for k in range(len(LEANINGS))] if specialising else [[UNIFORM, ENGLISH]]
-        self.together(
-            [
-                partial(self.learn, learned, kinds, games, rates, f"round {self.steps} {kinds}")
-                for learned, kinds in zip(self.learned, callers, strict=True)
-            ]
-        )
+        callers = [[UNIFORM, ENGLISH]] if stage == COMMON else [[k] for k in range(len(LEANINGS))]
+        jobs = []
+        for learned, kinds in zip(self.learned, callers, strict=True):
+            learner = self.learner(learned, kinds, stage)
+            jobs.append(partial(self.learn, learner, games, rates, f"round {self.steps} {kinds}"))
+        self.together(jobs)
         self.steps += 1
 
-    def learner(self, learned: _Learned, kinds: Sequence[int]) -> core.Learner:
-        chances = kinds_of_caller(self.rules.lexicon)
-        seats = range(self.rules.players)
-        rota = [turns_against_chance(self.rules, s, chances[k]) for k in kinds for s in seats]
-        return core.Learner(
-            make_values(self.lines, learned.tables.reshape(-1), learned.phases), rota
-        )
+    def learner(self, learned: _Learned, kinds: Sequence[int], stage: int) -> _Learner:
+        callers = [kinds_of_caller(self.rules.lexicon)[kind] for kind in kinds]
+        if stage != NETWORKS:
+            return core.Learner(*self.equipment(learned, callers))
+        # A network sees the chances, and so can learn to meet odd ones, in one game of eight.
+        callers = callers * 7 * STUBBORN_CALLERS + stubborn_callers(callers[0], STUBBORN_CALLERS)
+        random.Random(0).shuffle(callers)
+        return core.Coach(*self.equipment(learned, callers))
 
-    def learn(
-        self, learned: _Learned, kinds: list[int], games: int, rates: tuple[float, float], name: str
-    ) -> None:
-        learner, seed = (
-            self.learner(learned, kinds),
-            random.Random(f"{self.seed} {name}").getrandbits(64),
-        )
+    def equipment(
+        self, learned: _Learned, callers: Sequence[Sequence[float]]
+    ) -> tuple[core.LineValues, list[core.Turns]]:
+        seats = range(self.rules.players)
+        rota = [turns_against_chance(self.rules, seat, each) for each in callers for seat in seats]
+        return make_values(self.lines, learned.tables.reshape(-1), *learned[1:]), rota
+
+    def learn(self, learner: _Learner, games: int, rates: tuple[float, float], name: str) -> None:
+        seed = random.Random(f"{self.seed} {name}").getrandbits(64)
         for first in range(0, games, CHUNK):
             if self.stop.is_set():
                 return
@@ -175,16 +196,13 @@ class _Training:
             with self.counting:
                 self.played += len(numbers)
 
-    def measure(self, learned: _Learned, kinds: list[int], games: int, seed: int) -> float:
-        return self.learner(learned, kinds).train(range(games), self.seed + seed, 0)
-
     def together(self, jobs: Sequence[Callable[[], T]]) -> list[T]:
         futures = [self.pool.submit(job) for job in jobs]
         try:
             while True:
                 unfinished = wait(futures, 0.2).not_done
                 if self.progress:
-                    self.progress(self.played, self.games)
+                    self.progress(self.played, round(self.games * (1 + NETWORK_SHARE)))
                 if not unfinished:
                     return [future.result() for future in futures]
         except BaseException:
@@ -193,9 +211,11 @@ class _Training:
 
     def save(self) -> None:
         state = {"steps": self.steps, "played": self.played, "best_heat": self.best_heat}
-        tables, phases = (np.stack(part) for part in zip(*self.learned, strict=True))
+        tables, phases, networks = (np.stack(part) for part in zip(*self.learned, strict=True))
         about = {"training": self.about, **state}
-        model_files.write_arrays(self.partial_path, about, "training", tables=tables, phases=phases)
+        model_files.write_arrays(
+            self.partial_path, about, "training", tables=tables, phases=phases, networks=networks
+        )
         self.saved_at = time.monotonic()
 
     def resume(self) -> None:
@@ -214,4 +234,6 @@ class _Training:
                 saved["played"],
                 saved["best_heat"],
             )
-            self.learned = list(map(_Learned, arrays["tables"], arrays["phases"]))
+            self.learned = list(
+                map(_Learned, arrays["tables"], arrays["phases"], arrays["networks"])
+            )

@@ -44,12 +44,19 @@ class Valuation:
             self._idle[kind].append(values)
 
 
-def make_values(lines: Lines, tables: Buffer, phases: Buffer) -> core.LineValues:
+def make_values(
+    lines: Lines, tables: Buffer, phases: Buffer, network: Buffer = None
+) -> core.LineValues:
     """From tables if the rules have a graph, and else straight from the lexicon."""
+    values: core.LineValues
     if graph := line_graph(lines):
-        return core.TableValues(graph, tables, phases)
-    chances = kinds_of_caller(lines.rules.lexicon)[MIDDLE]
-    return core.ComputedValues(lines.automaton, chances, phases, OPTIMISM, 0)
+        values = core.TableValues(graph, tables, phases)
+    else:
+        chances = kinds_of_caller(lines.rules.lexicon)[MIDDLE]
+        values = core.ComputedValues(lines.automaton, chances, phases, OPTIMISM, 0)
+    if network is not None:
+        values.add_network(network)
+    return values
 
 
 def solved_table(lines: Lines, control: float) -> "array[float]":
@@ -128,13 +135,16 @@ def _trained(lines: Lines, path: Path, _changed: int) -> Valuation:
         model, graph = parse_model(data, path), line_graph(lines)
         if model.about.get("lines") != lines.digest:
             raise InputError(f"{path} was trained for other words, points, scoring or size")
-        shapes = (kinds, size, graph.state_count if graph else 0), (kinds, len(no_phases(size)))
-        if (model.tables.shape, model.phases.shape) != shapes:
+        shapes = [
+            (kinds, size, graph.state_count if graph else 0),
+            (kinds, len(no_phases(size))),
+            (kinds, core.network_size()),
+        ]
+        if [model.tables.shape, model.phases.shape, model.networks.shape] != shapes:
             raise InputError(f"{path} is damaged: its tables have the wrong shape")
-        return [bytearray(part.tobytes()) for part in (*model.tables, *model.phases)]
+        by_kind = zip(model.tables, model.phases, model.networks, strict=True)
+        return [bytearray(part.tobytes()) for parts in by_kind for part in parts]
 
     name = f"model-{lines.digest}-{hashlib.sha256(data).hexdigest()[:16]}"
     parts = [part.cast("f") for part in cached_tables(name, unpack)]
-    return Valuation(
-        [partial(make_values, lines, parts[k], parts[kinds + k]) for k in range(kinds)]
-    )
+    return Valuation([partial(make_values, lines, *parts[3 * k : 3 * k + 3]) for k in range(kinds)])

@@ -4,7 +4,7 @@
 # the best. When the real player calls a letter, guesses that wanted it multiply.
 
 from libc.stdint cimport uint8_t, uint64_t
-from libc.string cimport memcpy
+from libc.string cimport memcmp, memcpy
 
 
 cdef inline float preference(float loss, float tolerance) noexcept nogil:
@@ -14,7 +14,7 @@ cdef inline float preference(float loss, float tolerance) noexcept nogil:
 
 
 cdef void call_chances(const Options* options, int n, float tolerance, float* out) noexcept nogil:
-    cdef float highest = options.best[best_letter(options.best, n)], total = 0
+    cdef float highest = options.best[index_of_highest(options.best, n)], total = 0
     cdef int letter
     for letter in range(n):
         out[letter] = preference(highest - options.best[letter], tolerance)
@@ -54,15 +54,42 @@ cdef int count_guesses(LineValues values, bytes guesses, int placed) except -1:
     return len(guesses) // area
 
 
+cdef void weigh_moves(
+    LineValues values, Turns turns, Board* board, int letter, int row, Options* options
+) noexcept nogil:
+    """List a player's options as it may see them, with the network's opinion of the best few."""
+    cdef float[SHORTLIST] worth, changes
+    cdef Move[SHORTLIST] moves
+    cdef float* value
+    cdef float least = -NEVER
+    cdef int count, i, option
+    list_options(values, board, turns.callers[board.placed + 1] == US, options)
+    if not values.has_network:
+        return
+    count = shortlist(values, board, options, letter, row, worth, moves)
+    for i in range(count if count > 1 else 0):
+        changes[i] = correction(values, turns, board, moves[i])
+        least = min(least, changes[i])
+    for i in range(count if count > 1 else 0):
+        option = 0
+        while options.cells[option] != moves[i].cell:
+            option += 1
+        value = options.values + option * values.stride + moves[i].letter
+        value[0] += changes[i] - least    # so that none falls behind the moves left out
+        options.best[moves[i].letter] = max(options.best[moves[i].letter], value[0])
+
+
 def update_guesses(
-    LineValues values not None, bytes guesses, int placed, int letter, int row,
-    bint their_call, bint theirs_next, float tolerance, uint64_t seed
+    LineValues values not None, Turns turns not None, bytes guesses, int placed, int letter,
+    int row, float tolerance, uint64_t seed
 ):
     """Write a called letter in each of some grids, joined end to end, that have `placed` letters.
 
-    Returns the new guesses and, if it was their call, the chance that the old ones gave it.
+    `turns` are as their player sees them. Returns the new guesses and, if it was that player's
+    call, the chance that the old ones gave it.
     """
-    cdef int area = values.size * values.size, count = count_guesses(values, guesses, placed), i
+    turns.check(values)
+    cdef int area = turns.area, count = count_guesses(values, guesses, placed), i
     if not (0 <= letter < values.letters and ANY <= row < values.size and placed < area):
         raise ValueError("there is no such move")
     cdef Arena arena = Arena()
@@ -70,29 +97,43 @@ def update_guesses(
     cdef float* weights = <float*>arena.take(count * sizeof(float))
     cdef uint8_t* updated = <uint8_t*>arena.take(count * area)
     cdef const uint8_t* grids = guesses
+    cdef const uint8_t* grid
     cdef uint64_t rng = stream(seed, placed)
     cdef float[MAX_LETTERS] chances
     cdef double total = 0, reach = 0, offset = random_unit(&rng)
     cdef int made = 0
     cdef Options options
     with nogil:
+        board.placed = -1
         for i in range(count):
-            weights[i] = 1
-            if their_call:
-                set_up(values, board, grids + i * area)
-                list_options(values, board, theirs_next, &options)
-                call_chances(&options, values.letters, tolerance, chances)
+            weights[i], grid = 1, grids + i * area
+            if turns.callers[placed] == US:
+                if turn_to(values, board, grid):
+                    weigh_moves(values, turns, board, ANY, ANY, &options)
+                    call_chances(&options, values.letters, tolerance, chances)
                 weights[i] = chances[letter]
             total += weights[i]
+        board.placed = -1
         for i in range(count):    # systematic resampling: evenly spaced picks along the weights
             reach = count + 1 if i == count - 1 else reach + weights[i] * count / total
-            if made + offset < reach:
-                set_up(values, board, grids + i * area)
-                list_options(values, board, theirs_next, &options)
+            grid = grids + i * area
+            if made + offset < reach and turn_to(values, board, grid):
+                weigh_moves(values, turns, board, letter, row, &options)
             while made < count and made + offset < reach:
-                memcpy(updated + made * area, grids + i * area, area)
+                memcpy(updated + made * area, grid, area)
                 updated[
                     made * area + likely_cell(values, board, &options, letter, row, tolerance, &rng)
                 ] = letter
                 made += 1
-    return (<char*>updated)[:count * area], total / count
+    # Sorted, so that equal guesses are weighed once.
+    joined = (<char*>updated)[:count * area]
+    ordered = sorted([joined[i * area:(i + 1) * area] for i in range(count)])
+    return b"".join(ordered), total / count
+
+
+cdef inline bint turn_to(LineValues values, Board* board, const uint8_t* grid) noexcept nogil:
+    """Set a board up, unless it already holds this grid. A `placed` of -1 marks an unused one."""
+    if board.placed >= 0 and memcmp(board.cells, grid, values.size * values.size) == 0:
+        return False
+    set_up(values, board, grid)
+    return True

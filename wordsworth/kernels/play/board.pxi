@@ -39,6 +39,15 @@ cdef inline void copy_board(LineValues values, Board* to, Board* board) noexcept
     memcpy(to, board, <char*>children_of(values, board, 2 * values.size) - <char*>board)
 
 
+cdef inline void copy_around(LineValues values, Board* to, Board* board, int cell) noexcept nogil:
+    """Copy only what a move in this cell changes."""
+    cdef int row = cell // values.size, down = values.size + cell % values.size
+    cdef size_t line_size = values.size * values.stride * sizeof(float)
+    memcpy(to, board, <char*>board.children - <char*>board)
+    memcpy(children_of(values, to, row), children_of(values, board, row), line_size)
+    memcpy(children_of(values, to, down), children_of(values, board, down), line_size)
+
+
 cdef inline void load_line(LineValues values, Board* board, int line) noexcept nogil:
     cdef int place = line if line < values.size else line - values.size
     board.values[line] = values.value(place, board.states[line])
@@ -90,6 +99,18 @@ cdef inline float sum_of_lines(LineValues values, const Board* board) noexcept n
     return total
 
 
+cdef inline float phased_sum(LineValues values, const Board* board, bint ours_next) noexcept nogil:
+    """The grid's value, as `list_options` gave it one move before."""
+    cdef const Phase* phases = values.phases(board.placed, ours_next)
+    cdef int size = values.size, line
+    cdef float total = 0
+    cdef Phase phase
+    for line in range(2 * size):
+        phase = phases[(line if line < size else line - size) << size | board.patterns[line]]
+        total += phase.scale * board.values[line] + phase.shift
+    return total
+
+
 cdef void list_options(
     LineValues values, Board* board, bint ours_next, Options* options
 ) noexcept nogil:
@@ -134,12 +155,12 @@ cdef void list_options(
     options.count = count
 
 
-cdef inline int best_letter(const float* by_letter, int letters) noexcept nogil:
-    cdef int letter, best = 0
-    cdef float highest = by_letter[0]
-    for letter in range(1, letters):
-        if by_letter[letter] > highest:
-            best, highest = letter, by_letter[letter]
+cdef inline int index_of_highest(const float* values, int count) noexcept nogil:
+    cdef int i, best = 0
+    cdef float highest = values[0]
+    for i in range(1, count):
+        if values[i] > highest:
+            best, highest = i, values[i]
     return best
 
 
@@ -170,18 +191,24 @@ cdef inline int best_option(
 
 
 cdef int rank_moves(
-    LineValues values, const Board* board, const Options* options, int letter, int row, int most,
-    bint distinct, float* top_values, Move* top
+    LineValues values, const Board* board, const Options* options, int letter, int row,
+    float least, int most, bint distinct, float* top_values, Move* top
 ) noexcept nogil:
-    """List the best legal moves in order; if `distinct`, one of each value in each cell."""
+    """List the best legal moves worth `least` or more; if `distinct`, one of a value to a cell."""
     cdef int count = 0, i, cell, each, at, last = values.letters if letter == ANY else letter + 1
+    cdef uint64_t hopeful = 0, untried
     cdef float value
+    for each in range(max(letter, 0), last):
+        hopeful |= <uint64_t>(options.best[each] >= least) << each
     for i in range(options.count):
         cell = options.cells[i]
-        if not is_legal(values, board, cell, row):
-            continue
-        for each in range(max(letter, 0), last):
+        untried = hopeful if is_legal(values, board, cell, row) else 0
+        while untried:
+            each = lowest_bit(untried)
+            untried &= untried - 1
             value, at = options.values[i * values.stride + each], count
+            if value < least:
+                continue
             while at and top_values[at - 1] < value:
                 at -= 1
             if at == most:

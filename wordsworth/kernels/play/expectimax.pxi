@@ -105,7 +105,7 @@ cdef class Expectimax(Position):
             return floor
         self.list_ours(&self.board, &options)
         if depth == 1 and ours:
-            return options.best[best_letter(options.best, letters)]
+            return options.best[index_of_highest(options.best, letters)]
         if depth == 1:
             return weighted_sum(self.turns.chances, options.best, letters)
         if ours:
@@ -113,7 +113,7 @@ cdef class Expectimax(Position):
         return self.of_chance_call(&options, depth, floor, bound)
 
     cdef float of_our_call(self, const Options* options, int depth, float floor) except? -1 nogil:
-        cdef int first = best_letter(options.best, self.values.letters), i, letter
+        cdef int first = index_of_highest(options.best, self.values.letters), i, letter
         cdef float best = self.of_letter(options, first, depth, floor)    # sets a high floor
         cdef int[MAX_LETTERS] twins
         for i in range(options.count):

@@ -70,7 +70,7 @@ cdef class Learner:
             ours = turns.callers[turn] == US
             list_options(self.values, board, turns.callers[turn + 1] == US, options)
             if ours:
-                letter, row = best_letter(options.best, letters), ANY
+                letter, row = index_of_highest(options.best, letters), ANY
                 self.game[turn].target = options.best[letter]
             else:
                 letter = letter_at(turns.chances, letters, random_unit(rng))

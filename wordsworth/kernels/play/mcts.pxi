@@ -72,7 +72,7 @@ cdef class Tree(Position):
         cdef int i
         decision.letter, decision.row = letter, row
         decision.count = rank_moves(
-            self.values, board, &self.options, letter, row, BRANCHES, True, values, moves
+            self.values, board, &self.options, letter, row, NEVER, BRANCHES, True, values, moves
         )
         for i in range(decision.count):
             decision.branches[i].move = moves[i]
@@ -119,7 +119,7 @@ cdef class Tree(Position):
                 decision = NULL if grown else self.outcome(path[length - 1], letter, row)
                 grown = decision != NULL and decision.visits == 0
             if letter == ANY:
-                letter = best_letter(self.options.best, self.values.letters)
+                letter = index_of_highest(self.options.best, self.values.letters)
             i = best_option(self.values, board, &self.options, letter, row)
             move.cell, move.letter = self.options.cells[i], letter
         for i in range(length):

@@ -1,40 +1,4 @@
-# What every search starts from: our grid, and who calls when.
-
-cimport cython
-from libc.stdint cimport int8_t, uint64_t
-
-
-@cython.final
-cdef class Turns:
-    """Who calls at each turn, and how often a CHANCE caller says each letter.
-
-    With `follow_row`, every call binds the others to a row.
-    """
-
-    cdef int8_t[MAX_CELLS + 1] callers
-    cdef float[MAX_LETTERS] chances
-    cdef int area, letters, last_caller
-    cdef bint follow_row
-
-    def __init__(self, callers, chances, bint follow_row):
-        if len(callers) > MAX_CELLS or len(chances) > MAX_LETTERS or min(callers) < CHANCE:
-            raise ValueError("these are not the turns of a game")
-        self.area, self.letters, self.last_caller = len(callers), len(chances), max(callers)
-        for turn, caller in enumerate([*callers, CHANCE]):
-            self.callers[turn] = caller
-        read_chances(chances, self.letters, self.chances)
-        self.follow_row = follow_row
-
-    cdef check(self, LineValues values):
-        if self.area != values.size * values.size or self.letters != values.letters:
-            raise ValueError("the turns are for another game")
-
-    cdef inline int chance_row(self, int size, const Options* ours, uint64_t* rng) noexcept nogil:
-        """A CHANCE caller's row, which has room, as ours has."""
-        if self.follow_row:
-            return ours.cells[random_below(rng, ours.count)] // size
-        return ANY
-
+# What every search starts from: our grid at one turn.
 
 cdef class Position:
     """Our grid at one turn, with one thread's line values. The searches extend it."""
@@ -49,6 +13,10 @@ cdef class Position:
         set_up(values, &self.board, checked_cells(grid, values.size, values.letters))
         if self.board.placed == turns.area:
             raise ValueError("the grid is full")
+
+    @property
+    def has_network(self):
+        return self.values.has_network
 
     cdef inline void list_ours(self, Board* board, Options* options) noexcept nogil:
         list_options(self.values, board, self.turns.callers[board.placed + 1] == US, options)
@@ -74,6 +42,16 @@ cdef class Position:
         if letter == ANY:
             self.adjust_root(&options)
         cdef int count = rank_moves(
-            self.values, &self.board, &options, letter, row, most, distinct, values, moves
+            self.values, &self.board, &options, letter, row, NEVER, most, distinct, values, moves
         )
         return [(values[i], moves[i].cell, moves[i].letter) for i in range(count)]
+
+    def judged_moves(self, int letter, int row, int most):
+        """The same moves, ranked again by the network if there is one."""
+        ranked = self.ranked_moves(letter, row, most)
+        if not self.values.has_network:
+            return ranked
+        return sorted([
+            (value + correction(self.values, self.turns, &self.board, Move(cell, each)), cell, each)
+            for value, cell, each in ranked
+        ], reverse=True)

@@ -2,6 +2,7 @@
 #
 # Two things cut the noise. Every move is tried on the same letters. And each rollout's luck, the
 # amount by which its letters were better than average by the line values, is taken off its score.
+# With a network, a rollout stops after a few turns and takes its word for the rest.
 
 cimport cython
 from cpython.time cimport monotonic
@@ -9,6 +10,7 @@ from libc.stdint cimport int64_t, uint8_t, uint64_t
 from libc.string cimport memset
 
 cdef double FIXED_POINT = 65536    # totals are integers, so that their order cannot matter
+cdef int HORIZON = 5                # turns after the first move
 
 
 @cython.final
@@ -25,6 +27,7 @@ cdef class Rollouts(Position):
     cdef Board* starts      # by player, for the rollouts on one set of letters
     cdef Board* boards
     cdef Options* options
+    cdef float first_point  # from 0 to 1, for the first letter that we do not call
 
     def __init__(self, values, turns, grid, opponents=(), float spite=0, float tolerance=1):
         """An opponent is its guesses, and the share of its calls that they should predict."""
@@ -53,6 +56,9 @@ cdef class Rollouts(Position):
         cdef int count = len(moves), i
         cdef int64_t number = numbers.start, stop = numbers.stop, step = numbers.step, done = 0
         cdef uint64_t rng
+        cdef int end = self.turns.area
+        if self.values.has_network:
+            end = min(end, self.board.placed + 1 + HORIZON)
         if count > MAX_CELLS * MAX_LETTERS or not ANY <= row < self.values.size:
             raise ValueError("there are too many moves, or no such row")
         for i in range(count):
@@ -62,8 +68,10 @@ cdef class Rollouts(Position):
             while number < stop and (done == 0 or monotonic() < deadline):
                 rng = stream(seed, number)
                 self.draw_opponents(&rng)
+                # Steps of the golden ratio spread the first letters more evenly than dice would.
+                self.first_point = (seed + number * <uint64_t>0x9E3779B97F4A7C15 >> 40) / 16777216.0
                 for i in range(count):
-                    totals[i] += <int64_t>(FIXED_POINT * self.roll_out(tried[i], row, rng))
+                    totals[i] += <int64_t>(FIXED_POINT * self.roll_out(tried[i], row, rng, end))
                 number += step
                 done += 1
         return [totals[i] / FIXED_POINT for i in range(count)], done
@@ -73,7 +81,8 @@ cdef class Rollouts(Position):
         cdef Move first
         self.read_move(move, &first)
         self.draw_opponents(&seed)
-        self.roll_out(first, ANY, seed)
+        self.first_point = random_unit(&seed)
+        self.roll_out(first, ANY, seed, self.turns.area)
         return (<char*>self.boards[US].cells)[:self.turns.area]
 
     cdef void draw_opponents(self, uint64_t* rng) noexcept nogil:
@@ -116,9 +125,10 @@ cdef class Rollouts(Position):
             for letter in range(values.letters):
                 options.values[i * values.stride + letter] -= self.spite * gains[row][letter]
 
-    cdef float roll_out(self, Move first, int row, uint64_t rng) noexcept nogil:
-        cdef int player, turn
-        cdef float luck = 0
+    cdef float roll_out(self, Move first, int row, uint64_t seed, int end) noexcept nogil:
+        cdef int player, turn, caller
+        cdef float luck = 0, point = self.first_point
+        cdef uint64_t rng
         for player in range(self.players):
             copy_board(self.values, &self.boards[player], &self.starts[player])
             if player != US:
@@ -127,56 +137,80 @@ cdef class Rollouts(Position):
             row = first.cell // self.values.size
         play(self.values, &self.boards[US], first.cell, first.letter)
         self.everyone_places(first.letter, row, US)
-        for turn in range(self.board.placed + 1, self.turns.area):
-            luck += self.take_turn(self.turns.callers[turn], stream(rng, turn))
+        for turn in range(self.board.placed + 1, end):
+            caller, rng = self.turns.callers[turn], stream(seed, turn)
+            for player in range(self.players):
+                self.list_for(player, &self.boards[player])
+            if caller == US:
+                self.we_call()
+            else:
+                luck += self.another_calls(caller, point, &rng)
+                point = random_unit(&rng)
 
-        cdef float result = sum_of_lines(self.values, &self.boards[US]) - luck
+        cdef float result = self.outlook(US) - luck
         for player in range(1, self.players):
-            result -= self.spite * sum_of_lines(self.values, &self.boards[player])
+            result -= self.spite * self.outlook(player)
         return result
 
-    cdef inline float take_turn(self, int caller, uint64_t rng) noexcept nogil:
+    cdef inline float outlook(self, int player) noexcept nogil:
+        cdef Activity seen
+        return judge(self.values, self.turns, player, &self.boards[player], &seen)
+
+    cdef inline void we_call(self) noexcept nogil:
+        cdef Options* options = &self.options[US]
+        cdef int stride = self.values.stride, player, i
+        for player in range(1, self.players):
+            add_to(options.best, self.options[player].best, stride, -self.spite)
+            for i in range(options.count):
+                add_to(options.values + i * stride, self.options[player].best, stride, -self.spite)
+        cdef Move move = self.play_best(US, ANY, ANY)
+        self.everyone_places(move.letter, self.row_of(move), US)
+
+    cdef inline float another_calls(self, int caller, float point, uint64_t* rng) noexcept nogil:
         """Returns the luck of the letter."""
-        cdef int letters = self.values.letters, player, letter, cell, row = ANY
+        cdef int letters = self.values.letters, player, letter, row
         cdef float[MAX_LETTERS] mixed
         cdef const float* chances = self.turns.chances
-        cdef float* net = self.options[US].best    # what each letter is worth to us, all told
+        cdef const float* worth
         cdef float luck = 0
-        self.list_for(US, &self.boards[US])
-        for player in range(1, self.players):
-            self.list_for(player, &self.boards[player])
+        if caller != CHANCE:
+            call_chances(&self.options[caller], letters, self.tolerance, mixed)
             for letter in range(letters):
-                net[letter] -= self.spite * self.options[player].best[letter]
-
-        if caller == US:
-            letter = best_letter(net, letters)
-        else:
-            if caller != CHANCE:
-                call_chances(&self.options[caller], letters, self.tolerance, mixed)
-                for letter in range(letters):
-                    mixed[letter] += (1 - self.trust[caller]) * (chances[letter] - mixed[letter])
-                chances = mixed
-            letter = letter_at(chances, letters, random_unit(&rng))
-            luck = net[letter] - weighted_sum(chances, net, letters)
-
+                mixed[letter] += (1 - self.trust[caller]) * (chances[letter] - mixed[letter])
+            chances = mixed
+        letter = letter_at(chances, letters, point)
+        for player in range(self.players):
+            worth = self.options[player].best
+            luck += (1 if player == US else -self.spite) * (
+                worth[letter] - weighted_sum(chances, worth, letters)
+            )
         if caller == CHANCE:
-            row = self.turns.chance_row(self.values.size, &self.options[US], &rng)
+            row = self.turns.chance_row(self.values.size, &self.options[US], rng)
         else:
-            cell = self.place_best(caller, letter, ANY)
-            if self.turns.follow_row:
-                row = cell // self.values.size
+            row = self.row_of(self.play_best(caller, letter, ANY))
         self.everyone_places(letter, row, caller)
         return luck
+
+    cdef inline int row_of(self, Move call) noexcept nogil:
+        return call.cell // self.values.size if self.turns.follow_row else ANY
 
     cdef inline void everyone_places(self, int letter, int row, int but) noexcept nogil:
         cdef int player
         for player in range(self.players):
             if player != but:
-                self.place_best(player, letter, row)
+                self.play_best(player, letter, row)
 
-    cdef inline int place_best(self, int player, int letter, int row) noexcept nogil:
+    cdef inline Move play_best(self, int player, int letter, int row) noexcept nogil:
+        """Others go by line values alone: their grids are only guesses."""
         cdef Board* board = &self.boards[player]
         cdef const Options* options = &self.options[player]
-        cdef int cell = options.cells[best_option(self.values, board, options, letter, row)]
-        play(self.values, board, cell, letter)
-        return cell
+        cdef Move move
+        if player == US and self.values.has_network:
+            move = best_judged(self.values, self.turns, board, options, letter, row)
+        else:
+            move.letter = letter
+            if letter == ANY:
+                move.letter = index_of_highest(options.best, self.values.letters)
+            move.cell = options.cells[best_option(self.values, board, options, move.letter, row)]
+        play(self.values, board, move.cell, move.letter)
+        return move

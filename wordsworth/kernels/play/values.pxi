@@ -19,6 +19,15 @@ cdef class LineValues:
     cdef uint64_t empty_line
     cdef bint merges_lines         # whether different lines may be one state
     cdef float[::1] phase_table    # [placed][ours next][place][pattern][scale, shift]
+    cdef bint has_network
+    cdef float[::1] network        # which corrects the sum of the lines
+    cdef float unit                # the network's: a tenth of the best score of a line
+
+    def add_network(self, float[::1] weights):
+        if weights.shape[0] != network_size():
+            raise ValueError("the weights are for another network")
+        self.network, self.has_network = weights, True
+        self.unit = max(self.ceiling(self.empty_line), 1) / 10
 
     cdef prepare(self, int size, int letters, float[::1] phases):
         if phases.shape[0] != (size * size + 1) * 2 * size * 2 << size:

@@ -1,0 +1,133 @@
+"""The network that corrects line values, against a plain version."""
+
+import itertools
+import math
+from functools import cache
+
+import numpy as np
+import pytest
+import reference
+from hypothesis import assume, given
+from hypothesis import strategies as st
+from samples import GREEK, small_games
+
+from wordsworth import Grid, Rules
+from wordsworth.game.lines import lines_of
+from wordsworth.kernels import core
+from wordsworth.strategies.situation import ANY
+from wordsworth.values.callers import turns_against_chance
+from wordsworth.values.graph import no_phases
+from wordsworth.values.valuation import make_values, solved_table
+
+CHANCES = dict(zip(GREEK, (0.2, 0.5, 0.3), strict=False))
+PADDING = [0] * (8 - len(CHANCES))  # the kernels work on eight letters at a time
+# A layer's inputs, its units, and the sizes of its two tables of biases.
+LAYERS = [(16, 16, 36, 72), (18, 16, 384, 72), (40, 32, 2, 72), (32, 32, 2, 72)]
+
+
+def unpacked(weights):
+    """Each layer as a function, and the output's weights."""
+    layers = []
+    for inputs, units, *biases in LAYERS:
+        rows, weights = np.split(weights, [(inputs + sum(biases)) * units])
+        w, a, b = np.split(rows.reshape(-1, units), [inputs, inputs + biases[0]])
+        layers.append(lambda x, i, stage, w=w, a=a, b=b: np.maximum(x @ w + a[i] + b[stage], 0))
+    return *layers, weights
+
+
+def plain_network(rules, rows, ours_next, weights):
+    size, words, chances = rules.size, set(rules.lexicon), np.array([*CHANCES.values(), *PADDING])
+    cell_layer, line_layer, grid_layer, last_layer, output = unpacked(weights)
+
+    @cache
+    def outcomes(line):
+        return [
+            (
+                math.prod(map(CHANCES.get, letters)),
+                reference.line_score(
+                    line.replace(".", "{}").format(*letters), words, rules.points, rules.scoring
+                ),
+            )
+            for letters in itertools.product(CHANCES, repeat=line.count("."))
+        ]
+
+    unit = max(score for _, score in outcomes("." * size)) / 10
+
+    def value(line):
+        return sum(chance * score for chance, score in outcomes(line)) / unit
+
+    def children(line, at):
+        return np.array([value(line[:at] + k + line[at + 1 :]) for k in CHANCES] + PADDING)
+
+    lines, stage = [*rows, *reference.columns(rows)], 2 * (size**2 - "".join(rows).count("."))
+    stage, plain = stage + ours_next, sum(map(value, lines))
+    cells = [(r, c) for r in range(size) for c in range(size) if rows[r][c] == "."]
+    sides = {(r, c): [(lines[r], c), (lines[size + c], r)] for r, c in cells}
+    gains = {cell: sum(children(*side) - value(side[0]) for side in sides[cell]) for cell in cells}
+    *_, second, best = np.sort([*gains.values(), np.full(8, -20)], axis=0)
+
+    cell_units = {}
+    for cell, gain in gains.items():
+        top, (across, down) = gain.max(), (children(*side) for side in sides[cell])
+        features = [0.3 * top, 0.2 * chances @ (top - gain)]
+        for scale, level in ((1, top - 1.5), (0.5, top - 4), (1, best - 1.5), (1, -1)):
+            features.append(scale * chances @ np.maximum(gain - level, 0))
+        features.append(0.03 * np.maximum(gain - top + 2, 0).sum())
+        features.append(0.4 * (across.max() + down.max() - (across + down).max()))
+        worths = [value(line) for line, _ in sides[cell]]
+        assume(abs(worths[0] - worths[1]) > 1e-4 or not any(worths))  # or else rounding decides
+        for line, at in sorted(sides[cell], key=lambda side: -value(side[0])):
+            features += [0.2 * value(line) - 1, 0.3 * (children(line, at).max() - value(line))]
+            features += [line.count(".") == 1, 0.4 * line.count(".") - 1]
+        cell_units[cell] = cell_layer(np.array(features), cell[0] * size + cell[1], stage)
+
+    from_lines = 0
+    for index, line in enumerate(lines):
+        if "." in line:
+            pooled = sum(u for cell, u in cell_units.items() if cell[index // size] == index % size)
+            ceiling = max(score for _, score in outcomes(line)) / unit
+            pattern = sum(1 << at for at in range(size) if line[at] == ".")
+            inputs = np.array([*pooled, value(line) / 5 - 1, ceiling / 5 - 1])
+            from_lines += 0.3 * line_layer(inputs, index % size * 64 + pattern, stage)
+
+    ahead = best.max() if ours_next else chances @ best
+    features = [0.5 * best.max(), 0.5 * chances @ best, 0.2 * second.max(), 0.2 * chances @ second]
+    features += [ahead, plain / len(lines) - 7, chances @ chances, ours_next]
+    inputs = np.array([*0.3 * sum(cell_units.values()), *from_lines, *features])
+    last = last_layer(grid_layer(inputs, int(ours_next), stage), int(ours_next), stage)
+    return unit * (plain + ahead + np.concatenate([last, from_lines]) @ output)
+
+
+@given(small_games(sizes=(3, 4, 5, 6), empty=(2, 7)), st.integers(0, 1), st.integers(0, 99))
+def test_the_network_matches_a_plain_one(game, seat, seed):
+    rules, rows = game
+    lines, chances = lines_of(rules), list(CHANCES.values())
+    weights = np.random.default_rng(seed).uniform(-0.3, 0.3, core.network_size()).astype(np.float32)
+    values = core.ComputedValues(lines.automaton, chances, no_phases(rules.size), 1, 0)
+    values.add_network(weights)
+    turns = turns_against_chance(rules, seat, chances)
+    position = core.Position(values, turns, lines.cells(Grid.parse("/".join(rows))))
+    ours_next = rules.callers[rules.size**2 - "".join(rows).count(".") + 1] == seat
+    judged = position.judged_moves(ANY, ANY, 4)
+    assert judged == position.judged_moves(ANY, ANY, 4) == sorted(judged, reverse=True)
+    found, cell, letter = judged[-1]
+    after = reference.written(rows, divmod(cell, rules.size), GREEK[letter])
+    expected = plain_network(rules, after, ours_next, weights)
+    assert found == pytest.approx(expected, rel=1e-3, abs=1e-2)
+
+
+def test_coaching_improves_play_on_the_same_line_values():
+    rules = Rules(size=4, lexicon="common")
+    lines, weights = lines_of(rules), np.empty(core.network_size(), np.float32)
+    core.start_network(weights, 1)
+    values = make_values(lines, solved_table(lines, 0.3), no_phases(4), weights)
+    coach = core.Coach(values, [turns_against_chance(rules, s, [1 / 26] * 26) for s in (0, 1)])
+    before = coach.train(range(4000), 2, 0)
+    coach.train(range(8000), 1, 1)
+    assert coach.train(range(4000), 2, 0) > before + 0.4
+
+
+def test_weights_of_another_size_are_refused():
+    lines = lines_of(Rules(size=3))
+    with pytest.raises(ValueError, match="another network"):
+        make_values(lines, solved_table(lines, 0.3), no_phases(3), np.zeros(5, np.float32))
