@@ -95,7 +95,7 @@ def test_a_version_1_checkpoint_goes_on_even_under_another_plan(replanned, monke
     assert 0 < saved()["count"] < 1_787_056
     if replanned:
 
-        def upwards(part, lead=(), mirrored=False):
+        def upwards(part, lead=()):
             return Plan(tuple(dict.fromkeys([*lead, 4, 3, 2, 1, 0])), 1e9)
 
         monkeypatch.setattr("wordsworth.squares.tasks.plan", upwards)

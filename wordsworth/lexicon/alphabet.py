@@ -1,12 +1,11 @@
 """Letters: what counts as one, and how the kernels number them."""
 
 import re
-import string
 import unicodedata
 from collections.abc import Iterable
 
 MAX_LETTERS = 64
-ENGLISH = string.ascii_lowercase
+ENGLISH = "abcdefghijklmnopqrstuvwxyz"
 
 # Letters with a stroke, which Unicode does not decompose.
 _STROKED = str.maketrans("øłđħ", "oldh")

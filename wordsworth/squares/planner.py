@@ -15,10 +15,11 @@ from wordsworth.game.grid import Cell
 from wordsworth.squares.layout import ACROSS, DOWN
 from wordsworth.squares.parts import Part, Slot
 
-BEAM = 8
 # Grids of one or two words have many more candidates to test than later ones.
 COST_OF_A_GRID = (50.0, 3.0)
 CHEAP = 1e5  # a search this small takes less time than planning it well
+DEAR = 1e10  # one this large is worth a wide search for its plan
+NARROW_BEAM, WIDE_BEAM = 2, 8
 
 
 class Plan(NamedTuple):
@@ -33,7 +34,7 @@ class _Progress(NamedTuple):
     log_factors: list[float]  # by slot; their sum is the log of the number of partial grids
 
 
-def plan(part: Part, lead: Sequence[int] = (), *, mirrored: bool = False) -> Plan:
+def plan(part: Part, lead: Sequence[int] = ()) -> Plan:
     """The cheapest order found that goes all across or all down, and starts with `lead`."""
     planner = _Planner(part)
     directions = {slot.entry.direction for slot in part.slots} & {ACROSS, DOWN}
@@ -42,10 +43,8 @@ def plan(part: Part, lead: Sequence[int] = (), *, mirrored: bool = False) -> Pla
     ways = sorted(directions) or [ACROSS]
     best = min((planner.search(way, lead, 1) for way in ways), key=_rank)
     if best.cost > CHEAP * len(part.slots):
-        width = BEAM if len(part.slots) <= 32 else 2
+        width = WIDE_BEAM if best.cost > DEAR and len(part.slots) <= 32 else NARROW_BEAM
         best = min(best, *(planner.search(way, lead, width) for way in ways), key=_rank)
-    if mirrored and not lead and len(best.order) > 3:
-        return Plan(planner.middle_opening(best.order[:3]) + best.order[3:], best.cost)
     return Plan(best.order, best.cost)
 
 
@@ -96,16 +95,6 @@ class _Planner:
             if width == 1 or (beam and len(beam[0].order) > 1):
                 del beam[width:]
         return min(finished, key=_rank)
-
-    def middle_opening(self, three: tuple[int, ...]) -> tuple[int, ...]:
-        """Of the three ways to start with two of these, the one with the middle number of starts.
-
-        More starts let the mirror skip more, and give each batch more third words in common. In
-        measurements that outweighs their cost up to the middle way, and not beyond.
-        """
-        a, b, c = three
-        openings = [(a, b, c), (b, c, a), (a, c, b)]
-        return sorted(openings, key=lambda opening: _rank(self._after(opening[:2])))[1]
 
     def _after(self, order: Sequence[int]) -> _Progress:
         return reduce(self._step, order, _Progress(0.0, (), {}, [0.0] * len(self.slots)))

@@ -41,7 +41,7 @@ class Tasks:
         side = part.pattern.shape[0]
         blank_square = side > 2 and part.pattern == Grid.empty(side)
         self._can_mirror = blank_square and not (query.symmetric or query.diagonals)
-        self.plan = plan(part, mirrored=self._can_mirror)
+        self.plan = plan(part)
         self.split = self._best_split(shards)
         if split is not None:
             if (split.entries, split.mirror) != (self.split.entries, self.split.mirror):

@@ -1,6 +1,5 @@
 """The words that a query may use, and the ones among them that fit each entry."""
 
-import random
 import re
 from array import array
 from bisect import bisect_left
@@ -32,6 +31,8 @@ class Vocabulary:
         if len(letters) > MAX_LETTERS:
             raise InputError(f"the query brings the alphabet above {MAX_LETTERS} letters")
         if shuffle is not None:
+            import random  # only --random pays for loading it
+
             random.Random(shuffle).shuffle(letters)
         self.alphabet = "".join(letters)
 

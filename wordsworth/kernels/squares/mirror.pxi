@@ -46,11 +46,12 @@ cdef class Mirror:
             starts[word[0]] += 1
             self.pairs[rank], examples[self.pair_count - 1] = self.pair_count - 1, word
         self.orientations = <uint8_t*>self.arena.take(self.pair_count * self.pair_count)
-        for top in range(self.pair_count):
-            for second in range(self.pair_count):
-                self.orientations[top * self.pair_count + second] = orientation_of(
-                    examples[top], examples[second], words_with
-                )
+        with nogil:
+            for top in range(self.pair_count):
+                for second in range(self.pair_count):
+                    self.orientations[top * self.pair_count + second] = orientation_of(
+                        examples[top], examples[second], words_with
+                    )
         for letter in sorted(range(MAX_LETTERS), key=starts.__getitem__):
             rarer |= <uint64_t>1 << letter
             self.no_commoner[letter] = rarer
@@ -96,7 +97,7 @@ cdef inline uint32_t first_word(const Pool* pools, size_t grid) noexcept nogil:
 
 cdef inline Orientation orientation_of(
     const uint8_t* top, const uint8_t* second, uint32_t[MAX_LETTERS][MAX_LETTERS] words_with
-) noexcept:
+) noexcept nogil:
     cdef uint8_t a = top[0], b = top[1], c = second[0], d = second[1]
     if b == c:
         return TIED
