@@ -95,7 +95,7 @@ def hurting() -> None:
 
 @experiment
 def effort() -> None:
-    for rollouts, games in ((30, 1000), (300, 800), (3000, 200)):
+    for rollouts, games in ((30, 1000), (300, 800), (3000, 100)):
         ours, _ = duel(f"expert:rollouts={rollouts}", "random", games)
         print(rollouts, games, shown(ours.score), f"{1000 * ours.seconds_per_move:.1f} ms")
 

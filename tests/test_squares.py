@@ -103,7 +103,7 @@ def test_best_and_random_match_brute_force(query, count):
         assert len(set(chosen) & expected) == len(chosen) == min(count, len(expected))
 
 
-@given(queries(), st.integers(2, 5), st.sampled_from([1, 128]))
+@given(queries(), st.integers(2, 5), st.sampled_from([1, 1000]))
 def test_shards_partition_the_search(query, shards, runs):
     scores, pattern, options = query
     if (expected := expected_or_refused(*query)) is None:

@@ -88,7 +88,7 @@ def test_the_articles_strategies_score_what_they_should(spec, mean):
 
 
 @pytest.mark.parametrize(
-    ("spec", "games", "least"), [("greedy", 300, 69), ("expectimax", 100, 50), ("mcts", 40, 58)]
+    ("spec", "games", "least"), [("greedy", 400, 71), ("expectimax", 100, 50), ("mcts", 40, 58)]
 )
 def test_strength_against_uniform_letters(spec, games, least):
     assert (
@@ -98,8 +98,8 @@ def test_strength_against_uniform_letters(spec, games, least):
 
 
 def test_rival_beats_greedy():
-    results = run_match("rival:rollouts=200", "greedy", games=40, workers=1)
-    assert results.pairing("rival:rollouts=200", "greedy").share.value > 0.65
+    results = run_match("rival:rollouts=100", "greedy", games=40, workers=1)
+    assert results.pairing("rival:rollouts=100", "greedy").share.value > 0.65
 
 
 def test_a_caller_of_nothing_but_z_is_learned_and_coped_with():

@@ -4,6 +4,7 @@ include "kernels/intrinsics.pxi"
 include "kernels/support.pxi"
 include "kernels/random.pxi"
 include "kernels/trie.pxi"
+include "kernels/trie_building.pxi"
 include "kernels/neighbours.pxi"
 
 # Word squares

@@ -198,10 +198,17 @@ static inline uint32_t zero_bytes(Vector a) {
 static inline Vector missing_letters(uint64_t mask, int wide, const uint8_t *bytes,
                                      const uint8_t *bits) {
     Vector v = vector_load(bits);
-    for (uint8_t byte = 0; byte < (wide ? 8 : 4); byte++) { /* a form that compilers vectorise */
-        uint8_t present = (uint8_t)(mask >> 8 * byte);
-        for (int i = 0; i < 32; i++) v.u8[i] &= ~(present & (uint8_t)-(bytes[i] == byte));
+#ifdef __GNUC__ /* sixteen at a time, on any processor that has vectors at all */
+    typedef uint8_t Bytes __attribute__((vector_size(16), aligned(1), may_alias));
+    for (int half = 0; half < 32; half += 16) {
+        Bytes which = *(const Bytes *)(bytes + half), present = {0};
+        for (uint8_t byte = 0; byte < (wide ? 8 : 4); byte++)
+            present |= (Bytes)(which == byte) & (uint8_t)(mask >> 8 * byte);
+        *(Bytes *)(v.u8 + half) &= ~present;
     }
+#else
+    for (int i = 0; i < 32; i++) v.u8[i] &= ~(uint8_t)(mask >> 8 * bytes[i]);
+#endif
     return v;
 }
 

@@ -18,7 +18,8 @@ from wordsworth.squares.query import Query
 ENOUGH_TASKS, MOST_TASKS = 256, 200_000
 # Grids from words that start alike are searched together, up to 1.5 times as fast. Runs are kept
 # short enough to checkpoint often and to deal out evenly.
-LONGEST_RUN, COST_OF_A_RUN, RUNS_A_SHARD = 48, 3e7, 128
+LONGEST_RUN, COST_OF_A_RUN = 48, 3e7
+RUNS_FOR_THREADS, RUNS_A_SHARD = 128, 1000  # threads take the next task, and shards cannot
 
 
 class Split(NamedTuple):
@@ -70,7 +71,8 @@ class Tasks:
             )
         if shards:
             affordable = int(COST_OF_A_RUN * count / (self.plan.cost + 1))
-            run = max(1, min(LONGEST_RUN, affordable, count // (RUNS_A_SHARD * shards)))
+            wanted = RUNS_A_SHARD * shards if shards > 1 else RUNS_FOR_THREADS
+            run = max(1, min(LONGEST_RUN, affordable, count // wanted))
         return Split(names[:depth], names[:3] if self._can_mirror else (), reading, run)
 
     def _lead(self, split: Split) -> tuple[str, ...]:
