@@ -45,7 +45,11 @@ def plan(part: Part, lead: Sequence[int] = ()) -> Plan:
     if best.cost > CHEAP * len(part.slots):
         width = WIDE_BEAM if best.cost > DEAR and len(part.slots) <= 32 else NARROW_BEAM
         best = min(best, *(planner.search(way, lead, width) for way in ways), key=_rank)
-    return Plan(best.order, best.cost)
+    first_two = best.order[:2]
+    if not lead and len({part.slots[index].candidates for index in first_two}) == 1:
+        # Either way they make the same grids, but the first one's words make the tasks.
+        first_two = tuple(sorted(first_two, key=lambda i: planner.unevenness(i, best.order[:3])))
+    return Plan(first_two + best.order[2:], best.cost)
 
 
 def filling_orders(slots: Sequence[Slot], order: Sequence[int]) -> list[list[Cell]]:
@@ -95,6 +99,18 @@ class _Planner:
             if width == 1 or (beam and len(beam[0].order) > 1):
                 del beam[width:]
         return min(finished, key=_rank)
+
+    def unevenness(self, index: int, opening: Sequence[int]) -> float:
+        """How much a slot's words differ in their numbers of ways to fill the opening slots."""
+        filled, ratio = {cell for i in opening for cell in self.slots[i].open_cells}, 1.0
+        for cell, ours in self._shares[index].items():
+            for slot in (self.slots[i] for i in self.through[cell] if i != index):
+                cells = [each for each in slot.open_cells if each in filled]
+                _, shares = slot.candidates.project(tuple(map(slot.open_cells.__getitem__, cells)))
+                pairs = list(zip(ours, shares[cells.index(cell)], strict=True))
+                mean, mean_square = (sum(a * b**power for a, b in pairs) for power in (1, 2))
+                ratio *= mean_square / (mean**2 or 1)
+        return float(f"{ratio:.8g}")
 
     def _after(self, order: Sequence[int]) -> _Progress:
         return reduce(self._step, order, _Progress(0.0, (), {}, [0.0] * len(self.slots)))
