@@ -49,7 +49,8 @@ def queries(draw):
 
     flags = ["distinct", "no_transposes"] + ["symmetric", "diagonals"] * (rows == columns)
     options = {flag: True for flag in flags if rng.random() < 0.3}
-    lengths = [len(entry) for entry in reference.entries(pattern.split("/"))] or [2]
+    entries = reference.entries(pattern.split("/"), options.get("diagonals"))
+    lengths = [len(entry) for entry in entries] or [2]
     if rng.random() < 0.35:
         options["include"] = {
             "".join(rng.choices(letters, k=rng.choice(lengths))) for _ in range(rng.randint(1, 2))
