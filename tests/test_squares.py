@@ -216,10 +216,11 @@ def test_bad_queries_are_refused_before_the_first_grid():
 
 def test_an_estimate_from_a_sample_holds_the_truth(monkeypatch):
     monkeypatch.setattr("wordsworth.squares.estimate.SECONDS", 0)
-    monkeypatch.setattr("wordsworth.squares.estimate.FEWEST_SAMPLES", 300)
+    monkeypatch.setattr("wordsworth.squares.estimate.FEWEST_SAMPLES", 1000)
+    monkeypatch.setattr("wordsworth.squares.estimate.SAMPLE_COST", 30_000)  # over 5,000 pieces
     estimate = estimate_squares(seed=1)
-    assert estimate.share_searched < 0.4
-    assert estimate.grids.low < 1_787_056 < estimate.grids.high < 3 * estimate.grids.low
+    assert estimate.share_searched < 0.2
+    assert estimate.grids.low < 1_787_056 < estimate.grids.high < 2 * estimate.grids.low
 
 
 def test_pieces_of_tasks_add_up(monkeypatch):
