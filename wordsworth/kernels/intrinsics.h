@@ -30,8 +30,8 @@ static inline int has_avx2(void) {
 }
 
 /* By a choice among eight: the positions of those chosen, a byte each from the lowest. */
-#define CHOSEN_1(rest, i) (rest), (rest) << 8 | (i)
-#define CHOSEN_2(rest) CHOSEN_1(rest, 0), CHOSEN_1((rest) << 8 | 1, 0)
+#define CHOSEN_1(rest) (rest), (rest) << 8
+#define CHOSEN_2(rest) CHOSEN_1(rest), CHOSEN_1((rest) << 8 | 1)
 #define CHOSEN_3(rest) CHOSEN_2(rest), CHOSEN_2((rest) << 8 | 2)
 #define CHOSEN_4(rest) CHOSEN_3(rest), CHOSEN_3((rest) << 8 | 3)
 #define CHOSEN_5(rest) CHOSEN_4(rest), CHOSEN_4((rest) << 8 | 4)
