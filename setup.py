@@ -2,7 +2,6 @@
 
 import os
 import sys
-import sysconfig
 from pathlib import Path
 
 from Cython.Build import cythonize
@@ -30,15 +29,13 @@ def kernels(name: str, flags: list[str]) -> Extension:
 
 
 extensions = [kernels("_core", FLAGS)]
-if sysconfig.get_platform().endswith(("x86_64", "amd64")):
-    extensions.append(kernels("_core_avx2", FLAGS + AVX2_FLAGS))
 
 setup(
     packages=[*find_packages(include=["wordsworth*"]), "wordsworth.wordlists"],
     package_dir={"wordsworth": "wordsworth", "wordsworth.wordlists": "wordlists"},
     package_data={
         "wordsworth": ["py.typed", "*.pyi"],
-        "wordsworth.values": ["*.npz"],
+        "wordsworth.engine": ["*.npz"],
         "wordsworth.wordlists": ["*.txt", "README.md", "SCOWL-COPYRIGHT"],
     },
     include_package_data=False,

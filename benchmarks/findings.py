@@ -6,11 +6,11 @@ from collections.abc import Callable
 from typing import Any
 
 from wordsworth import Grid, Rules, hint, make_strategy, play_game, run_match, score
-from wordsworth.game.grid import cell_name
+from wordsworth.engine.plans import best_arrangement
+from wordsworth.grid import cell_name
 from wordsworth.intervals import Interval, mean_interval
-from wordsworth.play.session import LEVELS
+from wordsworth.session.state import LEVELS
 from wordsworth.tournament.results import Tally
-from wordsworth.values.plans import best_arrangement
 
 SEED = 2026  # no training or tuning used it
 CALLERS = {"uniform": "random", "english": "english-random"}

@@ -14,7 +14,7 @@ import pytest
 from helpers import DATA, start, wait_until
 
 from wordsworth import count_squares, find_squares, load_games, run_tournament
-from wordsworth.squares.planner import Plan
+from wordsworth.squares.ordering import Plan
 
 LISTING = "squares --format line --threads 1 --checkpoint saved --output"
 # Saving after every batch makes a kill land in the middle, however fast the machine is.
@@ -152,7 +152,7 @@ def test_dask_survives_a_killed_worker(client):
 
 def test_an_unreachable_scheduler(run, monkeypatch):
     pytest.importorskip("distributed")
-    monkeypatch.setattr("wordsworth.workers.cluster.CONNECT_SECONDS", 1)
+    monkeypatch.setattr("wordsworth.parallel.cluster.CONNECT_SECONDS", 1)
     with socket.socket() as unused:  # bound and not listening, so nothing else can be there
         unused.bind(("127.0.0.1", 0))
         ran = run("squares --count --scheduler", f"127.0.0.1:{unused.getsockname()[1]}")

@@ -12,12 +12,12 @@ from hypothesis import strategies as st
 from samples import GREEK, small_games
 
 from wordsworth import Grid, Rules
+from wordsworth.engine.callers import turns_against_chance
+from wordsworth.engine.graph import no_phases
+from wordsworth.engine.situation import ANY
+from wordsworth.engine.valuation import make_values, solved_table
 from wordsworth.game.lines import lines_of
-from wordsworth.kernels import core
-from wordsworth.strategies.situation import ANY
-from wordsworth.values.callers import turns_against_chance
-from wordsworth.values.graph import no_phases
-from wordsworth.values.valuation import make_values, solved_table
+from wordsworth.kernels import engine
 
 CHANCES = dict(zip(GREEK, (0.2, 0.5, 0.3), strict=False))
 PADDING = [0] * (8 - len(CHANCES))  # the kernels work on eight letters at a time
@@ -102,14 +102,16 @@ def plain_network(rules, rows, ours_next, weights):
 def test_the_network_matches_a_plain_one(game, seat, seed):
     rules, rows = game
     lines, chances = lines_of(rules), list(CHANCES.values())
-    weights = np.random.default_rng(seed).uniform(-0.3, 0.3, core.network_size()).astype(np.float32)
-    values = core.ComputedValues(lines.automaton, chances, no_phases(rules.size), 1, 0)
+    weights = (
+        np.random.default_rng(seed).uniform(-0.3, 0.3, engine.network_size()).astype(np.float32)
+    )
+    values = engine.ComputedValues(lines.automaton, chances, no_phases(rules.size), 1, 0)
     values.add_network(weights)
     turns = turns_against_chance(rules, seat, chances)
-    position = core.Position(values, turns, lines.cells(Grid.parse("/".join(rows))))
+    position = engine.Position(values, turns, lines.cells(Grid.parse("/".join(rows))))
     ours_next = rules.callers[rules.size**2 - "".join(rows).count(".") + 1] == seat
-    judged = position.judged_moves(ANY, ANY, 4)
-    assert judged == position.judged_moves(ANY, ANY, 4) == sorted(judged, reverse=True)
+    judged = position.evaluated_moves(ANY, ANY, 4)
+    assert judged == position.evaluated_moves(ANY, ANY, 4) == sorted(judged, reverse=True)
     found, cell, letter = judged[-1]
     after = reference.written(rows, divmod(cell, rules.size), GREEK[letter])
     expected = plain_network(rules, after, ours_next, weights)
@@ -118,10 +120,12 @@ def test_the_network_matches_a_plain_one(game, seat, seed):
 
 def test_coaching_improves_play_on_the_same_line_values():
     rules = Rules(size=4, lexicon="common")
-    lines, weights = lines_of(rules), np.empty(core.network_size(), np.float32)
-    core.start_network(weights, 1)
+    lines, weights = lines_of(rules), np.empty(engine.network_size(), np.float32)
+    engine.initialise_network(weights, 1)
     values = make_values(lines, solved_table(lines, 0.3), no_phases(4), weights)
-    coach = core.Coach(values, [turns_against_chance(rules, s, [1 / 26] * 26) for s in (0, 1)])
+    coach = engine.NetworkTrainer(
+        values, [turns_against_chance(rules, s, [1 / 26] * 26) for s in (0, 1)]
+    )
     before = coach.train(range(4000), 2, 0)
     coach.train(range(8000), 1, 1)
     assert coach.train(range(4000), 2, 0) > before + 0.4

@@ -8,12 +8,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 from samples import GREEK, small_games
 
-from wordsworth import Grid, Rules, View, hint, make_strategy
+from wordsworth import Grid, Rules, View, _core, hint, make_strategy
+from wordsworth.engine.callers import predict_calls, turns_against_chance
+from wordsworth.engine.situation import ANY, EVERY_MOVE
+from wordsworth.engine.valuation import evaluator_values, solved_values
 from wordsworth.game.lines import lines_of
-from wordsworth.kernels import core
-from wordsworth.strategies.situation import ANY, EVERY_MOVE
-from wordsworth.values.callers import predict_calls, turns_against_chance
-from wordsworth.values.valuation import evaluator_values, solved_values
+from wordsworth.kernels import engine
 
 CHANCES = dict(zip(GREEK, (0.2, 0.5, 0.3), strict=False))
 
@@ -43,9 +43,11 @@ def test_expectimax_matches_brute_force(game, method, depth, seat):
     }[method]
     with evaluator_values(lines, method, chances, 0).borrow() as values:
         turns = turns_against_chance(rules, seat, chances)
-        search = core.Expectimax(values, turns, lines.cells(Grid.parse("/".join(rows))))
-        moves = [move[1:] for move in search.ranked_moves(ANY, ANY, EVERY_MOVE, False)]
-        found = search.search(moves, depth, True, True, 2**60, math.inf)
+        search = engine.Expectimax(values, turns, lines.cells(Grid.parse("/".join(rows))))
+        moves = [move[1:] for move in search.ranked_moves(ANY, ANY, EVERY_MOVE, distinct=False)]
+        found = search.search(
+            moves, depth, pruning=True, all_exact=True, most_nodes=2**60, deadline=math.inf
+        )
     mine = later_turns(rules, rows, seat)[: depth - 1]
     after = (reference.written(rows, divmod(c, rules.size), GREEK[k]) for c, k in moves)
     expected = [reference.expectimax(each, mine, CHANCES, value) for each in after]
@@ -63,10 +65,17 @@ def test_pruning_keeps_the_value(game, method, depth, seat):
     lines, chances = lines_of(rules), (0.1, 0.4, 0.0, 0.5)
     with evaluator_values(lines, method, chances, 7).borrow() as values:
         turns = turns_against_chance(rules, seat, chances)
-        search = core.Expectimax(values, turns, lines.cells(Grid.parse("/".join(rows))))
-        moves = [move[1:] for move in search.ranked_moves(ANY, ANY, EVERY_MOVE, False)]
-        full, all_nodes = search.search(moves, depth, False, True, 2**60, math.inf), search.nodes
-        pruned = search.search(moves, depth, True, False, 2**60, math.inf)
+        search = engine.Expectimax(values, turns, lines.cells(Grid.parse("/".join(rows))))
+        moves = [move[1:] for move in search.ranked_moves(ANY, ANY, EVERY_MOVE, distinct=False)]
+        full, all_nodes = (
+            search.search(
+                moves, depth, pruning=False, all_exact=True, most_nodes=2**60, deadline=math.inf
+            ),
+            search.nodes,
+        )
+        pruned = search.search(
+            moves, depth, pruning=True, all_exact=False, most_nodes=2**60, deadline=math.inf
+        )
     assert max(pruned) == pytest.approx(max(full), abs=1e-3)
     assert full[pruned.index(max(pruned))] == pytest.approx(max(full), abs=1e-3)
     assert search.nodes <= all_nodes
@@ -96,10 +105,10 @@ def test_taking_luck_off_leaves_rollouts_unbiased(game):
     """With a chance letter and then our last call to come, greedy play is easy to follow."""
     rules, rows = game
     lines, grid, area = lines_of(rules), Grid.parse("/".join(rows)), rules.size**2
-    turns = core.Turns([0] * (area - 2) + [-1, 0], list(CHANCES.values()), False)
+    turns = engine.Turns([0] * (area - 2) + [-1, 0], list(CHANCES.values()), follow_row=False)
     cell = grid.empty_cells[0]
     with solved_values(rules).borrow() as values:
-        rollouts = core.Rollouts(values, turns, lines.cells(grid))
+        rollouts = engine.Rollouts(values, turns, lines.cells(grid))
         move = cell[0] * rules.size + cell[1], 0
         (total,), count = rollouts.run([move], ANY, 1, range(4000), math.inf)
         finals = [lines.grid(rollouts.final_grid(move, seed)).rows for seed in range(1500)]
@@ -113,8 +122,8 @@ def test_kernels_refuse_what_would_crash_them():
     with solved_values(rules).borrow() as values:
         for cells in (b"\xff" * 8, b"\x1a" + b"\xff" * 8, b"\0" * 9):
             with pytest.raises(ValueError, match=r"grid|letter"):
-                core.Position(values, turns, cells)
+                engine.Position(values, turns, cells)
         with pytest.raises(ValueError, match="taken"):
-            core.Rollouts(values, turns, b"\0" + b"\xff" * 8).run([(0, 0)], ANY, 0, range(1), 0)
+            engine.Rollouts(values, turns, b"\0" + b"\xff" * 8).run([(0, 0)], ANY, 0, range(1), 0)
     with pytest.raises(ValueError, match="the same"):
-        core.Trie(b"\0\1\0\1", 2, [0, 1])
+        _core.Trie(b"\0\1\0\1", 2, [0, 1])

@@ -4,8 +4,8 @@ from pathlib import Path
 import pytest
 
 from wordsworth import Game, InputError, Lexicon, Rules, make_strategy, play_game, run_match
+from wordsworth.engine.callers import predict_calls
 from wordsworth.strategies.registry import BUILT_IN
-from wordsworth.values.callers import predict_calls
 
 QUICK = {
     "expert": "expert:rollouts=60",
@@ -42,8 +42,8 @@ VARIANTS = {
 def test_every_strategy_plays_every_variant_legally_and_repeatably(name, variant, monkeypatch):
     if name == "ismcts":
         pytest.importorskip("pyspiel")
-    monkeypatch.setattr("wordsworth.values.plans.STEPS", 500)
-    monkeypatch.setattr("wordsworth.values.plans.STEPS_WITHOUT_GRAPH", 10)
+    monkeypatch.setattr("wordsworth.engine.plans.STEPS", 500)
+    monkeypatch.setattr("wordsworth.engine.plans.STEPS_WITHOUT_GRAPH", 10)
     rules, spec = Rules(**VARIANTS[variant]), QUICK.get(name, name)
     first, second = (play_game(*[spec] * rules.players, seed=5, rules=rules) for _ in range(2))
     assert first.forfeit is None

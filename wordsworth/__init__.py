@@ -10,20 +10,20 @@ if TYPE_CHECKING:
     from wordsworth.analysis.hints import hint
     from wordsworth.analysis.reviews import review
     from wordsworth.analysis.stability import neighbours, stable_words
+    from wordsworth.engine.plans import plan
+    from wordsworth.engine.training import train
     from wordsworth.errors import IllegalMoveError, InputError, WordsworthError, WorkerError
-    from wordsworth.game.grid import Grid
     from wordsworth.game.records import GameRecord, load_games, save_games
     from wordsworth.game.rules import Rules
     from wordsworth.game.scoring import evaluate, score, score_many
     from wordsworth.game.state import Game, View
+    from wordsworth.grid import Grid
     from wordsworth.lexicon import Lexicon
     from wordsworth.squares.api import count_squares, estimate_squares, find_squares
     from wordsworth.strategies.protocol import Strategy
     from wordsworth.strategies.registry import make_strategy
     from wordsworth.tournament.referee import play_game
     from wordsworth.tournament.running import run_match, run_tournament
-    from wordsworth.values.plans import plan
-    from wordsworth.values.training import train
 
 __version__ = "0.1.0"
 
@@ -64,7 +64,7 @@ _HOMES = {
     "analysis.reviews": ("review",),
     "analysis.stability": ("neighbours", "stable_words"),
     "errors": ("IllegalMoveError", "InputError", "WordsworthError", "WorkerError"),
-    "game.grid": ("Grid",),
+    "grid": ("Grid",),
     "game.records": ("GameRecord", "load_games", "save_games"),
     "game.rules": ("Rules",),
     "game.scoring": ("evaluate", "score", "score_many"),
@@ -75,8 +75,8 @@ _HOMES = {
     "strategies.registry": ("make_strategy",),
     "tournament.referee": ("play_game",),
     "tournament.running": ("run_match", "run_tournament"),
-    "values.plans": ("plan",),
-    "values.training": ("train",),
+    "engine.plans": ("plan",),
+    "engine.training": ("train",),
 }
 
 

@@ -43,3 +43,5 @@ include "kernels/play/mcts.pxi"
 include "kernels/play/learning.pxi"
 include "kernels/play/coaching.pxi"
 include "kernels/play/annealing.pxi"
+
+globals().update(MAX_LETTERS=64, MAX_LENGTH=15, MAX_SIZE=6, NO_LETTER=255)

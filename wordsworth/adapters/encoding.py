@@ -4,11 +4,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wordsworth.errors import IllegalMoveError
-from wordsworth.game.grid import Cell
 from wordsworth.game.lines import NO_LETTER, lines_of
 from wordsworth.game.records import make_move
 from wordsworth.game.rules import Rules
 from wordsworth.game.state import Game, Move, View
+from wordsworth.grid import Cell
 
 
 def action_count(rules: Rules) -> int:

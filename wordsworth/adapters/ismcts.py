@@ -5,8 +5,8 @@ from typing import Any
 
 from wordsworth.errors import whole_number
 from wordsworth.extras import import_extra
-from wordsworth.game.grid import Cell
 from wordsworth.game.state import View
+from wordsworth.grid import Cell
 
 EXPLORATION = 1.0
 

@@ -8,11 +8,11 @@ import numpy as np
 
 from wordsworth.adapters import encoding
 from wordsworth.extras import import_extra
-from wordsworth.game.grid import cell_name
 from wordsworth.game.letters import letter_chances
 from wordsworth.game.lines import lines_of
 from wordsworth.game.rules import Rules
 from wordsworth.game.state import Game
+from wordsworth.grid import cell_name
 from wordsworth.strategies.protocol import take_turn
 from wordsworth.strategies.registry import Spec, make_strategy
 

@@ -5,14 +5,14 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
+from wordsworth.engine.callers import nearest_kind
+from wordsworth.engine.effort import Effort
+from wordsworth.engine.rollouts import Team, team
+from wordsworth.engine.situation import ANY, EVERY_MOVE, Move, Situation
+from wordsworth.engine.valuation import best_values
 from wordsworth.game.lines import lines_of
 from wordsworth.game.scoring import score
-from wordsworth.kernels import core
-from wordsworth.strategies.effort import Effort
-from wordsworth.strategies.rollouts import Team, team
-from wordsworth.strategies.situation import ANY, EVERY_MOVE, Move, Situation
-from wordsworth.values.callers import nearest_kind
-from wordsworth.values.valuation import best_values
+from wordsworth.kernels import engine
 
 EXACT_CELLS, EXACT_NODES = 4, 400_000
 PROMISING_CALLS = 16
@@ -21,13 +21,15 @@ FREQUENT = 0.1  # a word is an aim if it ends up in this share of the rollouts
 
 
 class Appraisal:
-    def __init__(self, situation: Situation, players: Team, solver: core.Expectimax) -> None:
+    def __init__(self, situation: Situation, players: Team, solver: engine.Expectimax) -> None:
         self._situation, self._team, self._solver = situation, players, solver
 
     def candidates(self) -> list[Move]:
         """Every cell for a given letter; or the likeliest calls, and each cell's best one."""
         situation = self._situation
-        ranked = self._solver.ranked_moves(situation.letter, situation.row, EVERY_MOVE, False)
+        ranked = self._solver.ranked_moves(
+            situation.letter, situation.row, EVERY_MOVE, distinct=False
+        )
         moves = [(cell, letter) for _, cell, letter in ranked]
         if situation.letter != ANY or situation.empty_cells <= EXACT_CELLS:
             return moves
@@ -37,7 +39,14 @@ class Appraisal:
     def expected(self, moves: Sequence[Move], effort: Effort) -> list[float]:
         """Exact near the end, and by rollouts before that."""
         if (depth := self._situation.empty_cells) <= EXACT_CELLS:
-            exact = self._solver.search(moves, depth, True, True, EXACT_NODES, math.inf)
+            exact = self._solver.search(
+                moves,
+                depth,
+                pruning=True,
+                all_exact=True,
+                most_nodes=EXACT_NODES,
+                deadline=math.inf,
+            )
             if exact:
                 return exact
         totals, count = self._team.totals(
@@ -62,15 +71,15 @@ class Appraisal:
 
 @contextmanager
 def appraise(
-    situation: Situation, turns: core.Turns, chances: tuple[float, ...], threads: int, seed: int
+    situation: Situation, turns: engine.Turns, chances: tuple[float, ...], threads: int, seed: int
 ) -> Iterator[Appraisal]:
     valuation, kind = best_values(situation.rules), nearest_kind(chances, situation.rules.lexicon)
 
-    def make(values: core.LineValues) -> core.Rollouts:
-        return core.Rollouts(values, turns, situation.cells)
+    def make(values: engine.LineValues) -> engine.Rollouts:
+        return engine.Rollouts(values, turns, situation.cells)
 
     with (
         team(valuation, kind, make, threads, situation.row, seed) as players,
         valuation.borrow(kind) as values,
     ):
-        yield Appraisal(situation, players, core.Expectimax(values, turns, situation.cells))
+        yield Appraisal(situation, players, engine.Expectimax(values, turns, situation.cells))

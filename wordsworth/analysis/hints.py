@@ -3,18 +3,18 @@
 from typing import NamedTuple
 
 from wordsworth.analysis.appraisal import appraise
+from wordsworth.engine.callers import CHANCE, US
+from wordsworth.engine.effort import Effort
+from wordsworth.engine.graph import line_graph
+from wordsworth.engine.situation import situation_of
 from wordsworth.errors import InputError, whole_number
-from wordsworth.game.grid import Grid
 from wordsworth.game.letters import LetterModel, letter_chances
 from wordsworth.game.lines import lines_of
 from wordsworth.game.rules import Rules
 from wordsworth.game.scoring import grid_and_rules, kernel_seed, refuse_blocks
 from wordsworth.game.state import View
-from wordsworth.kernels import core
-from wordsworth.strategies.effort import Effort
-from wordsworth.strategies.situation import situation_of
-from wordsworth.values.callers import CHANCE, US
-from wordsworth.values.graph import line_graph
+from wordsworth.grid import Grid
+from wordsworth.kernels import engine
 
 ROLLOUTS, ROLLOUTS_WITHOUT_GRAPH = 12_000, 2_000
 
@@ -73,7 +73,7 @@ def hint(
         seat = whole_number("seat", seat, 0, rules.players - 1)
         ours = [caller == seat for caller in rules.callers]
     callers = [US if mine else CHANCE for mine in ours]
-    turns = core.Turns(callers, chances, rules.follow_row and rules.players > 1)
+    turns = engine.Turns(callers, chances, follow_row=rules.follow_row and rules.players > 1)
 
     with appraise(situation, turns, chances, effort.threads, kernel_seed(seed)) as appraisal:
         moves = appraisal.candidates()

@@ -5,15 +5,15 @@ from typing import NamedTuple
 
 from wordsworth.analysis.appraisal import appraise
 from wordsworth.analysis.hints import usual_rollouts
+from wordsworth.engine.callers import predict_calls, turns_against_chance
+from wordsworth.engine.effort import Effort
+from wordsworth.engine.plans import best_arrangement
+from wordsworth.engine.situation import situation_of
 from wordsworth.errors import InputError, whole_number
-from wordsworth.game.grid import Grid
 from wordsworth.game.records import GameRecord
 from wordsworth.game.scoring import kernel_seed, score
 from wordsworth.game.state import Game, Move
-from wordsworth.strategies.effort import Effort
-from wordsworth.strategies.situation import situation_of
-from wordsworth.values.callers import predict_calls, turns_against_chance
-from wordsworth.values.plans import best_arrangement
+from wordsworth.grid import Grid
 
 RESTARTS = 12
 
@@ -44,7 +44,7 @@ def review(
     seed: int | None = 0,
     progress: Callable[[int, int], object] | None = None,
 ) -> Review:
-    """Judge one seat's moves by its own expected score, knowing only what it knew then."""
+    """Constraints one seat's moves by its own expected score, knowing only what it knew then."""
     if not isinstance(record, GameRecord):
         raise InputError("review takes one GameRecord, such as load_games(path)[0]")
     rules, seed = record.rules, kernel_seed(seed)

@@ -5,10 +5,10 @@ from array import array
 from operator import ne
 from typing import NamedTuple
 
+from wordsworth import _core
 from wordsworth.errors import InputError, whole_number
-from wordsworth.game.grid import MAX_SIDE
 from wordsworth.game.letters import letter_chances
-from wordsworth.kernels import core
+from wordsworth.grid import MAX_SIDE
 from wordsworth.lexicon.alphabet import encode
 from wordsworth.lexicon.lexicon import Lexicon, as_lexicon
 from wordsworth.storage import StrPath
@@ -35,8 +35,8 @@ def stable_words(
     words = _words(lexicon, length)
     chance = dict(zip(lexicon.alphabet, letter_chances("english", lexicon), strict=True))
     weights = array("d", [math.prod(map(chance.__getitem__, word)) for word in words])
-    trie = core.Trie(encode("".join(words), lexicon.alphabet), length, range(length))
-    totals = core.neighbourhoods(trie, edits, weights)
+    trie = _core.Trie(encode("".join(words), lexicon.alphabet), length, range(length))
+    totals = _core.neighbourhoods(trie, edits, weights)
     ranking = [Stability(word, *total) for word, total in zip(words, totals, strict=True)]
     ranking.sort(key=lambda entry: -entry.weight if weighted else -entry.neighbours)
     return ranking[:top]

@@ -13,7 +13,7 @@ import click
 from wordsworth import __version__
 from wordsworth.cli.terminal import note
 from wordsworth.errors import WordsworthError, WorkerError
-from wordsworth.kernels import core
+from wordsworth.kernels import enumeration
 
 # Each is a module here, imported only when it is run.
 COMMANDS = (
@@ -35,7 +35,7 @@ class _Commands(click.Group):
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
-@click.version_option(__version__, message=f"%(version)s, {core.instruction_set()} kernels")
+@click.version_option(__version__, message=f"%(version)s, {enumeration.instruction_set()} kernels")
 def wordsworth() -> None:
     """Find word squares, and play the game whose perfect score is one."""
 

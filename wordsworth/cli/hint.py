@@ -7,10 +7,10 @@ import click
 
 from wordsworth.analysis.hints import hint
 from wordsworth.cli.rule_options import from_one, rule_options, text_or_json
+from wordsworth.cli.screens import advice
 from wordsworth.cli.terminal import console
-from wordsworth.game.grid import Grid
 from wordsworth.game.rules import DICE, Rules
-from wordsworth.play.screen import advice
+from wordsworth.grid import Grid
 
 
 @click.command("hint")

@@ -11,9 +11,9 @@ from rich.text import Text
 from wordsworth.cli.contest import contest_options, hold
 from wordsworth.cli.terminal import console
 from wordsworth.game import drawing
-from wordsworth.game.grid import cell_name
 from wordsworth.game.records import GameRecord, make_move
 from wordsworth.game.scoring import score
+from wordsworth.grid import cell_name
 from wordsworth.lexicon.alphabet import capital
 from wordsworth.text import printable
 from wordsworth.tournament.running import MATCH_GAMES, run_match

@@ -7,10 +7,10 @@ import click
 
 from wordsworth.cli.rule_options import from_one, rule_options, text_or_json
 from wordsworth.cli.terminal import ProgressBar, console
+from wordsworth.engine.plans import RESTARTS, plan
 from wordsworth.game import drawing
 from wordsworth.game.rules import DICE, Rules
 from wordsworth.game.scoring import score
-from wordsworth.values.plans import RESTARTS, plan
 
 
 @click.command("plan")

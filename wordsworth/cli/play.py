@@ -9,16 +9,16 @@ from click.core import ParameterSource
 from rich.console import Console, RenderableType
 from rich.text import Text
 
+from wordsworth.cli import screens
 from wordsworth.cli.rule_options import RULE_NAMES, from_one, rule_options
 from wordsworth.cli.terminal import console
+from wordsworth.cli.typed_moves import read_move
 from wordsworth.errors import IllegalMoveError, InputError
-from wordsworth.game.grid import Grid, cell_name
 from wordsworth.game.rules import Rules
+from wordsworth.grid import Grid, cell_name
 from wordsworth.lexicon.alphabet import capital
-from wordsworth.play import screen
-from wordsworth.play.saves import Wishes, open_session
-from wordsworth.play.session import LEVELS, USUAL_LEVEL, Session
-from wordsworth.play.typed import read_move
+from wordsworth.session.saves import Choices, open_session
+from wordsworth.session.state import LEVELS, USUAL_LEVEL, Session
 from wordsworth.text import printable
 
 
@@ -41,14 +41,14 @@ def command(rules: Rules, **given: Any) -> None:
     chose_rules = any(
         source(name) is ParameterSource.COMMANDLINE for name in [*RULE_NAMES, "words"]
     )
-    wishes = Wishes(
+    choices = Choices(
         rules if chose_rules else None,
         given["level"],
         from_one("--seat", given["seat"], rules.players),
         given["seed"],
         given["paper"] or None,
     )
-    session, terminal = open_session(wishes, given["save"], given["new"]), console()
+    session, terminal = open_session(choices, given["save"], given["new"]), console()
     try:
         _converse(session, terminal)
     except EOFError:
@@ -70,7 +70,7 @@ def _ask(prompt: str) -> str:
 
 def _converse(session: Session, terminal: Console) -> None:
     opening = "Resuming your game; --new starts another." if session.game.moves else ""
-    opening = opening or screen.rules_in_brief(session.rules)
+    opening = opening or screens.rules_in_brief(session.rules)
     message: RenderableType | None = Text(f"{opening} Type help for more.")
     while True:
         told = _catch_up(session)
@@ -81,11 +81,11 @@ def _converse(session: Session, terminal: Console) -> None:
             _finish(session, terminal)
             return
         terminal.print(
-            "", screen.table_view(session), "", *filter(None, [message]), *told, sep="\n"
+            "", screens.table_view(session), "", *filter(None, [message]), *told, sep="\n"
         )
         while True:
             try:
-                message = _obey(_ask(screen.prompt(session)), session)
+                message = _obey(_ask(screens.prompt(session)), session)
                 break
             except (InputError, IllegalMoveError) as error:
                 complaint = printable(str(error))
@@ -97,7 +97,7 @@ def _catch_up(session: Session) -> list[str]:
     told = []
     session.advance()
     while session.paper and session.game.pending_letter:
-        told.append(screen.announcement(session))
+        told.append(screens.announcement(session))
         session.move(None, None)
         session.advance()
     return told
@@ -109,11 +109,11 @@ def _obey(line: str, session: Session) -> RenderableType | None:
     if word in ("quit", "exit"):
         raise EOFError
     if word in ("help", "?"):
-        return Text(screen.help_text(session))
+        return Text(screens.help_text(session))
     if word == "hint":
         if session.paper:
             raise InputError("Your grid is on paper: give it to wordsworth hint in another window.")
-        return screen.advice(session.game.view(session.seat).grid, session.hints(), 5)
+        return screens.advice(session.game.view(session.seat).grid, session.hints(), 5)
     if word == "undo":
         if not (move := session.undo()):
             raise InputError("There is no move of yours to take back.")
@@ -129,7 +129,7 @@ def _finish(session: Session, terminal: Console) -> None:
         del grids[session.seat]
         if grid := _paper_grid(session, terminal):
             grids[session.seat] = grid
-    terminal.print(screen.final_view(session, grids))
+    terminal.print(screens.final_view(session, grids))
     if session.path and not session.paper:
         again = printable(shlex.quote(str(session.path)))
         terminal.print(f"To go over it: wordsworth review {again}", style="dim", soft_wrap=True)

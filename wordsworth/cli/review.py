@@ -8,17 +8,17 @@ from rich.columns import Columns
 
 from wordsworth.analysis.reviews import Review, review
 from wordsworth.cli.rule_options import from_one, text_or_json
+from wordsworth.cli.screens import titled_grid
 from wordsworth.cli.terminal import ProgressBar, console
 from wordsworth.errors import InputError
-from wordsworth.game.grid import cell_name
 from wordsworth.game.records import GameRecord, read_games_file
 from wordsworth.game.state import Move
+from wordsworth.grid import cell_name
 from wordsworth.lexicon.alphabet import capital
-from wordsworth.play.saves import latest_game
-from wordsworth.play.screen import titled_grid
-from wordsworth.play.session import PERSON
+from wordsworth.parallel.pool import worker_count
+from wordsworth.session.saves import latest_game
+from wordsworth.session.state import PERSON
 from wordsworth.text import printable
-from wordsworth.workers.crew import worker_count
 
 WORTH_A_MENTION = 0.05
 

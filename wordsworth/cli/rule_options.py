@@ -9,9 +9,9 @@ import click
 
 from wordsworth.cli.word_options import Command, with_options, word_options
 from wordsworth.errors import whole_number
-from wordsworth.game.grid import Grid
 from wordsworth.game.rules import DICE, SCORINGS, Rules
 from wordsworth.game.scoring import game_size
+from wordsworth.grid import Grid
 
 RULE_NAMES = [field.name for field in dataclasses.fields(Rules)]
 

@@ -7,9 +7,9 @@ import click
 from wordsworth.cli.rule_options import rule_options, text_or_json
 from wordsworth.cli.terminal import console
 from wordsworth.game import drawing
-from wordsworth.game.grid import Grid
 from wordsworth.game.rules import Rules
 from wordsworth.game.scoring import LineScore, score
+from wordsworth.grid import Grid
 
 
 @click.command("score")

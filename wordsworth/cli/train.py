@@ -6,9 +6,9 @@ import click
 
 from wordsworth.cli.rule_options import rule_options
 from wordsworth.cli.terminal import ProgressBar
+from wordsworth.engine.training import GAMES, train
 from wordsworth.game.rules import Rules
 from wordsworth.text import printable
-from wordsworth.values.training import GAMES, train
 
 
 @click.command("train")

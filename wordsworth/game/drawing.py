@@ -7,8 +7,8 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
 from wordsworth.errors import InputError
-from wordsworth.game.grid import EMPTY, Cell, Grid, column_name
 from wordsworth.game.scoring import Score, score
+from wordsworth.grid import EMPTY, Cell, Grid, column_name
 from wordsworth.lexicon.alphabet import capital
 
 if TYPE_CHECKING:

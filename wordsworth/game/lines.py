@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
+from wordsworth import _core
 from wordsworth.errors import InputError
-from wordsworth.game.grid import BLOCK, EMPTY, Grid, unchecked_grid
 from wordsworth.game.rules import LineRules, Rules, line_rules
-from wordsworth.kernels import core
+from wordsworth.grid import BLOCK, EMPTY, Grid, unchecked_grid
 from wordsworth.lexicon.alphabet import encode
 
 NO_LETTER = 255
@@ -48,10 +48,10 @@ class Lines:
             if start + length <= rules.size
         ]
         tries = {
-            length: core.Trie(self.encoded_words(length), length, range(length))
+            length: _core.Trie(self.encoded_words(length), length, range(length))
             for length, _ in rules.points
         }
-        self.finder = core.WordFinder(
+        self.finder = _core.WordFinder(
             rules.size,
             len(self.alphabet),
             [(window.start, tries[window.stop - window.start]) for window in self.windows],
@@ -77,12 +77,14 @@ class Lines:
         return hashlib.sha256(text.encode()).hexdigest()[:20]
 
     @cached_property
-    def automaton(self) -> core.Automaton:
-        return core.Automaton(self.finder, lambda found: sum(w.points for w in self.counted(found)))
+    def automaton(self) -> _core.Automaton:
+        return _core.Automaton(
+            self.finder, lambda found: sum(w.points for w in self.counted(found))
+        )
 
     @cached_property
-    def bulk_scorer(self) -> core.BulkScorer:
-        return core.BulkScorer(self.automaton)
+    def bulk_scorer(self) -> _core.BulkScorer:
+        return _core.BulkScorer(self.automaton)
 
     def cells(self, grid: Grid) -> bytes:
         """A grid as the kernels take it."""

@@ -6,10 +6,10 @@ import os
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from wordsworth.errors import InputError, one_of, whole_number
-from wordsworth.game.grid import BLOCK, Grid
 from wordsworth.game.letters import LetterModel, letter_chances
 from wordsworth.game.lines import NO_LETTER, lines_of
 from wordsworth.game.rules import LARGEST, SMALLEST, Rules, as_rules, default_rules
+from wordsworth.grid import BLOCK, Grid
 
 if TYPE_CHECKING:
     import numpy as np

@@ -9,10 +9,10 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from wordsworth.errors import IllegalMoveError, InputError, whole_number
-from wordsworth.game.grid import EMPTY, Cell, Grid
 from wordsworth.game.letters import letter_chances
 from wordsworth.game.rules import Rules, as_rules
 from wordsworth.game.scoring import score
+from wordsworth.grid import EMPTY, Cell, Grid
 
 
 class Call(NamedTuple):

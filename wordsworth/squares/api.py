@@ -6,7 +6,7 @@ from collections.abc import Generator
 from contextlib import closing
 from typing import TYPE_CHECKING, Any
 
-from wordsworth.game.grid import Grid, unchecked_grid
+from wordsworth.grid import Grid, unchecked_grid
 from wordsworth.lexicon import Lexicon
 from wordsworth.squares.query import QueryOptions
 from wordsworth.squares.request import Request

@@ -16,11 +16,11 @@ from wordsworth import storage
 from wordsworth.errors import InputError
 from wordsworth.lexicon import Lexicon
 from wordsworth.lexicon.lexicon import digest
+from wordsworth.parallel.pool import Pool
 from wordsworth.squares.formats import formatter
 from wordsworth.squares.query import Query
 from wordsworth.squares.search import Batch, Progress, Results, Search, Shard
 from wordsworth.squares.tasks import Split
-from wordsworth.workers.crew import Crew
 
 KIND, VERSION = "checkpoint", 1
 SAVE_SECONDS = 1.0
@@ -135,7 +135,7 @@ class Checkpoint:
             file.truncate(self._written)
             yield file
 
-    def run(self, crew: Crew) -> Results:
+    def run(self, pool: Pool) -> Results:
         """Do what is left, reporting progress only. Afterwards, `count` is the whole count."""
         if not self.finished:
             storage.check_writable(self._path)
@@ -144,16 +144,16 @@ class Checkpoint:
                 return
             self._save(file)
             try:
-                yield from self._search(crew, file)
+                yield from self._search(pool, file)
             except (KeyboardInterrupt, GeneratorExit):
                 self._save(file)
                 raise
             self.finished = True
             self._save(file)
 
-    def _search(self, crew: Crew, file: BinaryIO | None) -> Iterator[Progress]:
+    def _search(self, pool: Pool, file: BinaryIO | None) -> Iterator[Progress]:
         written, checksum, saved_at = self._written, self._checksum, time.monotonic()
-        with closing(self.search.run(crew, self._remaining(), listing=bool(file))) as results:
+        with closing(self.search.run(pool, self._remaining(), listing=bool(file))) as results:
             for result in results:
                 if isinstance(result, str):
                     assert file and self._format

@@ -7,14 +7,14 @@ from contextlib import AbstractContextManager, closing
 from operator import itemgetter
 
 from wordsworth.lexicon import Lexicon
-from wordsworth.squares.engine import Merit
+from wordsworth.parallel.pool import Done, JobContext, Pool
 from wordsworth.squares.layout import entries_of, offset_of
 from wordsworth.squares.query import Query
+from wordsworth.squares.runner import Merit
 from wordsworth.squares.search import Batch, Progress, Results, Search
 from wordsworth.squares.vocabulary import Vocabulary
-from wordsworth.workers.crew import Crew, Done, Link
 
-Hire = Callable[[Search], AbstractContextManager[Crew]]
+PoolOpener = Callable[[Search], AbstractContextManager[Pool]]
 Ranked = list[tuple[Merit, str]]
 
 LIST_GROWTH = 1.3  # between one score threshold and the next
@@ -23,7 +23,7 @@ TASKS_A_JOB = 16
 SAMPLED_FROM = 512  # a task's random grids come from at least its first so many
 
 
-def best_grids(lexicon: Lexicon, query: Query, count: int, hire: Hire) -> Results:
+def best_grids(lexicon: Lexicon, query: Query, count: int, open_pool: PoolOpener) -> Results:
     """Search ever larger lists, best words first, until one gives enough grids.
 
     Any grid that a list misses has a lower-scoring word than every grid that it gives.
@@ -32,12 +32,12 @@ def best_grids(lexicon: Lexicon, query: Query, count: int, hire: Hire) -> Result
     for threshold in _thresholds(lexicon, query):
         search = Search(lexicon, dataclasses.replace(query, min_score=threshold), scored=True)
         jobs, best, done = list(_small_batches(search.shard())), [], 0
-        with hire(search) as crew:
+        with open_pool(search) as pool:
             while done < len(jobs):
                 # A wave's floor comes from earlier waves only, so timing cannot break ties.
                 wave = jobs[done : done + min(done // 2 + 1, WIDEST_WAVE)]
                 items = [(batch, _floor(best, count), count) for batch in wave]
-                with closing(crew.run(_best_of_batch, items)) as events:
+                with closing(pool.run(_best_of_batch, items)) as events:
                     for event in events:
                         if isinstance(event, Done):
                             best, done = _keep_best(best, event.result, count), done + 1
@@ -81,7 +81,9 @@ def _keep_best(best: Ranked, more: Ranked, count: int) -> Ranked:
     return sorted(best + more, key=itemgetter(0), reverse=True)[:count] if more else best
 
 
-def _best_of_batch(search: Search, link: Link, item: tuple[Batch, Merit | None, int]) -> Ranked:
+def _best_of_batch(
+    search: Search, link: JobContext, item: tuple[Batch, Merit | None, int]
+) -> Ranked:
     batch, floor, count = item
     pattern, best = search.query.pattern, Ranked()
     readers = [
@@ -97,13 +99,15 @@ def _best_of_batch(search: Search, link: Link, item: tuple[Batch, Merit | None, 
         nonlocal best
         best = _keep_best(best, [(merit(line), line) for line in text.splitlines()], count)
 
-    search.engine(batch.part).run(
+    search.runner(batch.part).run(
         batch.tasks, link.stop, receive, floor=lambda: _floor(best, count) or floor
     )
     return best
 
 
-def random_grids(lexicon: Lexicon, query: Query, count: int, seed: int, hire: Hire) -> Results:
+def random_grids(
+    lexicon: Lexicon, query: Query, count: int, seed: int, open_pool: PoolOpener
+) -> Results:
     """Take one grid from each task, in random order; then more from each, until enough."""
     rng = random.Random(seed)
     search = Search(lexicon, query, shuffle=rng.getrandbits(64))
@@ -111,11 +115,11 @@ def random_grids(lexicon: Lexicon, query: Query, count: int, seed: int, hire: Hi
     rng.shuffle(tasks)
     seen: set[str] = set()
     quota = 1
-    with hire(search) as crew:
+    with open_pool(search) as pool:
         while tasks:
             round_seed, unspent = rng.getrandbits(64), []
             items = ((part, task, quota, round_seed) for part, task in tasks)
-            with closing(crew.run(_sample_task, items)) as events:
+            with closing(pool.run(_sample_task, items)) as events:
                 for event in events:
                     if isinstance(event, Done):
                         lines, has_more = event.result
@@ -131,7 +135,7 @@ def random_grids(lexicon: Lexicon, query: Query, count: int, seed: int, hire: Hi
             tasks, quota = unspent, quota * 4
 
 
-def _sample_task(search: Search, link: Link, item: tuple[int, ...]) -> tuple[list[str], bool]:
+def _sample_task(search: Search, link: JobContext, item: tuple[int, ...]) -> tuple[list[str], bool]:
     part, task, quota, seed = item
     lines: list[str] = []
 
@@ -139,6 +143,6 @@ def _sample_task(search: Search, link: Link, item: tuple[int, ...]) -> tuple[lis
         lines.extend(text.splitlines(keepends=True))
         return len(lines) > max(SAMPLED_FROM, 2 * quota)
 
-    search.engine(part).run([task], link.stop, receive)
+    search.runner(part).run([task], link.stop, receive)
     rng = random.Random(f"{seed} {part} {task}")
     return rng.sample(lines, min(quota, len(lines))), len(lines) > quota

@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from wordsworth.game.grid import Cell, Grid, cell_name
+from wordsworth.grid import Cell, Grid, cell_name
 from wordsworth.lexicon import Lexicon
 from wordsworth.squares.parts import Slot, base_pattern, parts_of, slots_of
 from wordsworth.squares.query import Query

@@ -11,8 +11,8 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from wordsworth.intervals import Interval, Z
+from wordsworth.parallel.pool import Done, JobContext, Pool
 from wordsworth.squares.search import Batch, Search
-from wordsworth.workers.crew import Crew, Done, Link
 
 SECONDS = 5.0
 FEWEST_SAMPLES = 100
@@ -29,7 +29,7 @@ class Estimate(NamedTuple):
     share_searched: float
 
 
-def estimate(search: Search, crew: Crew, todo: Sequence[Batch], seed: int) -> Estimate:
+def estimate(search: Search, pool: Pool, todo: Sequence[Batch], seed: int) -> Estimate:
     pieces = [_pieces(search, batch.part) for batch in todo]
     ends = list(accumulate(len(b.tasks) * n for b, n in zip(todo, pieces, strict=True)))
     population = ends[-1] if ends else 0
@@ -42,7 +42,7 @@ def estimate(search: Search, crew: Crew, todo: Sequence[Batch], seed: int) -> Es
 
     samples: list[tuple[int, float]] = []
     deadline = time.monotonic() + SECONDS
-    with closing(crew.run(_probe, draws())) as events:
+    with closing(pool.run(_probe, draws())) as events:
         for event in events:
             if isinstance(event, Done):
                 samples.append(event.result)
@@ -62,10 +62,10 @@ def _pieces(search: Search, part: int) -> int:
     return max(1, int(min(tasks.plan.cost / tasks.count / SAMPLE_COST, MOST_PIECES)))
 
 
-def _probe(search: Search, link: Link, item: tuple[int, int, int, int]) -> tuple[int, float]:
+def _probe(search: Search, link: JobContext, item: tuple[int, int, int, int]) -> tuple[int, float]:
     part, task, piece, pieces = item
-    engine, start = search.engine(part), time.thread_time()
-    found = engine.run([task], link.stop, share=(piece, pieces) if pieces > 1 else None)
+    runner, start = search.runner(part), time.thread_time()
+    found = runner.run([task], link.stop, share=(piece, pieces) if pieces > 1 else None)
     return found, time.thread_time() - start
 
 

@@ -6,7 +6,7 @@ from functools import cache
 from operator import itemgetter
 from typing import Any
 
-from wordsworth.game.grid import BLOCK, Grid
+from wordsworth.grid import BLOCK, Grid
 from wordsworth.lexicon import Lexicon
 from wordsworth.lexicon.alphabet import capital
 from wordsworth.lexicon.lexicon import UNSCORED

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from wordsworth.game.grid import BLOCK, Cell, Grid, cell_name, column_name
+from wordsworth.grid import BLOCK, Cell, Grid, cell_name, column_name
 
 ACROSS, DOWN, DIAGONAL = "across", "down", "diagonal"
 _RUN = re.compile(f"[^{BLOCK}]{{2,}}")

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from wordsworth.errors import InputError
-from wordsworth.game.grid import BLOCK, EMPTY, Cell, Grid
+from wordsworth.grid import BLOCK, EMPTY, Cell, Grid
 from wordsworth.squares.layout import DIAGONAL, Entry
 from wordsworth.squares.query import Query
 from wordsworth.squares.vocabulary import Candidates, Vocabulary

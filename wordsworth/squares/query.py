@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any, TypedDict
 
 from wordsworth.errors import InputError, whole_number
-from wordsworth.game.grid import BLOCK, Cell, Grid, cell_name
+from wordsworth.grid import BLOCK, Cell, Grid, cell_name
 from wordsworth.lexicon import Lexicon, ReadOptions
 from wordsworth.lexicon.lexicon import MAX_SCORE
 from wordsworth.squares.layout import DOWN, Entry, entries_of

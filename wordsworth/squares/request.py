@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING, Any
 
 from wordsworth.errors import InputError, whole_number
 from wordsworth.lexicon.lexicon import Lexicon, as_lexicon
+from wordsworth.parallel.opening import open_pool
+from wordsworth.parallel.pool import Pool, worker_count
 from wordsworth.squares.query import QueryOptions, make_query
 from wordsworth.squares.search import WHOLE, Results, Search, Shard, checked_shard, first_grids
 from wordsworth.storage import StrPath
-from wordsworth.workers.crew import Crew, worker_count
-from wordsworth.workers.hiring import hire
 
 # Each kind of run imports its own module, since start-up is a tenth of a short search.
 if TYPE_CHECKING:
@@ -34,13 +34,13 @@ class Request:
         self.threads, self.shard = worker_count("threads", threads), checked_shard(shard)
         self._executor = executor
 
-    def _hire(self, search: Search) -> AbstractContextManager[Crew]:
-        return hire(search, self.threads, self._executor)
+    def _open_pool(self, search: Search) -> AbstractContextManager[Pool]:
+        return open_pool(search, self.threads, self._executor)
 
     def _run(self, *, listing: bool) -> Results:
         search = Search(self.lexicon, self.query, shards=self.shard[1])
-        with self._hire(search) as crew:
-            yield from search.run(crew, search.shard(self.shard), listing=listing)
+        with self._open_pool(search) as pool:
+            yield from search.run(pool, search.shard(self.shard), listing=listing)
 
     def count(self) -> Results:
         return self._run(listing=False)
@@ -59,9 +59,11 @@ class Request:
         if self.shard != WHOLE and (best is not None or random is not None):
             raise InputError(f"--shard cannot be used with {min(given)}")
         if best:
-            return choosing.best_grids(self.lexicon, self.query, best, self._hire)
+            return choosing.best_grids(self.lexicon, self.query, best, self._open_pool)
         if random:
-            return choosing.random_grids(self.lexicon, self.query, random, _seed(seed), self._hire)
+            return choosing.random_grids(
+                self.lexicon, self.query, random, _seed(seed), self._open_pool
+            )
         results = self._run(listing=True)
         return first_grids(results, min(given.values())) if given else results
 
@@ -69,8 +71,8 @@ class Request:
         from wordsworth.squares.estimate import estimate
 
         search = Search(self.lexicon, self.query, shards=self.shard[1])
-        with self._hire(search) as crew:
-            return estimate(search, crew, search.shard(self.shard), _seed(seed))
+        with self._open_pool(search) as pool:
+            return estimate(search, pool, search.shard(self.shard), _seed(seed))
 
     def checkpoint(
         self, path: StrPath, output: StrPath | None = None, form: str | None = None
@@ -80,8 +82,8 @@ class Request:
         return Checkpoint(path, self.lexicon, self.query, self.shard, output, form)
 
     def resume(self, checkpoint: Checkpoint) -> Results:
-        with self._hire(checkpoint.search) as crew:
-            yield from checkpoint.run(crew)
+        with self._open_pool(checkpoint.search) as pool:
+            yield from checkpoint.run(pool)
 
 
 def _seed(seed: int | None) -> int:

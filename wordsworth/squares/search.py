@@ -8,16 +8,16 @@ from typing import Any, NamedTuple
 
 from wordsworth.errors import InputError, whole_number
 from wordsworth.lexicon import Lexicon
-from wordsworth.squares.engine import Engine
+from wordsworth.parallel.pool import BatchSizer, Done, JobContext, Pool
 from wordsworth.squares.parts import parts_of
 from wordsworth.squares.query import Query
+from wordsworth.squares.runner import TaskRunner
 from wordsworth.squares.tasks import Split, Tasks
 from wordsworth.squares.vocabulary import Vocabulary
-from wordsworth.workers.crew import BatchSizer, Crew, Done, Link
 
 Shard = tuple[int, int]  # this part, from 1, of so many
 WHOLE: Shard = (1, 1)
-ENGINES_KEPT = 4
+RUNNERS_KEPT = 4
 MOST_TASKS_A_BATCH = 1024
 
 
@@ -63,22 +63,22 @@ class Search:
         self.parts = [
             Tasks(part, query, split, shards) for part, split in zip(parts, given, strict=True)
         ]
-        self._engines: dict[int, Engine] = {}
+        self._runners: dict[int, TaskRunner] = {}
         self._building = threading.Lock()
 
     def __reduce__(self) -> tuple[Any, ...]:
         splits = [tasks.split for tasks in self.parts]
         return Search, (self.lexicon, self.query, splits, self._shuffle, self._scored)
 
-    def engine(self, part: int) -> Engine:
+    def runner(self, part: int) -> TaskRunner:
         with self._building:
-            if part not in self._engines:
-                for old in list(self._engines)[:-ENGINES_KEPT]:
-                    del self._engines[old]
-                self._engines[part] = Engine(
+            if part not in self._runners:
+                for old in list(self._runners)[:-RUNNERS_KEPT]:
+                    del self._runners[old]
+                self._runners[part] = TaskRunner(
                     self.parts[part], self.query, self.vocabulary, scored=self._scored
                 )
-            return self._engines[part]
+            return self._runners[part]
 
     def shard(self, shard: Shard = WHOLE) -> list[Batch]:
         """A shard's tasks, part by part. Dealing them out in turn balances the shards."""
@@ -89,9 +89,9 @@ class Search:
             dealt += tasks.count
         return batches
 
-    def run(self, crew: Crew, todo: Sequence[Batch], *, listing: bool) -> Results:
+    def run(self, pool: Pool, todo: Sequence[Batch], *, listing: bool) -> Results:
         total, finished = sum(len(batch.tasks) for batch in todo), 0
-        sizer = BatchSizer(crew, MOST_TASKS_A_BATCH)
+        sizer = BatchSizer(pool, MOST_TASKS_A_BATCH)
 
         def batches() -> Iterator[tuple[Batch, bool]]:
             left = total
@@ -102,7 +102,7 @@ class Search:
                     left -= len(tasks[:count])
                     tasks = tasks[count:]
 
-        with closing(crew.run(_run_batch, batches())) as events:
+        with closing(pool.run(_run_batch, batches())) as events:
             for event in events:
                 if isinstance(event, Done):
                     (batch, _), (found, seconds) = event
@@ -113,10 +113,10 @@ class Search:
                     yield event or Progress(finished / total)
 
 
-def _run_batch(search: Search, link: Link, item: tuple[Batch, bool]) -> tuple[int, float]:
+def _run_batch(search: Search, link: JobContext, item: tuple[Batch, bool]) -> tuple[int, float]:
     batch, listing = item
-    engine, start = search.engine(batch.part), time.thread_time()
-    found = engine.run(batch.tasks, link.stop, link.emit if listing else None)
+    runner, start = search.runner(batch.part), time.thread_time()
+    found = runner.run(batch.tasks, link.stop, link.emit if listing else None)
     return found, time.thread_time() - start
 
 

@@ -10,9 +10,9 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from wordsworth.game.grid import Grid
+from wordsworth.grid import Grid
+from wordsworth.squares.ordering import CHEAP, filling_orders, plan
 from wordsworth.squares.parts import Part
-from wordsworth.squares.planner import CHEAP, filling_orders, plan
 from wordsworth.squares.query import Query
 
 ENOUGH_TASKS, MOST_TASKS = 256, 200_000

@@ -7,9 +7,10 @@ from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property
 
+from wordsworth import _core
 from wordsworth.errors import InputError
-from wordsworth.game.grid import EMPTY
-from wordsworth.kernels import core
+from wordsworth.grid import EMPTY
+from wordsworth.kernels import enumeration
 from wordsworth.lexicon import Lexicon
 from wordsworth.lexicon.alphabet import MAX_LETTERS, alphabet_of, encode
 from wordsworth.lexicon.lexicon import UNSCORED, scores_of
@@ -77,17 +78,17 @@ class Candidates:
 
     def __init__(self, words: Sequence[str], length: int, vocabulary: Vocabulary) -> None:
         self.words, self.length, self._vocabulary = words, length, vocabulary
-        self._tries: dict[tuple[tuple[int, ...], bool], core.Trie] = {}
+        self._tries: dict[tuple[tuple[int, ...], bool], _core.Trie] = {}
         self._projections: dict[tuple[int, ...], Projection] = {}
 
     @cached_property
     def _encoded(self) -> bytes:
         return encode("".join(self.words), self._vocabulary.alphabet)
 
-    def trie(self, positions: tuple[int, ...], *, scored: bool) -> core.Trie:
+    def trie(self, positions: tuple[int, ...], *, scored: bool) -> _core.Trie:
         if (positions, scored) not in self._tries:
             scores = array("i", map(self._vocabulary.score, self.words)) if scored else None
-            self._tries[positions, scored] = core.Trie(
+            self._tries[positions, scored] = _core.Trie(
                 self._encoded, self.length, positions, scores
             )
         return self._tries[positions, scored]
@@ -95,7 +96,7 @@ class Candidates:
     def project(self, positions: tuple[int, ...]) -> Projection:
         """How many different readings the words have at the positions, and the letters' shares."""
         if positions not in self._projections:
-            self._projections[positions] = core.project(
+            self._projections[positions] = enumeration.project(
                 self._encoded, self.length, positions, len(self._vocabulary.alphabet)
             )
         return self._projections[positions]

@@ -2,16 +2,16 @@ import math
 from contextlib import ExitStack
 from operator import itemgetter
 
+from wordsworth.engine.callers import turns_against_chance
+from wordsworth.engine.effort import ENDLESS, Effort, in_parallel
+from wordsworth.engine.situation import EVERY_MOVE, Move, Searcher, Situation
+from wordsworth.engine.valuation import Valuation, evaluator_values
 from wordsworth.errors import one_of, whole_number
 from wordsworth.game.letters import letter_chances
 from wordsworth.game.lines import lines_of
 from wordsworth.game.rules import DICE, Rules
 from wordsworth.game.scoring import METHODS
-from wordsworth.kernels import core
-from wordsworth.strategies.effort import ENDLESS, Effort, in_parallel
-from wordsworth.strategies.situation import EVERY_MOVE, Move, Searcher, Situation
-from wordsworth.values.callers import turns_against_chance
-from wordsworth.values.valuation import Valuation, evaluator_values
+from wordsworth.kernels import engine
 
 DEPTH = 2
 
@@ -56,10 +56,12 @@ class Expectimax(Searcher):
         turns = turns_against_chance(rules, situation.view.seat, chances)
         with ExitStack() as stack:
             searches = [
-                core.Expectimax(stack.enter_context(valuation.borrow()), turns, situation.cells)
+                engine.Expectimax(stack.enter_context(valuation.borrow()), turns, situation.cells)
                 for _ in range(self.effort.threads)
             ]
-            ranked = searches[0].ranked_moves(situation.letter, situation.row, EVERY_MOVE, False)
+            ranked = searches[0].ranked_moves(
+                situation.letter, situation.row, EVERY_MOVE, distinct=False
+            )
             self.rng.shuffle(ranked)  # ties are common, and should not all go to the letter a
             moves = [move[1:] for move in sorted(ranked, key=itemgetter(0), reverse=True)]
             best, deepest = moves[0], min(self.effort.work, situation.empty_cells)
@@ -70,13 +72,20 @@ class Expectimax(Searcher):
         return best
 
     def _search(
-        self, searches: list[core.Expectimax], moves: list[Move], depth: int, deadline: float
+        self, searches: list[engine.Expectimax], moves: list[Move], depth: int, deadline: float
     ) -> dict[Move, float] | None:
         threads = len(searches)
 
         def work(index: int) -> list[float] | None:
             share = moves[index::threads]
-            return searches[index].search(share, depth, self.prune, False, ENDLESS, deadline)
+            return searches[index].search(
+                share,
+                depth,
+                pruning=self.prune,
+                all_exact=False,
+                most_nodes=ENDLESS,
+                deadline=deadline,
+            )
 
         values: dict[Move, float] = {}
         for index, found in enumerate(in_parallel(work, range(threads), threads)):

@@ -2,13 +2,13 @@ import math
 import time
 from collections.abc import Callable
 
+from wordsworth.engine.callers import nearest_kind, predict_calls, turns_against_chance
+from wordsworth.engine.effort import ENDLESS, Effort
+from wordsworth.engine.rollouts import team
+from wordsworth.engine.situation import EVERY_MOVE, Move, Searcher, Situation
+from wordsworth.engine.valuation import best_values
 from wordsworth.game.rules import Rules
-from wordsworth.kernels import core
-from wordsworth.strategies.effort import ENDLESS, Effort
-from wordsworth.strategies.rollouts import team
-from wordsworth.strategies.situation import EVERY_MOVE, Move, Searcher, Situation
-from wordsworth.values.callers import nearest_kind, predict_calls, turns_against_chance
-from wordsworth.values.valuation import best_values
+from wordsworth.kernels import engine
 
 ROLLOUTS = 300
 ALWAYS_EXACT, SOMETIMES_EXACT = 3, 5  # empty cells
@@ -47,29 +47,41 @@ class Expert(Searcher):
         turns = turns_against_chance(rules, situation.view.seat, chances)
         if situation.empty_cells <= SOMETIMES_EXACT:
             with valuation.borrow(kind) as values:
-                solver = core.Expectimax(values, turns, situation.cells)
+                solver = engine.Expectimax(values, turns, situation.cells)
                 if solved := self._solve(solver, situation, deadline):
                     return solved
         return self.by_rollouts(
-            situation, kind, lambda values: core.Rollouts(values, turns, situation.cells), deadline
+            situation,
+            kind,
+            lambda values: engine.Rollouts(values, turns, situation.cells),
+            deadline,
         )
 
-    def _solve(self, solver: core.Expectimax, situation: Situation, deadline: float) -> Move | None:
+    def _solve(
+        self, solver: engine.Expectimax, situation: Situation, deadline: float
+    ) -> Move | None:
         """Search to the last cell, with up to half of the effort."""
-        ranked = solver.ranked_moves(situation.letter, situation.row, EVERY_MOVE, False)
+        ranked = solver.ranked_moves(situation.letter, situation.row, EVERY_MOVE, distinct=False)
         moves = [move[1:] for move in ranked]
         nodes = min(self.effort.work * NODES_A_ROLLOUT // 2, ENDLESS)
         until = (time.monotonic() + deadline) / 2
         if situation.empty_cells <= ALWAYS_EXACT:
             nodes, until = ENDLESS, math.inf
-        values = solver.search(moves, situation.empty_cells, True, False, nodes, until)
+        values = solver.search(
+            moves,
+            situation.empty_cells,
+            pruning=True,
+            all_exact=False,
+            most_nodes=nodes,
+            deadline=until,
+        )
         return moves[values.index(max(values))] if values else None
 
     def by_rollouts(
         self,
         situation: Situation,
         kind: int,
-        make: Callable[[core.LineValues], core.Rollouts],
+        make: Callable[[engine.LineValues], engine.Rollouts],
         deadline: float,
     ) -> Move:
         rules, seed = situation.rules, self.rng.getrandbits(64)

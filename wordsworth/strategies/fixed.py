@@ -1,13 +1,13 @@
 from functools import lru_cache
 
+from wordsworth.engine import plans
+from wordsworth.engine.cache import cached_tables
 from wordsworth.errors import one_of
-from wordsworth.game.grid import EMPTY, Cell, Grid
 from wordsworth.game.lines import lines_of
 from wordsworth.game.rules import DICE, Rules
 from wordsworth.game.scoring import refuse_blocks
 from wordsworth.game.state import View
-from wordsworth.values import plans
-from wordsworth.values.cache import cached_tables
+from wordsworth.grid import EMPTY, Cell, Grid
 
 
 class Fixed:

@@ -1,12 +1,12 @@
+from wordsworth.engine.callers import nearest_kind, predict_calls, turns_against_chance
+from wordsworth.engine.situation import Move, Searcher, Situation
+from wordsworth.engine.valuation import best_values
 from wordsworth.errors import real_number
-from wordsworth.game.grid import Cell
 from wordsworth.game.rules import Rules
 from wordsworth.game.state import View
-from wordsworth.kernels import core
+from wordsworth.grid import Cell
+from wordsworth.kernels import engine
 from wordsworth.strategies.english_random import EnglishRandom
-from wordsworth.strategies.situation import Move, Searcher, Situation
-from wordsworth.values.callers import nearest_kind, predict_calls, turns_against_chance
-from wordsworth.values.valuation import best_values
 
 # In top word scores. Choosing among moves this close keeps its games from all being one game.
 AS_GOOD = 0.002
@@ -32,8 +32,8 @@ class Greedy(Searcher):
         chances = predict_calls(situation.calls_by_others(), rules.lexicon)
         turns = turns_against_chance(rules, situation.view.seat, chances)
         with best_values(rules, self.model).borrow(nearest_kind(chances, rules.lexicon)) as values:
-            position = core.Position(values, turns, situation.cells)
-            ranked = position.judged_moves(situation.letter, situation.row, CONSIDERED)
+            position = engine.Position(values, turns, situation.cells)
+            ranked = position.evaluated_moves(situation.letter, situation.row, CONSIDERED)
         good_enough = ranked[0][0] - AS_GOOD * max(rules.points.values())
         return self.rng.choice([move[1:] for move in ranked if move[0] >= good_enough])
 

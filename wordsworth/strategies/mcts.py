@@ -2,14 +2,14 @@ import time
 from collections import Counter
 from contextlib import ExitStack
 
+from wordsworth.engine.callers import turns_against_chance
+from wordsworth.engine.effort import ENDLESS, Effort, in_parallel, slice_end
+from wordsworth.engine.situation import Move, Searcher, Situation
+from wordsworth.engine.valuation import solved_values
 from wordsworth.errors import one_of, real_number
 from wordsworth.game.letters import letter_chances
 from wordsworth.game.rules import DICE, Rules
-from wordsworth.kernels import core
-from wordsworth.strategies.effort import ENDLESS, Effort, in_parallel, slice_end
-from wordsworth.strategies.situation import Move, Searcher, Situation
-from wordsworth.values.callers import turns_against_chance
-from wordsworth.values.valuation import solved_values
+from wordsworth.kernels import engine
 
 PLAYOUTS = 400
 # Fixed work is split among trees by its size alone, so that threads cannot change the result.
@@ -58,7 +58,7 @@ class Mcts(Searcher):
         with ExitStack() as stack:
             values = [stack.enter_context(valuation.borrow()) for _ in range(threads)]
             trees = [
-                core.Tree(
+                engine.Tree(
                     values[tree % threads],
                     turns,
                     situation.cells,

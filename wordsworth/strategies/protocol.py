@@ -2,8 +2,8 @@
 
 from typing import Protocol
 
-from wordsworth.game.grid import Cell
 from wordsworth.game.state import Game, View
+from wordsworth.grid import Cell
 
 
 class Strategy(Protocol):

@@ -1,14 +1,14 @@
 from statistics import fmean
 
+from wordsworth.engine import tracking
+from wordsworth.engine.callers import CHANCE, US, nearest_kind, predict_calls
+from wordsworth.engine.graph import line_graph
+from wordsworth.engine.situation import Move, Situation
+from wordsworth.engine.valuation import best_values
 from wordsworth.errors import real_number
 from wordsworth.game.lines import lines_of
-from wordsworth.kernels import core
-from wordsworth.strategies import tracking
+from wordsworth.kernels import engine
 from wordsworth.strategies.expert import Expert
-from wordsworth.strategies.situation import Move, Situation
-from wordsworth.values.callers import CHANCE, US, nearest_kind, predict_calls
-from wordsworth.values.graph import line_graph
-from wordsworth.values.valuation import best_values
 
 
 class Rival(Expert):
@@ -58,13 +58,15 @@ class Rival(Expert):
 
         chances = predict_calls(situation.calls_by_others(), rules.lexicon)
         numbers = {None: CHANCE, view.seat: US} | {seat: n for n, seat in enumerate(others, 1)}
-        turns = core.Turns([numbers[caller] for caller in rules.callers], chances, rules.follow_row)
+        turns = engine.Turns(
+            [numbers[caller] for caller in rules.callers], chances, follow_row=rules.follow_row
+        )
         tolerance = tracking.TOLERANCE * max(rules.points.values())
         # Spite that is aimed at a wrong guess costs us points and them none.
         sureness = 1 if rules.open_grids else fmean(trust for _, trust in opponents)
         spite = self.spite * sureness
 
-        def make(values: core.LineValues) -> core.Rollouts:
-            return core.Rollouts(values, turns, situation.cells, opponents, spite, tolerance)
+        def make(values: engine.LineValues) -> engine.Rollouts:
+            return engine.Rollouts(values, turns, situation.cells, opponents, spite, tolerance)
 
         return self.by_rollouts(situation, nearest_kind(chances, rules.lexicon), make, deadline)

@@ -1,5 +1,5 @@
-from wordsworth.game.grid import Cell
 from wordsworth.game.state import View
+from wordsworth.grid import Cell
 
 
 class Sleepy:

@@ -1,5 +1,5 @@
-from wordsworth.game.grid import EMPTY, Cell
 from wordsworth.game.state import View
+from wordsworth.grid import EMPTY, Cell
 from wordsworth.strategies.uniform_random import Random
 
 

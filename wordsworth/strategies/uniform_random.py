@@ -1,8 +1,8 @@
 import random
 
-from wordsworth.game.grid import Cell
 from wordsworth.game.letters import letter_chances
 from wordsworth.game.state import View
+from wordsworth.grid import Cell
 
 
 class Random:

@@ -10,14 +10,14 @@ from wordsworth import storage
 from wordsworth.errors import InputError, whole_number
 from wordsworth.game.records import game_line
 from wordsworth.game.rules import Rules, as_rules
+from wordsworth.parallel.opening import open_pool
+from wordsworth.parallel.pool import BatchSizer, Done, JobContext, worker_count
+from wordsworth.parallel.processes import open_process_pool
 from wordsworth.strategies.registry import Spec, spec_name
-from wordsworth.tournament.ledger import open_ledger
+from wordsworth.tournament.game_log import open_game_log
 from wordsworth.tournament.referee import prepare_strategies, referee
 from wordsworth.tournament.results import Outcome, Results, outcome_of, summarise
 from wordsworth.tournament.schedule import Schedule
-from wordsworth.workers.crew import BatchSizer, Done, Link, worker_count
-from wordsworth.workers.hiring import hire
-from wordsworth.workers.processes import process_crew
 
 USUAL_ENTRANTS = (
     "random", "english-random", "sleepy", "think-right", "expectimax", "mcts",
@@ -93,9 +93,13 @@ def _run(
     size = min(worker_count("workers", workers), len(schedule))
     entrants = list(dict.fromkeys(spec for lineup in schedule.lineups for spec in lineup))
     prepare_strategies(entrants, schedule.rules)
-    hiring = process_crew(schedule, size) if executor is None else hire(schedule, size, executor)
-    with open_ledger(save, schedule) as ledger, hiring as crew:
-        sizer = BatchSizer(crew, MOST_GAMES_A_BATCH)
+    opening = (
+        open_process_pool(schedule, size)
+        if executor is None
+        else open_pool(schedule, size, executor)
+    )
+    with open_game_log(save, schedule) as log, opening as pool:
+        sizer = BatchSizer(pool, MOST_GAMES_A_BATCH)
 
         def batches(start: int) -> Iterator[range]:
             while start < len(schedule):
@@ -103,19 +107,19 @@ def _run(
                 yield range(start, stop)
                 start = stop
 
-        with closing(crew.run(_play_batch, batches(len(ledger.outcomes)))) as events:
+        with closing(pool.run(_play_batch, batches(len(log.outcomes)))) as events:
             for event in events:
                 if isinstance(event, Done):
                     games, seconds = event.result
                     sizer.observe(len(games), seconds)
-                    ledger.add(games)
+                    log.add(games)
                 if progress:
-                    progress(len(ledger.outcomes), len(schedule))
-    return summarise(schedule, ledger.outcomes, ledger.first_game)
+                    progress(len(log.outcomes), len(schedule))
+    return summarise(schedule, log.outcomes, log.first_game)
 
 
 def _play_batch(
-    schedule: Schedule, _: Link, numbers: range
+    schedule: Schedule, _: JobContext, numbers: range
 ) -> tuple[list[tuple[bytes, Outcome]], float]:
     games, start = [], time.perf_counter()
     for fixture in map(schedule.__getitem__, numbers):

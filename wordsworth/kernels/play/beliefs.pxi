@@ -79,7 +79,7 @@ cdef void weigh_moves(
         options.best[moves[i].letter] = max(options.best[moves[i].letter], value[0])
 
 
-def update_guesses(
+def update_particles(
     LineValues values not None, Turns turns not None, bytes guesses, int placed, int letter,
     int row, float tolerance, uint64_t seed
 ):

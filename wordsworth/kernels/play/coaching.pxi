@@ -14,7 +14,7 @@ cdef float DOUBT = 2              # in units
 cdef float ODD_OPENING_CHANCE = 0.1
 
 
-def start_network(float[::1] weights, uint64_t seed):
+def initialise_network(float[::1] weights, uint64_t seed):
     """Fill in random weights that correct nothing yet."""
     if weights.shape[0] != network_size():
         raise ValueError("the weights are for another network")
@@ -33,7 +33,7 @@ cdef void randomise(float* weights, size_t size, float spread, uint64_t* rng) no
 
 
 @cython.final
-cdef class Coach:
+cdef class NetworkTrainer:
     """Changes the network of the values that it is given. Games take the Turns in rotation."""
 
     cdef LineValues values

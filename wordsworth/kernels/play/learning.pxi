@@ -22,7 +22,7 @@ cdef struct Remembered:
 
 
 @cython.final
-cdef class Learner:
+cdef class TableTrainer:
     """Changes the values that it is given: tables and phases, or phases alone if it has no tables.
 
     Games take the given Turns in rotation.

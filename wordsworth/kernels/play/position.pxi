@@ -46,7 +46,7 @@ cdef class Position:
         )
         return [(values[i], moves[i].cell, moves[i].letter) for i in range(count)]
 
-    def judged_moves(self, int letter, int row, int most):
+    def evaluated_moves(self, int letter, int row, int most):
         """The same moves, ranked again by the network if there is one."""
         ranked = self.ranked_moves(letter, row, most)
         if not self.values.has_network:

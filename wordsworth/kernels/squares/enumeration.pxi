@@ -20,7 +20,7 @@ cdef class Enumerator:
     """One thread's working memory for a Program."""
 
     cdef Program program
-    cdef readonly Judge judge
+    cdef readonly Constraints constraints
     cdef Mirror mirror
     cdef Walker walker
     cdef Arena arena
@@ -34,9 +34,9 @@ cdef class Enumerator:
     cdef uint8_t[OUTPUT_SIZE] output
     cdef size_t buffered, waited
 
-    def __init__(self, Program program, Judge judge, bint mirroring):
+    def __init__(self, Program program, Constraints constraints, bint mirroring):
         cdef int step
-        self.program, self.judge, self.mirroring = program, judge, mirroring
+        self.program, self.constraints, self.mirroring = program, constraints, mirroring
         self.mirror = Mirror(program) if mirroring else None
         self.walker = Walker(max([(<Trie>trie).data.word_count for trie in program.tries]))
         self.arena = Arena()
@@ -76,7 +76,7 @@ cdef class Enumerator:
             pool.grids.count = 0
         if step == 2 and self.mirroring:
             self.mirror.drop_skipped(self.pools)
-        if self.judge.has_say(step):
+        if self.constraints.has_say(step):
             self.drop_judged(step)
         if step == self.program.step_count:
             self.report()
@@ -136,7 +136,7 @@ cdef class Enumerator:
         for i in range(grids.count):
             self.spell(step, i)
             grids.parents[kept], grids.words[kept] = grids.parents[i], grids.words[i]
-            kept += self.judge.admits(self.text, step)
+            kept += self.constraints.admits(self.text, step)
         grids.count = kept
 
     cdef inline void spell(self, int step, size_t grid) noexcept nogil:
@@ -154,7 +154,7 @@ cdef class Enumerator:
         cdef bint twinned
         for grid in range(self.pools[last].grids.count):
             twinned = self.mirroring and self.mirror.is_twinned(self.pools, last, grid)
-            if not (self.listing or self.judge.drops_transposes):
+            if not (self.listing or self.constraints.drops_transposes):
                 self.found += 1 + twinned
                 continue
             self.spell(last, grid)
@@ -166,7 +166,7 @@ cdef class Enumerator:
         return 0
 
     cdef inline int emit(self, const uint8_t* text) except -1 nogil:
-        if self.judge.yields_to_transpose(text):
+        if self.constraints.yields_to_transpose(text):
             return 0
         self.found += 1
         if self.listing:
@@ -181,6 +181,6 @@ cdef class Enumerator:
             with gil:
                 self.declined = bool(self.sink((<char*>self.output)[:self.buffered]))
             # The sink may have raised the floor beyond what even an empty grid can promise.
-            self.declined |= not self.judge.admits(self.text, 0)
+            self.declined |= not self.constraints.admits(self.text, 0)
         self.buffered = self.waited = 0
         return 0

@@ -6,7 +6,7 @@ from libc.string cimport memcpy
 
 
 @cython.final
-cdef class Judge:
+cdef class Constraints:
     """Holds one thread's conditions.
 
     `stock` is how many of each letter the open cells must use, if that is fixed. `collation`

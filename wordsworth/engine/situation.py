@@ -4,10 +4,10 @@ import random
 from typing import NamedTuple
 
 from wordsworth.errors import IllegalMoveError, InputError
-from wordsworth.game.grid import Cell
 from wordsworth.game.lines import NO_LETTER, lines_of
 from wordsworth.game.rules import Rules
 from wordsworth.game.state import View
+from wordsworth.grid import Cell
 
 ANY = -1  # letter, or row
 EVERY_MOVE = 36 * 64

@@ -17,21 +17,21 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 
 from wordsworth import storage
-from wordsworth.errors import InputError, whole_number
-from wordsworth.game.lines import lines_of
-from wordsworth.game.rules import Rules, as_rules
-from wordsworth.kernels import core
-from wordsworth.values import model as model_files
-from wordsworth.values.callers import (
+from wordsworth.engine import model as model_files
+from wordsworth.engine.callers import (
     LEANINGS,
     kinds_of_caller,
     stubborn_callers,
     turns_against_chance,
 )
-from wordsworth.values.graph import line_graph, no_phases
-from wordsworth.values.model import Floats, Model
-from wordsworth.values.valuation import control_of, installed_model, make_values, solved_table
-from wordsworth.workers.crew import worker_count
+from wordsworth.engine.graph import line_graph, no_phases
+from wordsworth.engine.model import Floats, Model
+from wordsworth.engine.valuation import control_of, installed_model, make_values, solved_table
+from wordsworth.errors import InputError, whole_number
+from wordsworth.game.lines import lines_of
+from wordsworth.game.rules import Rules, as_rules
+from wordsworth.kernels import engine
+from wordsworth.parallel.pool import worker_count
 
 GAMES = 40_000_000
 GAMES_WITHOUT_GRAPH = 100_000  # there are no tables to learn then, and games are slow
@@ -46,7 +46,7 @@ SAVE_SECONDS = 10
 UNIFORM, ENGLISH = LEANINGS.index(0), LEANINGS.index(1)
 
 T = TypeVar("T")
-_Learner = core.Learner | core.Coach
+_Trainer = engine.TableTrainer | engine.NetworkTrainer
 
 
 class Trained(NamedTuple):
@@ -128,7 +128,8 @@ class _Training:
         games = min(self.games // 10 + 1, 20_000)
         callers = kinds_of_caller(self.rules.lexicon)
         tests = [
-            core.Coach(*self.equipment(self.learned[k], [callers[k]])) for k in (UNIFORM, ENGLISH)
+            engine.NetworkTrainer(*self.equipment(self.learned[k], [callers[k]]))
+            for k in (UNIFORM, ENGLISH)
         ]
         scores = self.together(
             [partial(test.train, range(games), self.seed + 2, 0) for test in tests]
@@ -144,16 +145,16 @@ class _Training:
     def heat(self, number: int) -> tuple[float, _Learned]:
         size, rng = self.rules.size, random.Random(f"{self.seed} {number}")
         table = np.array(solved_table(self.lines, control_of(self.rules)), np.float32)
-        phases, network = np.array(no_phases(size)), np.empty(core.network_size(), np.float32)
-        core.start_network(network, self.seed)
+        phases, network = np.array(no_phases(size)), np.empty(engine.network_size(), np.float32)
+        engine.initialise_network(network, self.seed)
         learned = _Learned(np.tile(table, (size, 1)), phases, network)
         scales = learned.phases.reshape(size * size + 1, 2, size, 1 << size, 2)[..., 0]
         for place in rng.sample(range(size), rng.randint(0, size // 2)):
             scales[: size * size - 3, :, place, 1:] = 0.5  # lines to give up on
         games = int(self.games * HEAT_SHARE / HEATS)
-        learner = self.learner(learned, [UNIFORM, ENGLISH], COMMON)
-        self.learn(learner, games, (1, 0.1), f"heat {number}")
-        return learner.train(range(games // 20 + 1), self.seed + 1, 0), learned
+        trainer = self.trainer(learned, [UNIFORM, ENGLISH], COMMON)
+        self.learn(trainer, games, (1, 0.1), f"heat {number}")
+        return trainer.train(range(games // 20 + 1), self.seed + 1, 0), learned
 
     def run_round(self, stage: int, number: int) -> None:
         if stage == SPECIALISING and number == 0:
@@ -165,34 +166,34 @@ class _Training:
         callers = [[UNIFORM, ENGLISH]] if stage == COMMON else [[k] for k in range(len(LEANINGS))]
         jobs = []
         for learned, kinds in zip(self.learned, callers, strict=True):
-            learner = self.learner(learned, kinds, stage)
-            jobs.append(partial(self.learn, learner, games, rates, f"round {self.steps} {kinds}"))
+            trainer = self.trainer(learned, kinds, stage)
+            jobs.append(partial(self.learn, trainer, games, rates, f"round {self.steps} {kinds}"))
         self.together(jobs)
         self.steps += 1
 
-    def learner(self, learned: _Learned, kinds: Sequence[int], stage: int) -> _Learner:
+    def trainer(self, learned: _Learned, kinds: Sequence[int], stage: int) -> _Trainer:
         callers = [kinds_of_caller(self.rules.lexicon)[kind] for kind in kinds]
         if stage != NETWORKS:
-            return core.Learner(*self.equipment(learned, callers))
+            return engine.TableTrainer(*self.equipment(learned, callers))
         # A network sees the chances, and so can learn to meet odd ones, in one game of eight.
         callers = callers * 7 * STUBBORN_CALLERS + stubborn_callers(callers[0], STUBBORN_CALLERS)
         random.Random(0).shuffle(callers)
-        return core.Coach(*self.equipment(learned, callers))
+        return engine.NetworkTrainer(*self.equipment(learned, callers))
 
     def equipment(
         self, learned: _Learned, callers: Sequence[Sequence[float]]
-    ) -> tuple[core.LineValues, list[core.Turns]]:
+    ) -> tuple[engine.LineValues, list[engine.Turns]]:
         seats = range(self.rules.players)
         rota = [turns_against_chance(self.rules, seat, each) for each in callers for seat in seats]
         return make_values(self.lines, learned.tables.reshape(-1), *learned[1:]), rota
 
-    def learn(self, learner: _Learner, games: int, rates: tuple[float, float], name: str) -> None:
+    def learn(self, trainer: _Trainer, games: int, rates: tuple[float, float], name: str) -> None:
         seed = random.Random(f"{self.seed} {name}").getrandbits(64)
         for first in range(0, games, CHUNK):
             if self.stop.is_set():
                 return
             numbers = range(first, min(first + CHUNK, games))
-            learner.train(numbers, seed, rates[0] + (rates[1] - rates[0]) * first / games)
+            trainer.train(numbers, seed, rates[0] + (rates[1] - rates[0]) * first / games)
             with self.counting:
                 self.played += len(numbers)
 

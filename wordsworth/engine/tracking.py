@@ -2,12 +2,12 @@
 
 import math
 
+from wordsworth.engine.callers import nearest_kind, predict_calls, turns_against_chance
+from wordsworth.engine.situation import ANY
+from wordsworth.engine.valuation import Valuation
 from wordsworth.game.lines import NO_LETTER, lines_of
 from wordsworth.game.state import View
-from wordsworth.kernels import core
-from wordsworth.strategies.situation import ANY
-from wordsworth.values.callers import nearest_kind, predict_calls, turns_against_chance
-from wordsworth.values.valuation import Valuation
+from wordsworth.kernels import engine
 
 GUESSES = 200
 GUESSES_WITHOUT_GRAPH = 16
@@ -49,7 +49,7 @@ class Tracker:
         ]
         chances = predict_calls(heard, lexicon)
         with valuation.borrow(nearest_kind(chances, lexicon)) as values:
-            self._guesses, chance = core.update_guesses(
+            self._guesses, chance = engine.update_particles(
                 values,
                 turns_against_chance(rules, self._seat, chances),
                 self._guesses,

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import TypeVar
 
 from wordsworth.errors import real_number, whole_number
-from wordsworth.workers.crew import MAX_WORKERS
+from wordsworth.parallel.pool import MAX_WORKERS
 
 SLICE_SECONDS = 0.1  # kernels come back this often, so that Ctrl-C is heard
 ENDLESS = 2**60

@@ -1,4 +1,4 @@
-"""A crew on any concurrent.futures executor. A job's output comes back whole, with its result."""
+"""A pool on any concurrent.futures executor. A job's output comes back whole, with its result."""
 
 import os
 import pickle
@@ -9,14 +9,14 @@ from concurrent import futures
 from itertools import islice
 from typing import Any
 
+from wordsworth import _core
 from wordsworth.errors import WordsworthError, WorkerError
-from wordsworth.kernels import core
-from wordsworth.workers.crew import TICK_SECONDS, Done, Event, Job, Link
+from wordsworth.parallel.pool import TICK_SECONDS, Done, Event, Job, JobContext
 
 JOBS_AHEAD = 6
 _KEPT = 4
 
-unpacked: dict[bytes, Any] = {}  # in a worker: the last few crews' shared objects
+unpacked: dict[bytes, Any] = {}  # in a worker: the last few pools' shared objects
 _unpacking = threading.Lock()
 
 
@@ -28,10 +28,10 @@ def _perform(key: bytes, packed: bytes, job: Job, item: Any) -> tuple[list[str],
             unpacked[key] = pickle.loads(packed)
         shared = unpacked[key]
     output: list[str] = []
-    return output, job(shared, Link(output.append, core.StopFlag()), item)
+    return output, job(shared, JobContext(output.append, _core.StopFlag()), item)
 
 
-class ExecutorCrew:
+class ExecutorPool:
     job_seconds = 0.25
 
     def __init__(

@@ -4,31 +4,31 @@ from array import array
 from collections.abc import Sequence
 from functools import lru_cache
 
+from wordsworth.engine.cache import Buffer, cached_tables
 from wordsworth.game.lines import Lines
-from wordsworth.kernels import core
-from wordsworth.values.cache import Buffer, cached_tables
+from wordsworth.kernels import engine
 
 MOST_DENSE_BYTES = 512 << 20  # for the table of all lines, which building a graph needs
 MOST_GRAPH_BYTES = 256 << 20
 
 
 @lru_cache(maxsize=4)
-def line_graph(lines: Lines) -> core.LineGraph | None:
+def line_graph(lines: Lines) -> engine.LineGraph | None:
     size, letters = lines.rules.size, len(lines.alphabet)
     if 4 * (letters + 1) ** size > MOST_DENSE_BYTES:
         return None
 
     def build() -> Sequence[Buffer]:
-        built = core.GraphBuilder(lines.automaton, MOST_GRAPH_BYTES).build()
+        built = engine.GraphBuilder(lines.automaton, MOST_GRAPH_BYTES).build()
         return [array("I", built[0]), *built[1:]] if built else []
 
     if not (tables := cached_tables(f"graph-{lines.digest}", build)):
         return None
     scores, patterns, successors = tables
-    return core.LineGraph(size, letters, scores.cast("I"), patterns, successors.cast("I"))
+    return engine.LineGraph(size, letters, scores.cast("I"), patterns, successors.cast("I"))
 
 
-def solve(graph: core.LineGraph, chances: Sequence[float], control: float) -> "array[float]":
+def solve(graph: engine.LineGraph, chances: Sequence[float], control: float) -> "array[float]":
     """Each state's expected score, if we choose a share `control` of the letters to come."""
     values = array("f", bytes(4 * graph.state_count))
     graph.solve(chances, control, values)

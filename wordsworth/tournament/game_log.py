@@ -14,7 +14,7 @@ from wordsworth.tournament.results import Outcome, outcome_of
 from wordsworth.tournament.schedule import Schedule
 
 
-class Ledger:
+class GameLog:
     first_game: records.GameRecord
 
     def __init__(
@@ -36,13 +36,13 @@ class Ledger:
 
 
 @contextmanager
-def open_ledger(path: storage.StrPath | None, schedule: Schedule) -> Iterator[Ledger]:
+def open_game_log(path: storage.StrPath | None, schedule: Schedule) -> Iterator[GameLog]:
     if path is None:
-        yield Ledger(schedule.rules)
+        yield GameLog(schedule.rules)
         return
     saved = _read_or_start(Path(path), schedule)
     if len(saved.records) == len(schedule):
-        yield Ledger(schedule.rules, saved.records)
+        yield GameLog(schedule.rules, saved.records)
         return
     storage.check_writable(path)
     with Path(path).open("r+b") as file:
@@ -50,7 +50,7 @@ def open_ledger(path: storage.StrPath | None, schedule: Schedule) -> Iterator[Le
         file.seek(-1, os.SEEK_END)
         if file.read(1) != b"\n":
             file.write(b"\n")
-        yield Ledger(schedule.rules, saved.records, file)
+        yield GameLog(schedule.rules, saved.records, file)
         os.fsync(file.fileno())
 
 

@@ -7,17 +7,17 @@ from pathlib import Path
 
 from wordsworth import storage
 from wordsworth.analysis.hints import Hint, hint
+from wordsworth.engine.callers import predict_calls
+from wordsworth.engine.situation import situation_of
 from wordsworth.errors import InputError
 from wordsworth.game import records
-from wordsworth.game.grid import Cell, Grid
 from wordsworth.game.letters import letter_chances
 from wordsworth.game.lines import lines_of
 from wordsworth.game.rules import Rules
 from wordsworth.game.state import Move
+from wordsworth.grid import Cell, Grid
 from wordsworth.strategies.protocol import take_turn
 from wordsworth.strategies.registry import make_strategy
-from wordsworth.strategies.situation import situation_of
-from wordsworth.values.callers import predict_calls
 
 PERSON = "you"
 # docs/game.md gives each level's typical score.

@@ -1,21 +1,21 @@
-"""What every kind of crew has in common."""
+"""What every kind of pool has in common."""
 
 import os
 from collections.abc import Callable, Generator, Iterable
 from typing import Any, NamedTuple, Protocol
 
+from wordsworth import _core
 from wordsworth.errors import whole_number
-from wordsworth.kernels import core
 
 TICK_SECONDS = 0.2
 MAX_WORKERS = 1024
 
 
-class Link(NamedTuple):
+class JobContext(NamedTuple):
     """A running job's line to its caller."""
 
     emit: Callable[[str], object]  # hands over output ahead of the job's result
-    stop: core.StopFlag
+    stop: _core.StopFlag
 
 
 class Done(NamedTuple):
@@ -23,13 +23,13 @@ class Done(NamedTuple):
     result: Any
 
 
-# job(shared, link, item): `shared` is the same for all of a crew's jobs, and travels once.
-Job = Callable[[Any, Link, Any], Any]
+# job(shared, link, item): `shared` is the same for all of a pool's jobs, and travels once.
+Job = Callable[[Any, JobContext, Any], Any]
 # For each item in order: its output, then Done. None is a tick, while there is nothing to say.
 Event = str | Done | None
 
 
-class Crew(Protocol):
+class Pool(Protocol):
     @property
     def size(self) -> int:
         """How many jobs run at once."""
@@ -43,10 +43,10 @@ class Crew(Protocol):
 
 
 class BatchSizer:
-    """Learns how many tasks make a job of the length that a crew likes."""
+    """Learns how many tasks make a job of the length that a pool likes."""
 
-    def __init__(self, crew: Crew, most: int) -> None:
-        self._crew, self._most, self._size = crew, most, 1
+    def __init__(self, pool: Pool, most: int) -> None:
+        self._crew, self._most, self._size = pool, most, 1
 
     def next_size(self, tasks_left: int) -> int:
         # Small batches near the end let the workers finish together.

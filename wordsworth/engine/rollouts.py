@@ -6,10 +6,10 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from typing import NamedTuple
 
-from wordsworth.kernels import core
-from wordsworth.strategies.effort import Effort, in_parallel, slice_end
-from wordsworth.strategies.situation import Move
-from wordsworth.values.valuation import Valuation
+from wordsworth.engine.effort import Effort, in_parallel, slice_end
+from wordsworth.engine.situation import Move
+from wordsworth.engine.valuation import Valuation
+from wordsworth.kernels import engine
 
 CONSIDERED = 24
 
@@ -26,7 +26,7 @@ WITH_NETWORK, WITHOUT = Breadth(8, 0.12, 3), Breadth(12, 0.4, 12)
 class Team:
     """One Rollouts kernel for each thread, all on the same position."""
 
-    def __init__(self, members: Sequence[core.Rollouts], row: int, seed: int) -> None:
+    def __init__(self, members: Sequence[engine.Rollouts], row: int, seed: int) -> None:
         self.members, self._row, self._seed = members, row, seed
         self._next_number = 0
 
@@ -50,7 +50,9 @@ class Team:
     def best(self, letter: int, top_score: float, effort: Effort, deadline: float) -> Move:
         """Successive halving: share the effort among rounds, and drop the worse half after each."""
         breadth = WITH_NETWORK if self.members[0].has_network else WITHOUT
-        ranked = self.members[0].judged_moves(letter, self._row, CONSIDERED)[: breadth.candidates]
+        ranked = self.members[0].evaluated_moves(letter, self._row, CONSIDERED)[
+            : breadth.candidates
+        ]
         totals = {
             (cell, each): breadth.first_impression * value
             for value, cell, each in ranked
@@ -73,7 +75,7 @@ class Team:
 def team(
     valuation: Valuation,
     kind: int,
-    make: Callable[[core.LineValues], core.Rollouts],
+    make: Callable[[engine.LineValues], engine.Rollouts],
     threads: int,
     row: int,
     seed: int,

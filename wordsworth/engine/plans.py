@@ -5,16 +5,16 @@ from collections.abc import Callable, Collection
 from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
 
+from wordsworth.engine.graph import line_graph
+from wordsworth.engine.valuation import evaluator_values
 from wordsworth.errors import whole_number
-from wordsworth.game.grid import Cell, Grid
 from wordsworth.game.letters import LetterModel, letter_chances
 from wordsworth.game.lines import NO_LETTER, lines_of
 from wordsworth.game.rules import Rules, as_rules
 from wordsworth.game.scoring import evaluate, kernel_seed, score
-from wordsworth.kernels import core
-from wordsworth.values.graph import line_graph
-from wordsworth.values.valuation import evaluator_values
-from wordsworth.workers.crew import worker_count
+from wordsworth.grid import Cell, Grid
+from wordsworth.kernels import engine
+from wordsworth.parallel.pool import worker_count
 
 RESTARTS = 100
 STEPS = 1_000_000
@@ -56,7 +56,7 @@ def plan(
         rng.shuffle(cells)
         with valuation.borrow() as values:
             free = [cell != NO_LETTER for cell in cells]
-            annealer = core.Annealer(values, bytes(cells), free, rng.getrandbits(64))
+            annealer = engine.Annealer(values, bytes(cells), free, rng.getrandbits(64))
             return annealer.cool(_steps(rules), *_scaled(PLAN_TEMPERATURES, rules))
 
     found = []
@@ -84,7 +84,7 @@ def best_arrangement(
     valuation = evaluator_values(lines, "exact", letter_chances("uniform", rules.lexicon), 0)
     with valuation.borrow() as values:
         for number in range(restarts):
-            annealer = core.Annealer(values, lines.cells(grid), marks, kernel_seed(seed + number))
+            annealer = engine.Annealer(values, lines.cells(grid), marks, kernel_seed(seed + number))
             _, cells = annealer.cool(_steps(rules), *_scaled(ANAGRAM_TEMPERATURES, rules))
             best = max(best, lines.grid(cells), key=lambda each: score(each, rules=rules).total)
     return best

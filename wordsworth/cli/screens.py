@@ -10,11 +10,11 @@ from rich.text import Text
 
 from wordsworth.analysis.hints import Hint
 from wordsworth.game import drawing
-from wordsworth.game.grid import Cell, Grid, cell_name
 from wordsworth.game.rules import Rules
 from wordsworth.game.scoring import score
+from wordsworth.grid import Cell, Grid, cell_name
 from wordsworth.lexicon.alphabet import capital
-from wordsworth.play.session import PERSON, Session
+from wordsworth.session.state import PERSON, Session
 from wordsworth.text import printable
 
 # By how many points a cell is behind the best one.

@@ -1,4 +1,4 @@
-"""A crew of processes on this machine, for jobs that run Python."""
+"""A pool of processes on this machine, for jobs that run Python."""
 
 import multiprocessing
 import os
@@ -11,12 +11,12 @@ from concurrent.futures import ProcessPoolExecutor
 from contextlib import contextmanager
 from typing import Any
 
-from wordsworth.kernels import core
-from wordsworth.workers import executors
-from wordsworth.workers.crew import Crew, Done, Event, Job, Link
+from wordsworth import _core
+from wordsworth.parallel import executors
+from wordsworth.parallel.pool import Done, Event, Job, JobContext, Pool
 
 
-class _Alone:
+class _SerialPool:
     """The calling thread does every job, which is also where a debugger can follow."""
 
     size, job_seconds = 1, 0.1
@@ -27,7 +27,7 @@ class _Alone:
     def run(self, job: Job, items: Iterable[Any]) -> Generator[Event, None, None]:
         for item in items:
             output: list[str] = []
-            result = job(self._shared, Link(output.append, core.StopFlag()), item)
+            result = job(self._shared, JobContext(output.append, _core.StopFlag()), item)
             yield from output
             yield Done(item, result)
 
@@ -46,22 +46,22 @@ def _start_worker(key: bytes, shared: Any) -> None:
 
 
 @contextmanager
-def process_crew(shared: Any, size: int) -> Iterator[Crew]:
+def open_process_pool(shared: Any, size: int) -> Iterator[Pool]:
     if size == 1 or multiprocessing.current_process().daemon:
-        yield _Alone(shared)
+        yield _SerialPool(shared)
         return
     # Forked workers share the tables already built, and see classes defined in a notebook.
     context = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
     key, others = os.urandom(16), set(multiprocessing.active_children())
-    pool = ProcessPoolExecutor(size, context, _start_worker, (key, shared))
+    executor = ProcessPoolExecutor(size, context, _start_worker, (key, shared))
     try:
         with warnings.catch_warnings():
             warnings.filterwarnings("ignore", ".*fork", DeprecationWarning)  # numpy's idle threads
-            pool.submit(int)
-        yield executors.ExecutorCrew(None, pool, size, key)
+            executor.submit(int)
+        yield executors.ExecutorPool(None, executor, size, key)
     except BaseException:
         for worker in set(multiprocessing.active_children()) - others:
             worker.kill()
         raise
     finally:
-        pool.shutdown()
+        executor.shutdown()

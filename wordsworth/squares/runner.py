@@ -6,11 +6,12 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import product
 from operator import itemgetter
 
-from wordsworth.game.grid import BLOCK, EMPTY, Cell, Grid, unchecked_grid
-from wordsworth.kernels import core
+from wordsworth import _core
+from wordsworth.grid import BLOCK, EMPTY, Cell, Grid, unchecked_grid
+from wordsworth.kernels import enumeration
 from wordsworth.lexicon.alphabet import MAX_LETTERS
 from wordsworth.squares.layout import ACROSS, DIAGONAL, offset_of
-from wordsworth.squares.planner import filling_orders
+from wordsworth.squares.ordering import filling_orders
 from wordsworth.squares.query import Query
 from wordsworth.squares.tasks import Tasks
 from wordsworth.squares.vocabulary import Vocabulary
@@ -21,7 +22,7 @@ Share = tuple[int, int]  # the first number's piece, from 0, of so many
 Range = tuple[int, int]  # start and stop
 
 
-class Engine:
+class TaskRunner:
     """Runs a part's tasks. Threads may share one."""
 
     def __init__(self, tasks: Tasks, query: Query, vocabulary: Vocabulary, *, scored: bool) -> None:
@@ -48,10 +49,10 @@ class Engine:
                 twins[row * (rows + 1) : (row + 1) * (rows + 1) - 1] = self._offsets(
                     (column, row) for column in range(rows)
                 )
-        self._program = core.Program(
-            entries, tasks.plan.order, template, bytes(twins), query.symmetric
+        self._program = enumeration.Program(
+            entries, tasks.plan.order, template, bytes(twins), symmetric=query.symmetric
         )
-        self._idle: list[core.Enumerator] = []
+        self._idle: list[enumeration.Enumerator] = []
 
         blocks = {cell for cell in Grid.empty(pattern.shape).empty_cells if pattern[cell] == BLOCK}
         self._has_blocks = bool(blocks)
@@ -64,7 +65,7 @@ class Engine:
     def _encode(self, grid: Grid) -> bytes:
         return bytes(map(self._characters.index, f"{grid}\n"))
 
-    def _new_enumerator(self) -> core.Enumerator:
+    def _new_enumerator(self) -> enumeration.Enumerator:
         query, alphabet = self._query, self._vocabulary.alphabet
         stock = collation = None
         if query.letters is not None:
@@ -73,7 +74,7 @@ class Engine:
             stock = [left[letter] for letter in alphabet]
         if self._drops_transposes and not query.diagonals:
             collation = [sorted(alphabet).index(letter) for letter in alphabet]
-        judge = core.Judge(
+        constraints = enumeration.Constraints(
             self._program,
             distinct=query.distinct,
             # In an open grid, a repeat in the first words is too rare to pay for looking.
@@ -82,12 +83,14 @@ class Engine:
             collation=collation,
             required=self._encode(query.pattern),
         )
-        return core.Enumerator(self._program, judge, bool(self._tasks.split.mirror))
+        return enumeration.Enumerator(
+            self._program, constraints, mirroring=bool(self._tasks.split.mirror)
+        )
 
     def run(
         self,
         tasks: Iterable[int],
-        stop: core.StopFlag,
+        stop: _core.StopFlag,
         sink: Sink | None = None,
         *,
         floor: Callable[[], Merit | None] = lambda: None,
@@ -114,10 +117,10 @@ class Engine:
                 dropped += text.count("\n") - len(kept)
                 text = "".join(kept)
             declined = sink(text) if sink and text else None
-            enumerator.judge.set_floor(floor())
+            enumerator.constraints.set_floor(floor())
             return declined
 
-        enumerator.judge.set_floor(floor())
+        enumerator.constraints.set_floor(floor())
         ranges = (each for task in tasks for each in self._ranges(task, share))
         count = enumerator.run(ranges, stop, receive if sink or sifting else None)
         self._idle.append(enumerator)

@@ -11,11 +11,11 @@ from wordsworth.errors import InputError
 from wordsworth.folders import data_folder
 from wordsworth.game import records
 from wordsworth.game.rules import Rules
-from wordsworth.play.session import LEVELS, PERSON, USUAL_LEVEL, Session
+from wordsworth.session.state import LEVELS, PERSON, USUAL_LEVEL, Session
 from wordsworth.tournament.referee import prepare_strategies
 
 
-class Wishes(NamedTuple):
+class Choices(NamedTuple):
     """What the person asked for. None leaves a choice to the saved game, or to the default."""
 
     rules: Rules | None
@@ -33,15 +33,15 @@ def latest_game() -> Path | None:
         return None
 
 
-def open_session(wishes: Wishes, file: str | None, new: bool) -> Session:
+def open_session(choices: Choices, file: str | None, new: bool) -> Session:
     """Go on with the unfinished game if it is the one wished for; an earlier one is never lost."""
     if file:
         storage.check_writable(file)
         if not Path(file).exists() or not Path(file).stat().st_size:
-            return _start(wishes, Path(file))
+            return _start(choices, Path(file))
         if new:
             raise InputError(f"{file} exists: name another file for a new game")
-        if saved := _resume(Path(file), wishes):
+        if saved := _resume(Path(file), choices):
             return saved
         raise InputError(
             f"{file} holds a game with other options: leave them out, or name another file"
@@ -49,14 +49,14 @@ def open_session(wishes: Wishes, file: str | None, new: bool) -> Session:
 
     if not new and (latest := latest_game()):
         try:
-            if (saved := _resume(latest, wishes)) and not saved.game.is_over:
+            if (saved := _resume(latest, choices)) and not saved.game.is_over:
                 return saved
         except InputError as error:
             warnings.warn(f"starting a new game, since {error}", stacklevel=1)
-    return _start(wishes, _new_path())
+    return _start(choices, _new_path())
 
 
-def _resume(path: Path, wishes: Wishes) -> Session | None:
+def _resume(path: Path, choices: Choices) -> Session | None:
     saved = records.read_games_file(path)
     if len(saved.records) != 1 or "tournament" in saved.header:
         raise InputError(f"{path} is not a game from wordsworth play")
@@ -64,21 +64,21 @@ def _resume(path: Path, wishes: Wishes) -> Session | None:
     session = Session(record.rules, record.players, record.seed or 0, paper, path, record.moves)
     opponents = set(record.players) - {PERSON}
     if (
-        (wishes.rules and not records.same_rules(saved.header, wishes.rules))
-        or (wishes.level and opponents - {wishes.level})
-        or wishes.seat not in (None, session.seat)
-        or wishes.seed not in (None, session.seed)
-        or wishes.paper not in (None, paper)
+        (choices.rules and not records.same_rules(saved.header, choices.rules))
+        or (choices.level and opponents - {choices.level})
+        or choices.seat not in (None, session.seat)
+        or choices.seed not in (None, session.seed)
+        or choices.paper not in (None, paper)
     ):
         return None
     # A file alone must never cause a strategy's code to be imported.
-    for name in opponents - LEVELS.keys() - {wishes.level}:
+    for name in opponents - LEVELS.keys() - {choices.level}:
         raise InputError(f"the game in {path} goes on only with --level {name}")
     return session
 
 
-def _start(wishes: Wishes, path: Path | None) -> Session:
-    rules, level = wishes.rules or Rules(), wishes.level or USUAL_LEVEL
+def _start(choices: Choices, path: Path | None) -> Session:
+    rules, level = choices.rules or Rules(), choices.level or USUAL_LEVEL
     if level not in LEVELS:
         try:
             prepare_strategies([level], rules)
@@ -87,10 +87,10 @@ def _start(wishes: Wishes, path: Path | None) -> Session:
                 f"the levels are {', '.join(LEVELS)}, or a strategy; {error}"
             ) from None
     players = tuple(
-        PERSON if seat == (wishes.seat or 0) else level for seat in range(rules.players)
+        PERSON if seat == (choices.seat or 0) else level for seat in range(rules.players)
     )
-    seed = int.from_bytes(os.urandom(4), "big") if wishes.seed is None else wishes.seed
-    return Session(rules, players, seed, bool(wishes.paper), path)
+    seed = int.from_bytes(os.urandom(4), "big") if choices.seed is None else choices.seed
+    return Session(rules, players, seed, bool(choices.paper), path)
 
 
 def _new_path() -> Path | None:

@@ -4,8 +4,8 @@ import re
 from typing import NamedTuple
 
 from wordsworth.errors import InputError
-from wordsworth.game.grid import Cell, cell_name
 from wordsworth.game.rules import Rules
+from wordsworth.grid import Cell, cell_name
 from wordsworth.lexicon.alphabet import capital
 
 _LETTER, _COLUMN, _ROW = r"(?P<letter>[^\W\d_])", "(?P<column>[a-zı])", "(?P<row>[0-9]{1,2})"

@@ -10,14 +10,14 @@ from pathlib import Path
 from typing import Any
 
 from wordsworth import storage
+from wordsworth.engine.cache import Buffer, cached_tables
+from wordsworth.engine.callers import LEANINGS, MIDDLE, kinds_of_caller
+from wordsworth.engine.graph import line_graph, no_phases, solve
 from wordsworth.errors import InputError
 from wordsworth.folders import data_folder
 from wordsworth.game.lines import Lines, lines_of
 from wordsworth.game.rules import Rules, default_rules
-from wordsworth.kernels import core
-from wordsworth.values.cache import Buffer, cached_tables
-from wordsworth.values.callers import LEANINGS, MIDDLE, kinds_of_caller
-from wordsworth.values.graph import line_graph, no_phases, solve
+from wordsworth.kernels import engine
 
 SHIPPED_MODEL = Path(__file__).with_name("standard.npz")
 CONTROL = 0.6  # how much of its share of the calls a line can count on
@@ -27,12 +27,12 @@ OPTIMISM = 3.0  # the power mean that stands in for control where there is no gr
 class Valuation:
     """Line values for each kind of caller. Any number of threads may borrow them at once."""
 
-    def __init__(self, makers: Sequence[Callable[[], core.LineValues]]) -> None:
+    def __init__(self, makers: Sequence[Callable[[], engine.LineValues]]) -> None:
         self._makers = makers
-        self._idle: list[list[core.LineValues]] = [[] for _ in makers]
+        self._idle: list[list[engine.LineValues]] = [[] for _ in makers]
 
     @contextmanager
-    def borrow(self, kind: int = 0) -> Iterator[core.LineValues]:
+    def borrow(self, kind: int = 0) -> Iterator[engine.LineValues]:
         kind = min(kind, len(self._makers) - 1)
         try:
             values = self._idle[kind].pop()
@@ -46,14 +46,14 @@ class Valuation:
 
 def make_values(
     lines: Lines, tables: Buffer, phases: Buffer, network: Buffer = None
-) -> core.LineValues:
+) -> engine.LineValues:
     """From tables if the rules have a graph, and else straight from the lexicon."""
-    values: core.LineValues
+    values: engine.LineValues
     if graph := line_graph(lines):
-        values = core.TableValues(graph, tables, phases)
+        values = engine.TableValues(graph, tables, phases)
     else:
         chances = kinds_of_caller(lines.rules.lexicon)[MIDDLE]
-        values = core.ComputedValues(lines.automaton, chances, phases, OPTIMISM, 0)
+        values = engine.ComputedValues(lines.automaton, chances, phases, OPTIMISM, 0)
     if network is not None:
         values.add_network(network)
     return values
@@ -89,10 +89,10 @@ def evaluator_values(
     """The three methods of `evaluate`, line by line."""
     phases = no_phases(lines.rules.size)
     if method == "exact" and (graph := line_graph(lines)):
-        return Valuation([partial(core.TableValues, graph, solve(graph, chances, 0), phases)])
+        return Valuation([partial(engine.TableValues, graph, solve(graph, chances, 0), phases)])
     power, samples = float(method == "exact"), samples * (method == "sample")
     return Valuation(
-        [partial(core.ComputedValues, lines.automaton, chances, phases, power, samples)]
+        [partial(engine.ComputedValues, lines.automaton, chances, phases, power, samples)]
     )
 
 
@@ -130,7 +130,7 @@ def _trained(lines: Lines, path: Path, _changed: int) -> Valuation:
     data, size, kinds = storage.read_bytes(path), lines.rules.size, len(LEANINGS)
 
     def unpack() -> list[Any]:
-        from wordsworth.values.model import parse_model  # a warm cache does without numpy
+        from wordsworth.engine.model import parse_model  # a warm cache does without numpy
 
         model, graph = parse_model(data, path), line_graph(lines)
         if model.about.get("lines") != lines.digest:
@@ -138,7 +138,7 @@ def _trained(lines: Lines, path: Path, _changed: int) -> Valuation:
         shapes = [
             (kinds, size, graph.state_count if graph else 0),
             (kinds, len(no_phases(size))),
-            (kinds, core.network_size()),
+            (kinds, engine.network_size()),
         ]
         if [model.tables.shape, model.phases.shape, model.networks.shape] != shapes:
             raise InputError(f"{path} is damaged: its tables have the wrong shape")

@@ -1,4 +1,4 @@
-"""A crew of threads, for jobs that spend their time in kernels. Output streams as it is made."""
+"""A pool of threads, for jobs that spend their time in kernels. Output streams as it is made."""
 
 import atexit
 import threading
@@ -8,8 +8,8 @@ from itertools import islice
 from queue import SimpleQueue
 from typing import Any
 
-from wordsworth.kernels import core
-from wordsworth.workers.crew import TICK_SECONDS, Done, Event, Job, Link
+from wordsworth import _core
+from wordsworth.parallel.pool import TICK_SECONDS, Done, Event, Job, JobContext
 
 JOBS_AHEAD = 8  # for each thread, so that one slow job does not idle the others
 CHANNEL_CHARACTERS = 1 << 20
@@ -18,7 +18,7 @@ CHANNEL_CHARACTERS = 1 << 20
 class _Channel:
     """Carries one job's events to the reader, and holds the job up if the reader is slow."""
 
-    def __init__(self, item: Any, stop: core.StopFlag) -> None:
+    def __init__(self, item: Any, stop: _core.StopFlag) -> None:
         self.item, self._stop = item, stop
         self._events: deque[str | Done | BaseException] = deque()
         self._held = 0
@@ -46,14 +46,14 @@ class _Channel:
             return event
 
 
-class ThreadCrew:
+class ThreadPool:
     job_seconds = 0.02
 
     def __init__(self, shared: Any, size: int) -> None:
         self._shared, self.size = shared, size
 
     def run(self, job: Job, items: Iterable[Any]) -> Generator[Event, None, None]:
-        stop, remaining = core.StopFlag(), iter(items)
+        stop, remaining = _core.StopFlag(), iter(items)
         waiting: SimpleQueue[_Channel | None] = SimpleQueue()
         unread: deque[_Channel] = deque()
         threads: list[threading.Thread] = []
@@ -61,7 +61,7 @@ class ThreadCrew:
         def work() -> None:
             while (channel := waiting.get()) and not stop.is_set():
                 try:
-                    result = job(self._shared, Link(channel.put, stop), channel.item)
+                    result = job(self._shared, JobContext(channel.put, stop), channel.item)
                     channel.put(Done(channel.item, result))
                 except BaseException as error:
                     channel.put(error)

@@ -1,4 +1,4 @@
-"""A crew on a Dask cluster."""
+"""A pool on a Dask cluster."""
 
 import time
 import warnings
@@ -8,13 +8,13 @@ from typing import Any
 
 from wordsworth.errors import InputError, WorkerError
 from wordsworth.extras import import_extra
-from wordsworth.workers.executors import ExecutorCrew
+from wordsworth.parallel.executors import ExecutorPool
 
 CONNECT_SECONDS = 4
 RECOUNT_SECONDS = 5
 
 
-class ClusterCrew(ExecutorCrew):
+class DaskPool(ExecutorPool):
     def __init__(self, shared: Any, client: Any) -> None:
         super().__init__(shared, client.get_executor(pure=False), 1)
         self._client, self._counted_at, self._warned = client, -float("inf"), False

@@ -8,7 +8,7 @@ from operator import mul
 
 from wordsworth.game.letters import letter_chances
 from wordsworth.game.rules import Rules
-from wordsworth.kernels import core
+from wordsworth.kernels import engine
 from wordsworth.lexicon import Lexicon
 
 # A kind calls each letter in proportion to its frequency raised to one of these powers: from the
@@ -87,6 +87,6 @@ def _commonness(lexicon: Lexicon) -> list[float]:
     return [sum(map(mul, kind, usual)) for kind in kinds_of_caller(lexicon)]
 
 
-def turns_against_chance(rules: Rules, seat: int, chances: Sequence[float]) -> core.Turns:
+def turns_against_chance(rules: Rules, seat: int, chances: Sequence[float]) -> engine.Turns:
     callers = [US if caller == seat else CHANCE for caller in rules.callers]
-    return core.Turns(callers, chances, rules.follow_row and rules.players > 1)
+    return engine.Turns(callers, chances, follow_row=rules.follow_row and rules.players > 1)

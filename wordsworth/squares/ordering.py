@@ -11,7 +11,7 @@ from functools import reduce
 from operator import mul
 from typing import NamedTuple
 
-from wordsworth.game.grid import Cell
+from wordsworth.grid import Cell
 from wordsworth.squares.layout import ACROSS, DOWN
 from wordsworth.squares.parts import Part, Slot
 

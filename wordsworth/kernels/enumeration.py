@@ -1,0 +1,1 @@
+from wordsworth._core import *
