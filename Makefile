@@ -1,39 +1,56 @@
 PYTHON ?= python3
 BIN := .venv/bin
-KERNELS := $(wildcard wordsworth/*.pyx wordsworth/kernels/*.h wordsworth/kernels/*.pxi \
-	wordsworth/kernels/*/*.pxi)
-SOURCES := pyproject.toml setup.py $(KERNELS)
-INSTALL := $(BIN)/pip install --quiet --disable-pip-version-check --editable
+PIP := $(BIN)/pip install --quiet --disable-pip-version-check
+# The build tools stay in .venv, so that later builds redo only what has changed.
+INSTALL := $(PIP) --no-build-isolation --editable
 
-.PHONY: demo test lint bench clean
+CYTHON_FILES := $(wildcard wordsworth/*.pyx wordsworth/*.pxd wordsworth/kernels/*.pyx \
+	wordsworth/kernels/*.pxd wordsworth/kernels/*/*.pxi)
+HEADERS := $(wildcard wordsworth/kernels/*.h wordsworth/kernels/*/*.h)
+MODULES := $(subst /,.,$(basename $(filter %.pyx,$(CYTHON_FILES))))
 
-demo: .venv/built
+.PHONY: demo build test lint docs bench clean
+
+demo: build
 	$(BIN)/wordsworth squares --distinct --min-score 60 --random 3
 	$(BIN)/wordsworth squares --count
 
-test: .venv/tools
+build: .venv/compiled
+
+test: .venv/tools build
 	$(BIN)/pytest --numprocesses auto
 
-lint: .venv/tools
+lint: .venv/tools build
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
-	PATH="$(CURDIR)/$(BIN):$$PATH" cython-lint $(filter-out %.h,$(KERNELS))
+	PATH="$(CURDIR)/$(BIN):$$PATH" cython-lint $(CYTHON_FILES)
 	$(BIN)/mypy
+	$(BIN)/stubtest --concise --mypy-config-file pyproject.toml $(MODULES)
+	$(BIN)/lint-imports
 
-bench: .venv/tools
+docs: .venv/tools build
+	$(BIN)/sphinx-build -W --keep-going -q docs build/docs
+
+bench: .venv/tools build
 	$(BIN)/pytest benchmarks --benchmark-columns=min,median,rounds
 
 clean:
-	rm -rf .venv build *.egg-info wordsworth/*.so
+	rm -rf .venv build *.egg-info
+	find wordsworth -name '*.so' -delete
 
 $(BIN)/pip:
 	$(PYTHON) -m venv .venv
 
-.venv/built: $(SOURCES) | $(BIN)/pip
+.venv/installed: pyproject.toml | $(BIN)/pip
+	$(PIP) 'setuptools>=77' 'Cython>=3.1'
 	$(INSTALL) .
 	touch $@
 
+.venv/compiled: setup.py $(CYTHON_FILES) $(HEADERS) | .venv/installed
+	$(BIN)/python setup.py --quiet build_ext --inplace
+	touch $@
+
 # Not every platform has every extra. Their tests are skipped there, but never in CI.
-.venv/tools: $(SOURCES) | $(BIN)/pip
+.venv/tools: .venv/installed
 	$(INSTALL) '.[dev,plot,dask,openspiel,pettingzoo]' || { test -z "$$CI" && $(INSTALL) '.[dev]'; }
-	touch $@ .venv/built
+	touch $@

@@ -2,13 +2,30 @@
 
 import os
 import sys
+import sysconfig
 from pathlib import Path
 
 from Cython.Build import cythonize
 from setuptools import Extension, find_packages, setup
+from setuptools.command.build_ext import build_ext
+from setuptools.command.build_py import build_py
 
-KERNELS = Path("wordsworth/kernels")
+# Each is wordsworth/kernels/NAME.pyx, and is built for both instruction sets.
+KERNELS = [
+    "engine",
+    "enumeration",
+]
 
+DIRECTIVES = {
+    "language_level": 3,
+    "boundscheck": False,
+    "wraparound": False,
+    "cdivision": True,
+    "initializedcheck": False,
+    "auto_pickle": False,
+}
+
+# kernels/core/processor.h must check for all that AVX2_FLAGS let a compiler use.
 if sys.platform == "win32":
     FLAGS, AVX2_FLAGS = ["/O2"], ["/arch:AVX2"]
 else:
@@ -16,40 +33,76 @@ else:
     # make the two builds round differently, and so play differently.
     FLAGS = ["-O3", "-g0", "-fno-strict-aliasing", "-ffp-contract=off"]
     AVX2_FLAGS = ["-mavx2", "-mbmi", "-mbmi2", "-mpopcnt"]
+if sys.platform == "darwin":  # one command may compile for Arm too
+    AVX2_FLAGS = [word for flag in AVX2_FLAGS for word in ("-Xarch_x86_64", flag)]
+
+IS_64_BIT = sys.maxsize > 2**32
+TARGETS_X86_64 = IS_64_BIT and sysconfig.get_platform().endswith(("x86_64", "amd64", "universal2"))
 
 
-def kernels(name: str, flags: list[str]) -> Extension:
+def portable_build(name: str) -> Extension:
+    source = name.replace(".", "/") + ".pyx"
+    return Extension(name, [source], include_dirs=["wordsworth/kernels"], extra_compile_args=FLAGS)
+
+
+def avx2_build(portable: Extension) -> Extension:
+    """The same C again, by way of a second file so that the two objects have different names."""
+    source = Path(portable.sources[0])
+    wrapper = source.with_stem(f"{source.stem}_avx2")
+    if not wrapper.exists():
+        wrapper.write_text(f'#include "{source.name}"\n')
     return Extension(
-        f"wordsworth.{name}",
-        [f"wordsworth/{name}.pyx"],
-        include_dirs=[str(KERNELS)],
-        depends=[str(header) for header in KERNELS.glob("*.h")],
-        extra_compile_args=flags,
+        f"wordsworth.kernels.avx2.{source.stem}",
+        [wrapper.as_posix()],
+        include_dirs=portable.include_dirs,
+        depends=[*portable.sources, *portable.depends],
+        extra_compile_args=FLAGS + AVX2_FLAGS,
     )
 
 
-extensions = [kernels("_core", FLAGS)]
-
-setup(
-    packages=[*find_packages(include=["wordsworth*"]), "wordsworth.wordlists"],
-    package_dir={"wordsworth": "wordsworth", "wordsworth.wordlists": "wordlists"},
-    package_data={
-        "wordsworth": ["py.typed", "*.pyi"],
-        "wordsworth.engine": ["*.npz"],
-        "wordsworth.wordlists": ["*.txt", "README.md", "SCOWL-COPYRIGHT"],
-    },
-    include_package_data=False,
-    ext_modules=cythonize(
-        extensions,
+def extensions() -> list[Extension]:
+    names = ["wordsworth._core", *(f"wordsworth.kernels.{name}" for name in KERNELS)]
+    core, *kernels = cythonize(
+        [portable_build(name) for name in names],
         build_dir="build/cython",
-        compiler_directives={
-            "language_level": 3,
-            "boundscheck": False,
-            "wraparound": False,
-            "cdivision": True,
-            "initializedcheck": False,
-            "auto_pickle": False,
-        },
-    ),
-    options={"build_ext": {"parallel": os.cpu_count()}},
-)
+        compiler_directives=DIRECTIVES,
+        nthreads=os.cpu_count(),
+    )
+    avx2_kernels = [avx2_build(kernel) for kernel in kernels] if TARGETS_X86_64 else []
+    return [*kernels, *avx2_kernels, core]
+
+
+class BuildKernels(build_ext):
+    def run(self) -> None:
+        # pip would use a new folder each time, and so find nothing up to date.
+        if self.inplace:
+            self.build_lib = f"build/inplace.{self.plat_name}"
+        super().run()
+
+
+class BuildWithWordLists(build_py):
+    """Copies wordlists/ into the package.
+
+    Mapping it there with `package_dir` would make an editable install use an import hook, which
+    type checkers cannot follow.
+    """
+
+    def run(self) -> None:
+        super().run()
+        target = Path(self.build_lib, "wordsworth", "wordlists")
+        self.mkpath(str(target))
+        for source in Path("wordlists").iterdir():
+            if source.is_file() and source.suffix != ".py":
+                self.copy_file(str(source), str(target / source.name))
+
+
+if __name__ == "__main__":  # Cython's worker processes may import this file
+    setup(
+        packages=find_packages(include=["wordsworth*"]),
+        package_dir={"": "."},  # so that an editable install is a plain .pth file
+        package_data={"": ["py.typed", "*.pyi", "*.npz"]},
+        include_package_data=False,
+        ext_modules=extensions(),
+        cmdclass={"build_ext": BuildKernels, "build_py": BuildWithWordLists},
+        options={"build_ext": {"parallel": os.cpu_count()}},
+    )

@@ -1,1 +1,13 @@
-"""The compiled modules other than _core."""
+"""The compiled modules other than _core, each built for any processor and again for AVX2.
+
+Importing one from here gives the build that suits the processor. Both give the same results.
+WORDSWORTH_PORTABLE=1 forces the first.
+"""
+
+import os
+from pathlib import Path
+
+from wordsworth import _core
+
+if _core.processor_runs_avx2() and os.environ.get("WORDSWORTH_PORTABLE", "0") in ("", "0"):
+    __path__.insert(0, str(Path(__file__).with_name("avx2")))

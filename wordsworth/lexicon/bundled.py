@@ -1,7 +1,7 @@
 """The four lists that ship with wordsworth, derived from two source files."""
 
-import pkgutil
 from functools import cache
+from pathlib import Path
 
 NAMES = ("standard", "knuth", "common", "large")
 HIGHEST_LEVEL = {"standard": 60, "knuth": 0, "common": 35, "large": 80}
@@ -11,10 +11,11 @@ LONGEST = 64
 
 @cache
 def _read(name: str) -> bytes:
-    # importlib.resources would take a tenth of the program's start-up to load.
-    data = pkgutil.get_data("wordsworth.wordlists", name)
-    assert data is not None
-    return data
+    package = Path(__file__).resolve().parents[1]
+    folder = package / "wordlists"
+    if not folder.is_dir():  # a checkout has them beside the package, and a build copies them in
+        folder = package.parent / "wordlists"
+    return (folder / name).read_bytes()
 
 
 def _scowl(length: int, highest_level: int) -> dict[str, int]:

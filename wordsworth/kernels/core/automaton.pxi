@@ -1,0 +1,145 @@
+# The smallest automaton that reads a line left to right and ends on its score.
+#
+# Made from the tries, it settles the way of scoring once, so that nothing after it knows about
+# words. An empty cell is one more letter, which is in no word.
+
+cimport cython
+from libc.stdint cimport uint8_t, uint32_t, uint64_t
+from libc.string cimport memcpy
+
+from wordsworth.kernels.rng cimport letter_at, random_unit, stream
+
+cdef enum:
+    DEAD = 0    # the root is no node's child, so its index can mean "no word starts like this"
+
+
+@cython.final
+cdef class Automaton:
+    """`points_of` gives a line's score from the bits of its windows that hold words."""
+
+    def __init__(self, WordFinder finder not None, points_of):
+        cdef uint32_t[MAX_WINDOWS + 1] start
+        cdef Interner layer
+        cdef int position
+        self.size, self.letters, self.width = finder.size, finder.letters, finder.letters + 1
+
+        # Forwards: a prefix is known by its node in each window's trie and the words found.
+        prefixes = [Interner(finder.window_count + 1) for position in range(self.size + 1)]
+        for position in range(finder.window_count + 1):
+            start[position] = 0
+        (<Interner>prefixes[0]).number(start)
+        cdef Arena arena = Arena()
+        cdef (uint32_t*)[MAX_SIZE] transitions
+        for position in range(self.size):
+            transitions[position] = extend_prefixes(
+                finder, position, prefixes[position], prefixes[position + 1], arena
+            )
+
+        # Backwards: prefixes with the same future become one state.
+        self.layers = [Interner(self.width) for position in range(self.size)] + [Interner(1)]
+        layer = prefixes[self.size]
+        cdef uint32_t* merged = <uint32_t*>arena.take(layer.count * sizeof(uint32_t))
+        cdef size_t prefix
+        for prefix in range(layer.count):
+            start[0] = points_of(layer.row(prefix)[finder.window_count])
+            merged[prefix] = (<Interner>self.layers[self.size]).number(start)
+        for position in reversed(range(self.size)):
+            layer = prefixes[position]
+            merged = merge_prefixes(
+                transitions[position], layer.count, merged, self.layers[position], arena
+            )
+
+        for position, layer in enumerate(self.layers):
+            self.counts[position] = layer.count
+            if position < self.size:
+                self.steps[position] = layer.rows
+        self.points = layer.rows
+
+    def expected_score(self, bytes grid, chances):
+        cdef const uint8_t* cells = checked_cells(grid, self.size, self.letters)
+        cdef Expectation expectation = Expectation(self, chances)
+        cdef uint8_t[MAX_SIZE] line
+        cdef double total = 0
+        cdef int index
+        for index in range(2 * self.size):
+            read_line(cells, self.size, index, line)
+            total += expectation.of_line(line)
+        return total
+
+    def sampled_score(self, bytes grid, chances, size_t samples, uint64_t seed):
+        cdef const uint8_t* cells = checked_cells(grid, self.size, self.letters)
+        cdef float[MAX_LETTERS] odds
+        cdef uint8_t[MAX_CELLS] completed
+        cdef uint64_t total = 0, rng = stream(seed, 0)
+        cdef size_t _sample
+        cdef int cell
+        read_chances(chances, self.letters, odds)
+        memcpy(completed, cells, self.size * self.size)
+        with nogil:
+            for _sample in range(samples):
+                for cell in range(self.size * self.size):
+                    if cells[cell] == NO_LETTER:
+                        completed[cell] = letter_at(odds, self.letters, random_unit(&rng))
+                total += score_grid(self, completed)
+        return <double>total / max(samples, <size_t>1)
+
+
+cdef uint32_t* extend_prefixes(
+    WordFinder finder, int position, Interner before, Interner after, Arena arena
+) except NULL:
+    """By prefix in `before` and letter: the longer prefix, which is numbered in `after`."""
+    cdef int width = finder.letters + 1, found = finder.window_count, window, letter, depth
+    cdef uint32_t* transitions = <uint32_t*>arena.take(before.count * width * sizeof(uint32_t))
+    cdef uint32_t[MAX_WINDOWS + 1] longer
+    cdef const uint32_t* nodes
+    cdef const TrieData* trie
+    cdef size_t prefix
+    cdef Node node
+    for prefix in range(before.count):
+        nodes = before.row(prefix)
+        for letter in range(width):
+            longer[found] = nodes[found]
+            for window in range(finder.window_count):
+                trie, depth = finder.tries[window], position - finder.starts[window]
+                longer[window] = DEAD
+                if letter == finder.letters or (depth != 0 and nodes[window] == DEAD):
+                    continue
+                node = trie.nodes[nodes[window]]
+                if not next_letters(trie, node) >> letter & 1:
+                    continue
+                if depth == trie.length - 1:
+                    longer[found] |= 1 << window
+                else:
+                    longer[window] = node.base + letter
+            transitions[prefix * width + letter] = after.number(longer)
+    return transitions
+
+
+cdef uint32_t* merge_prefixes(
+    const uint32_t* transitions, size_t count, const uint32_t* later, Interner states, Arena arena
+) except NULL:
+    """By prefix: its state, given the states of the prefixes one letter longer."""
+    cdef uint32_t* merged = <uint32_t*>arena.take(count * sizeof(uint32_t))
+    cdef uint32_t[MAX_LETTERS + 1] row
+    cdef size_t prefix, letter
+    for prefix in range(count):
+        for letter in range(states.width):
+            row[letter] = later[transitions[prefix * states.width + letter]]
+        merged[prefix] = states.number(row)
+    return merged
+
+
+cdef inline uint32_t score_grid(Automaton automaton, const uint8_t* cells) noexcept nogil:
+    cdef uint32_t[MAX_LINES] states
+    cdef uint32_t total = 0
+    cdef int line, position, letter
+    for line in range(2 * automaton.size):
+        states[line] = 0
+    for position in range(automaton.size):    # all lines in step, so that their loads overlap
+        for line in range(2 * automaton.size):
+            letter = min(<int>cells[cell_of(automaton.size, line, position)], automaton.letters)
+            states[line] = next_states(automaton, position, states[line])[letter]
+    for line in range(2 * automaton.size):
+        total += automaton.points[states[line]]
+    return total
+

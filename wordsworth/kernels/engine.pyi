@@ -1,0 +1,135 @@
+# The types of engine.pyx. Each kernel is explained in its own file under engine/.
+
+from collections.abc import Sequence
+from typing import Any, Final, TypeAlias, final
+
+from typing_extensions import disjoint_base
+
+from wordsworth._core import Automaton
+
+_Buffer: TypeAlias = Any
+_Chances: TypeAlias = Sequence[float]
+_Move: TypeAlias = tuple[int, int]
+
+US: Final = 0
+CHANCE: Final = -1
+ANY: Final = -1
+MAX_PLAYERS: Final = 6
+MAX_MOVES: Final = 2304
+
+@final
+class GraphBuilder:
+    def __init__(self, automaton: Automaton, most_bytes: int) -> None: ...
+    def build(self) -> tuple[list[int], bytearray, bytearray] | None: ...
+
+@final
+class LineGraph:
+    state_count: int
+    def __init__(
+        self, size: int, letters: int, scores: _Buffer, patterns: _Buffer, successors: _Buffer
+    ) -> None: ...
+    def solve(self, chances: _Chances, control: float, values: _Buffer) -> None: ...
+
+@disjoint_base
+class LineValues:
+    def add_network(self, weights: _Buffer) -> None: ...
+
+@final
+class TableValues(LineValues):
+    def __init__(self, graph: LineGraph, tables: _Buffer, phases: _Buffer) -> None: ...
+
+@final
+class ComputedValues(LineValues):
+    def __init__(
+        self, automaton: Automaton, chances: _Chances, phases: _Buffer, power: float, samples: int
+    ) -> None: ...
+
+@final
+class Turns:
+    def __init__(self, callers: Sequence[int], chances: _Chances, *, follow_row: bool) -> None: ...
+
+@disjoint_base
+class Position:
+    has_network: bool
+    def __init__(self, values: LineValues, turns: Turns, grid: bytes) -> None: ...
+    def ranked_moves(
+        self, letter: int, row: int, most: int, *, distinct: bool = True
+    ) -> list[tuple[float, int, int]]: ...
+    def evaluated_moves(self, letter: int, row: int, most: int) -> list[tuple[float, int, int]]: ...
+
+def update_particles(
+    values: LineValues,
+    turns: Turns,
+    particles: bytes,
+    placed: int,
+    letter: int,
+    row: int,
+    tolerance: float,
+    seed: int,
+) -> tuple[bytes, float]: ...
+
+@final
+class Rollouts(Position):
+    def __init__(
+        self,
+        values: LineValues,
+        turns: Turns,
+        grid: bytes,
+        opponents: Sequence[tuple[bytes, float]] = (),
+        spite: float = 0,
+        tolerance: float = 1,
+    ) -> None: ...
+    def run(
+        self, moves: Sequence[_Move], row: int, seed: int, numbers: range, deadline: float
+    ) -> tuple[list[float], int]: ...
+    def final_grid(self, move: _Move, seed: int) -> bytes: ...
+
+@final
+class Expectimax(Position):
+    nodes: int
+    def search(
+        self,
+        moves: Sequence[_Move],
+        depth: int,
+        *,
+        pruning: bool,
+        all_exact: bool,
+        most_nodes: int,
+        deadline: float,
+    ) -> list[float] | None: ...
+
+@final
+class Tree(Position):
+    def __init__(
+        self,
+        values: LineValues,
+        turns: Turns,
+        grid: bytes,
+        letter: int,
+        row: int,
+        exploration: float,
+        seed: int,
+        room: int,
+    ) -> None: ...
+    def grow(self, playouts: int, deadline: float) -> int: ...
+    def root(self) -> list[tuple[int, int, int]]: ...
+
+@final
+class TableTrainer:
+    def __init__(self, values: LineValues, rotation: Sequence[Turns]) -> None: ...
+    def train(self, numbers: range, seed: int, rate: float) -> float: ...
+
+def network_size() -> int: ...
+def initialise_network(weights: _Buffer, seed: int) -> None: ...
+
+@final
+class NetworkTrainer:
+    def __init__(self, values: LineValues, rotation: Sequence[Turns]) -> None: ...
+    def train(self, numbers: range, seed: int, rate: float) -> float: ...
+
+@final
+class Annealer:
+    def __init__(
+        self, values: LineValues, grid: bytes, free: Sequence[bool], seed: int
+    ) -> None: ...
+    def cool(self, steps: int, hot: float, cold: float) -> tuple[float, bytes]: ...

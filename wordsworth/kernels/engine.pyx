@@ -1,0 +1,25 @@
+"""Valuing, searching and learning the game. engine.pxd describes what the parts share."""
+
+# Line values, and the moves that they rank
+include "engine/graph.pxi"
+include "engine/values.pxi"
+include "engine/board.pxi"
+include "engine/turns.pxi"
+
+# The network that corrects their sum
+include "engine/layers.pxi"
+include "engine/features.pxi"
+include "engine/network.pxi"
+include "engine/evaluation.pxi"
+
+# Searches
+include "engine/position.pxi"
+include "engine/particles.pxi"
+include "engine/rollouts.pxi"
+include "engine/expectimax.pxi"
+include "engine/mcts.pxi"
+include "engine/annealing.pxi"
+
+# Training
+include "engine/table_trainer.pxi"
+include "engine/network_trainer.pxi"

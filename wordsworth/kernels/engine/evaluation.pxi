@@ -1,0 +1,64 @@
+# A second opinion on the moves that look best by their line values: the network's.
+
+cdef enum:
+    SHORTLIST = 5    # moves that get a second opinion inside a search
+cdef float SHORTLIST_WINDOW = 2.5    # in units below the best
+
+
+cdef float evaluate_network(
+    LineValues values, Turns turns, int player, Board* board, Activations* activations
+) noexcept nogil:
+    """A player's expected final score. Unless the grid is full, there must be a network."""
+    cdef Options options
+    if board.placed == turns.area:
+        return sum_of_lines(values, board)
+    cdef bint ours_next = turns.callers[board.placed] == player
+    list_options(values, board, turns.callers[board.placed + 1] == player, &options)
+    cdef NetworkInput given = NetworkInput(
+        board, &options, &turns.chances[0], phased_sum(values, board, ours_next), ours_next
+    )
+    return forward_pass(values, &given, activations)
+
+
+cdef float correction(LineValues values, Turns turns, Board* board, IndexedMove move) noexcept nogil:
+    """What the network adds to the value of a move of ours. The board is left as it was."""
+    cdef Board before
+    cdef Activations activations
+    copy_around(values, &before, board, move.cell)
+    make_move(values, board, move.cell, move.letter)
+    cdef float change = evaluate_network(values, turns, US, board, &activations)
+    change -= phased_sum(values, board, turns.callers[board.placed] == US)
+    copy_around(values, board, &before, move.cell)
+    return change
+
+
+cdef IndexedMove best_by_network(
+    LineValues values, Turns turns, Board* board, const Options* options, int letter, int row
+) noexcept nogil:
+    """Our best move, for a letter or ANY."""
+    cdef float[SHORTLIST] worth
+    cdef IndexedMove[SHORTLIST] moves
+    cdef int count = shortlist(values, board, options, letter, row, worth, moves), i
+    for i in range(count if count > 1 else 0):
+        worth[i] += correction(values, turns, board, moves[i])
+    return moves[index_of_highest(worth, count)]
+
+
+cdef inline int shortlist(
+    LineValues values, Board* board, const Options* options, int letter, int row, float* worth,
+    IndexedMove* moves
+) noexcept nogil:
+    """The few best moves by line values. Returns how many there are."""
+    cdef float best
+    cdef int option
+    if letter == ANY:
+        best = options.best[index_of_highest(options.best, values.letters)]
+    else:
+        option = best_option(values, board, options, letter, row)
+        best = options.values[option * values.stride + letter]
+    return rank_moves(
+        values, board, options, letter, row, best - SHORTLIST_WINDOW * values.unit, SHORTLIST, True,
+        worth, moves,
+    )
+
+

@@ -1,0 +1,129 @@
+# Training the network from play, by TD(λ) and Adam. The line values stay as they are.
+
+cimport cython
+from libc.math cimport sqrtf
+from libc.stdint cimport uint8_t, uint64_t
+from libc.string cimport memset
+
+from wordsworth._core cimport MAX_CELLS, NO_LETTER
+from wordsworth.kernels.rng cimport letter_at, random_below, random_unit, stream
+
+cdef enum:
+    GAMES_A_STEP = 8
+cdef float NETWORK_TRACE = 0.6    # λ
+cdef float NETWORK_RATE = 0.002
+cdef float DOUBT_CHANCE = 0.15    # of choosing with noise on each move's value
+cdef float DOUBT = 2              # in units
+cdef float ODD_OPENING_CHANCE = 0.1
+
+
+def initialise_network(float[::1] weights, uint64_t seed):
+    """Fill in random weights that correct nothing yet."""
+    if weights.shape[0] != network_size():
+        raise ValueError("the weights are for another network")
+    cdef Network* network = <Network*>&weights[0]
+    memset(network, 0, sizeof(Network))
+    randomise(network.cell, sizeof(network.cell), 0.4, &seed)
+    randomise(network.line, sizeof(network.line), 0.25, &seed)
+    randomise(network.grid, sizeof(network.grid), 0.2, &seed)
+    randomise(network.last, sizeof(network.last), 0.25, &seed)
+
+
+cdef void randomise(float* weights, size_t size, float spread, uint64_t* rng) noexcept:
+    cdef size_t i
+    for i in range(size // sizeof(float)):
+        weights[i] = spread * (2 * random_unit(rng) - 1)
+
+
+@cython.final
+cdef class NetworkTrainer:
+    """Changes the network of the values that it is given. Games take the Turns in rotation."""
+
+    cdef LineValues values
+    cdef list rotation
+    cdef Board board
+    cdef Options options
+    cdef Activations[MAX_CELLS + 1] activations    # these three by letters placed
+    cdef float[MAX_CELLS + 1] judged
+    cdef float[MAX_CELLS + 1] targets
+    cdef Network gradient, momentum, energy
+
+    def __init__(self, LineValues values not None, rotation):
+        cdef Turns turns
+        if not values.has_network:
+            raise ValueError("the values have no network")
+        self.values, self.rotation = values, list(rotation)
+        for turns in self.rotation:
+            turns.check(values)
+        for i in range(network_size()):
+            (<float*>&self.energy)[i] = 100    # so that the first steps are small
+
+    def train(self, numbers, uint64_t seed, float rate):
+        """Play a game for each number, and return their mean score. A rate of 0 only measures."""
+        cdef uint8_t[MAX_CELLS] blank
+        cdef double total = 0
+        cdef uint64_t rng, number
+        cdef Turns turns
+        memset(blank, NO_LETTER, MAX_CELLS)
+        for number in numbers:
+            turns, rng = self.rotation[number % len(self.rotation)], stream(seed, number)
+            with nogil:
+                set_up(self.values, &self.board, blank)
+                while self.board.placed < turns.area:
+                    self.take_turn(turns, rate, &rng)
+                total += sum_of_lines(self.values, &self.board)
+                if rate:
+                    self.learn(turns.area)
+                    if (number + 1) % GAMES_A_STEP == 0:
+                        self.step(rate * NETWORK_RATE)
+        return total / max(len(numbers), 1)
+
+    cdef void take_turn(self, Turns turns, float rate, uint64_t* rng) noexcept nogil:
+        cdef Board* board = &self.board
+        cdef Options* options = &self.options
+        cdef int turn = board.placed, letters = self.values.letters, letter = ANY, row = ANY, i
+        cdef float[SHORTLIST] worth
+        cdef IndexedMove[SHORTLIST] moves
+        cdef float luck = 0
+        list_options(self.values, board, turns.callers[turn + 1] == US, options)
+        if turns.callers[turn] != US:
+            letter = letter_at(turns.chances, letters, random_unit(rng))
+            row = turns.chance_row(self.values.size, options, rng)
+            luck = options.best[letter] - weighted_sum(turns.chances, options.best, letters)
+        cdef int count = shortlist(self.values, board, options, letter, row, worth, moves)
+        for i in range(count):
+            worth[i] += correction(self.values, turns, board, moves[i])
+        self.targets[turn] = worth[index_of_highest(worth, count)] - luck
+
+        if rate and random_unit(rng) < DOUBT_CHANCE:
+            for i in range(count):
+                worth[i] += DOUBT * self.values.unit * random_unit(rng)
+        cdef IndexedMove move = moves[index_of_highest(worth, count)]
+        if turn < OPENING and row == ANY and random_unit(rng) < ODD_OPENING_CHANCE * rate:
+            move.cell = options.cells[random_below(rng, options.count)]
+        make_move(self.values, board, move.cell, move.letter)
+        self.judged[turn + 1] = evaluate_network(self.values, turns, US, board, &self.activations[turn + 1])
+
+    cdef void learn(self, int area) noexcept nogil:
+        cdef const Network* network = <const Network*>&self.values.network[0]
+        cdef float error = 0
+        cdef int placed
+        for placed in range(area - 1, 0, -1):
+            error *= NETWORK_TRACE
+            error += (self.targets[placed] - self.judged[placed]) / self.values.unit
+            add_gradient(network, self.values.size, &self.activations[placed], error, &self.gradient)
+
+    cdef void step(self, float rate) noexcept nogil:
+        cdef float* weights = &self.values.network[0]
+        cdef float* gradient = <float*>&self.gradient
+        cdef float* momentum = <float*>&self.momentum
+        cdef float* energy = <float*>&self.energy
+        cdef float tiny = 1e-12    # keeps idle weights' averages from denormals, which are slow
+        cdef size_t i
+        for i in range(sizeof(Network) // sizeof(float)):
+            momentum[i] += <float>0.1 * (gradient[i] + tiny - momentum[i])
+            energy[i] += <float>0.002 * (gradient[i] * gradient[i] + tiny - energy[i])
+            weights[i] += rate * momentum[i] / (sqrtf(energy[i]) + <float>0.01)
+            gradient[i] = 0
+
+

@@ -1,0 +1,58 @@
+# What every search starts from: our grid at one turn.
+
+from wordsworth._core cimport NO_LETTER, checked_cells
+
+
+cdef class Position:
+    """Our grid at one turn, with one thread's line values. The searches extend it."""
+
+    def __init__(self, LineValues values not None, Turns turns not None, bytes grid):
+        turns.check(values)
+        self.values, self.turns = values, turns
+        set_up(values, &self.board, checked_cells(grid, values.size, values.letters))
+        if self.board.placed == turns.area:
+            raise ValueError("the grid is full")
+
+    @property
+    def has_network(self):
+        return self.values.has_network
+
+    cdef inline void list_ours(self, Board* board, Options* options) noexcept nogil:
+        list_options(self.values, board, self.turns.callers[board.placed + 1] == US, options)
+
+    cdef read_move(self, move, IndexedMove* checked):
+        checked.cell, checked.letter = move
+        if not (0 <= checked.cell < self.turns.area and 0 <= checked.letter < self.values.letters):
+            raise ValueError(f"there is no move {move}")
+        if self.board.cells[checked.cell] != NO_LETTER:
+            raise ValueError(f"the cell of {move} is taken")
+
+    cdef void adjust_root(self, Options* options) noexcept:
+        pass
+
+    def ranked_moves(self, int letter, int row, int most, *, bint distinct=True):
+        """The best (value, cell, letter) one move deep; -1 is any letter or any row."""
+        cdef Options options
+        cdef float[MAX_MOVES] values
+        cdef IndexedMove[MAX_MOVES] moves
+        if not (ANY <= letter < self.values.letters and ANY <= row < self.values.size and most > 0):
+            raise ValueError("there is no such letter or row")
+        self.list_ours(&self.board, &options)
+        if letter == ANY:
+            self.adjust_root(&options)
+        cdef int count = rank_moves(
+            self.values, &self.board, &options, letter, row, NEVER, most, distinct, values, moves
+        )
+        return [(values[i], moves[i].cell, moves[i].letter) for i in range(count)]
+
+    def evaluated_moves(self, int letter, int row, int most):
+        """The same moves, ranked again by the network if there is one."""
+        ranked = self.ranked_moves(letter, row, most)
+        if not self.values.has_network:
+            return ranked
+        return sorted([
+            (value + correction(self.values, self.turns, &self.board, IndexedMove(cell, each)), cell, each)
+            for value, cell, each in ranked
+        ], reverse=True)
+
+

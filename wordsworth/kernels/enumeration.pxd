@@ -1,0 +1,135 @@
+# The data that the parts of the enumeration share. The code is in enumeration/.
+#
+# An entry is a run of cells that must spell a word, and a step chooses the word of one entry.
+# That gives a letter to each entry that crosses it, so every entry has a trie that reads its open
+# cells in the order in which they get filled. A cell is an offset into the grid's text.
+#
+# The partial grids that wait for a step are its frontier. A batch of them goes through four passes:
+#
+#   follow.pxi            moves each crossing entry on through its trie
+#   frontier.pxi          finds the letters allowed in each cell of the step's entry
+#   walk.pxi, scan.pxi    find the words that fit, as hits
+#   hits.pxi              unpacks the hits into the next frontier
+#
+# enumerator.pxi drives these. The order of results depends on FRONTIER_SIZE and BATCH.
+
+cimport cython
+from libc.stdint cimport int8_t, int32_t, int64_t, uint8_t, uint32_t
+
+from wordsworth._core cimport MAX_LENGTH, MAX_LETTERS, Arena, Node, Trie, TrieData
+
+cdef enum:
+    MAX_TEXT = 240          # 15 rows, each with a separator
+    MAX_ENTRIES = 160
+    FRONTIER_SIZE = 2048    # partial grids at one step
+    BATCH = 256             # partial grids that are extended together, one to a bit of a Vector
+    NOT_CROSSED = -1
+
+
+# What to search for
+
+cdef struct Entry:
+    const TrieData* trie
+    int length
+    int weight                          # how often its word counts in a sum of scores
+    uint8_t[MAX_LENGTH] cells           # as the word reads
+    uint8_t[MAX_LENGTH] open_cells      # as the trie reads; no fixed letters
+
+cdef struct Step:
+    int entry
+    int first_crossed                   # cells before this depth cross no unfinished entry
+    uint8_t[MAX_ENTRIES] filled         # by entry: its open cells that earlier steps filled
+    int8_t[MAX_ENTRIES] crossing        # by entry: the depth of the letter that it gets here
+
+
+# The entries and the steps. Read-only once made, so threads share it.
+@cython.final
+cdef class Program:
+    cdef Arena arena
+    cdef list tries                     # keeps the entries' tries alive
+    cdef int entry_count, step_count, text_size
+    cdef Entry* entries
+    cdef Step* steps                    # with one more at the end, for its `filled`
+    cdef bint symmetric                 # a word is written across and down at once
+    cdef uint8_t[MAX_TEXT] template     # the text, with its fixed letters
+    cdef uint8_t[MAX_TEXT] transposed   # by cell: where it goes when rows become columns
+
+    # The trie from which a step chooses its word.
+    cdef inline const TrieData* trie_of(self, int step) noexcept nogil
+
+    # Write the word of that rank into the open cells of the step's entry.
+    cdef inline void write_word(self, int step, uint32_t rank, uint8_t* text) noexcept nogil
+
+    # Private: the steps of building.
+    cdef add_entry(self, Entry* entry, Trie trie, cells, open_cells, int weight)
+    cdef add_step(self, Step* step, int chosen, list open_cells)
+
+
+# The conditions on a grid that no trie can hold. For one thread at a time.
+@cython.final
+cdef class Constraints:
+    cdef Program program
+    cdef bint distinct, early                # no word twice; and check that at every step
+    cdef bint counts_letters, overdrawn
+    cdef int32_t[MAX_LETTERS] stock          # by letter: how many the open cells must use
+    cdef bint has_floor
+    cdef int64_t floor_lowest, floor_sum     # the scores that a grid must beat
+    cdef bint drops_transposes
+    cdef uint8_t[256] collation              # by byte of the text: its place in the alphabet
+    cdef uint8_t[MAX_TEXT] required          # the letters that a transpose needs to be a solution
+
+    # Whether `admits` can refuse anything at this point, so that grids are worth spelling out.
+    cdef inline bint apply_after(self, int steps_done) noexcept nogil
+
+    # Whether a grid filled this far may still lead to a wanted one.
+    cdef bint admits(self, const uint8_t* text, int steps_done) noexcept nogil
+
+    # Whether a finished grid's transpose comes first in the alphabet and is a solution too.
+    cdef bint yields_to_transpose(self, const uint8_t* text) noexcept nogil
+
+    # Private: the parts of `admits`.
+    cdef bint letters_suffice(self, const uint8_t* text, int steps_done) noexcept nogil
+    cdef bint may_beat_floor(self, const uint8_t* text, int steps_done) noexcept nogil
+    cdef bint repeats_a_word(self, const uint8_t* text, int steps_done) noexcept nogil
+
+
+# The state of a search. Arrays that vectors write have room for one vector beyond their end.
+
+# Partial grids. Each is one in the frontier before, and the rank of the word that extends it.
+cdef struct Choices:
+    size_t count
+    uint32_t* parents
+    uint32_t* words
+
+# A hit is a choice that stands for up to 32, one for each of its bits. After a scan, bit i adds i
+# to the word. After a walk, it adds 8 i to the parent.
+cdef struct Hits:
+    Choices firsts
+    uint32_t* bits
+
+# For a batch, the letters that may stand at each depth of the step's word. A grid's index in its
+# batch is its lane.
+cdef struct Allowed:
+    uint32_t[MAX_LENGTH][BATCH] letters
+    uint32_t[MAX_LENGTH][BATCH] upper_letters
+
+# Entries that share a trie, get neighbouring letters of a word, and are neighbours in both
+# frontiers. Moving them together saves reading each grid's parent and word again.
+cdef struct Followers:
+    int count               # 0 for a lone entry that gets no letter, and stays where it was
+    const Node* nodes
+    const uint8_t* letters  # the first one's letter in the first word
+    size_t word_length
+    const Node* before
+    Node* after
+
+# Its grids point into the frontier before, which must not change until this one is exhausted.
+cdef struct Frontier:
+    Choices grids
+    Node** nodes            # by entry, then grid; NULL for entries that this step can ignore
+    Followers* runs         # how those nodes follow from the frontier before
+    int run_count
+    Allowed* allowed
+    Hits hits
+    size_t hit_room
+    uint32_t start, stop    # the ranks that the task allows at this step

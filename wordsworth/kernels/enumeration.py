@@ -1,1 +1,0 @@
-from wordsworth._core import *

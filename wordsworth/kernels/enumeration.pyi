@@ -1,0 +1,48 @@
+# The types of enumeration.pyx. Each kernel is explained in its own file under enumeration/.
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import final
+
+from wordsworth._core import StopFlag, Trie
+
+def instruction_set() -> str: ...
+def project(
+    words: bytes, length: int, positions: Sequence[int], letter_count: int
+) -> tuple[int, list[list[float]]]: ...
+
+@final
+class Program:
+    def __init__(
+        self,
+        entries: Sequence[tuple[Trie, Sequence[int], Sequence[int], int]],
+        order: Sequence[int],
+        template: bytes,
+        transposed: bytes,
+        *,
+        symmetric: bool,
+    ) -> None: ...
+
+@final
+class Constraints:
+    def __init__(
+        self,
+        program: Program,
+        *,
+        distinct: bool,
+        early: bool,
+        stock: list[int] | None,
+        collation: list[int] | None,
+        required: bytes,
+    ) -> None: ...
+    def set_floor(self, floor: tuple[int, int] | None) -> None: ...
+
+@final
+class Enumerator:
+    constraints: Constraints
+    def __init__(self, program: Program, constraints: Constraints, *, mirroring: bool) -> None: ...
+    def run(
+        self,
+        tasks: Iterable[Sequence[tuple[int, int]]],
+        stop: StopFlag,
+        sink: Callable[[bytes], object] | None = None,
+    ) -> int: ...

@@ -1,0 +1,20 @@
+"""Counting and listing every grid of words. enumeration.pxd describes the data."""
+
+from wordsworth.kernels.simd cimport USES_AVX2
+
+include "enumeration/projection.pxi"
+include "enumeration/program.pxi"
+include "enumeration/constraints.pxi"
+
+include "enumeration/hits.pxi"
+include "enumeration/follow.pxi"
+include "enumeration/frontier.pxi"
+include "enumeration/scan.pxi"
+include "enumeration/walk.pxi"
+include "enumeration/mirror.pxi"
+include "enumeration/enumerator.pxi"
+
+
+def instruction_set():
+    """Which build of the kernels this is."""
+    return "avx2" if USES_AVX2 else "portable"
