@@ -23,6 +23,7 @@ DIRECTIVES = {
     "cdivision": True,
     "initializedcheck": False,
     "auto_pickle": False,
+    "autotestdict": False,
 }
 
 # kernels/core/processor.h must check for all that AVX2_FLAGS let a compiler use.

@@ -11,6 +11,21 @@ MAX_LENGTH: Final = 15
 MAX_SIZE: Final = 6
 NO_LETTER: Final = 255
 
+# For other compiled modules: see _core.pxd.
+
+__pyx_capi__: dict[str, object]
+
+@final
+class Arena: ...
+
+@final
+class Interner: ...
+
+@final
+class Expectation: ...
+
+# For Python
+
 def processor_runs_avx2() -> bool: ...
 @final
 class StopFlag:

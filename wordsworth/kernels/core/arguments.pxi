@@ -32,5 +32,3 @@ cdef read_chances(chances, int letters, float* out):
         raise ValueError(f"there must be {letters} chances, one for each letter")
     for letter, chance in enumerate(chances):
         out[letter] = chance
-
-

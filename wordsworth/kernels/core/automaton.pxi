@@ -142,4 +142,3 @@ cdef inline uint32_t score_grid(Automaton automaton, const uint8_t* cells) noexc
     for line in range(2 * automaton.size):
         total += automaton.points[states[line]]
     return total
-

@@ -87,5 +87,3 @@ cdef class BulkScorer:
             out[i] = total
             rows += 25
             columns += 25
-
-

@@ -103,5 +103,3 @@ cdef class Expectation:
                     payoff = later[successors[line[position]]]
                 self.weights[position][state] = payoff
         return self.weights[0][0]
-
-

@@ -60,5 +60,3 @@ cdef class WordFinder:
                     found |= 1 << window
             lines.append(found)
         return lines
-
-

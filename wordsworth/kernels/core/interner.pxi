@@ -57,5 +57,3 @@ cdef class Interner:
         cdef size_t number
         for number in range(self.count):
             self.slot_for(self.row(number))[0] = number + 1
-
-

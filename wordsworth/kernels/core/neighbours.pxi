@@ -21,8 +21,10 @@ cdef void visit_neighbours(Neighbourhood* near, uint32_t node, int depth, int ed
     cdef uint8_t letter = spelling(trie, near.rank)[depth]
     cdef uint32_t first = trie.first_children[node], child
     for child in range(first, first + trie.child_counts[node]):
-        if edits or trie.edges[child] == letter:
-            visit_neighbours(near, child, depth + 1, edits - (trie.edges[child] != letter))
+        if trie.edges[child] == letter:
+            visit_neighbours(near, child, depth + 1, edits)
+        elif edits:
+            visit_neighbours(near, child, depth + 1, edits - 1)
 
 
 def neighbourhoods(Trie trie not None, int edits, const double[::1] weights):
@@ -38,5 +40,3 @@ def neighbourhoods(Trie trie not None, int edits, const double[::1] weights):
         totals.append((near.count, near.weight))
         PyErr_CheckSignals()
     return totals
-
-

@@ -7,4 +7,3 @@ cdef extern from "core/processor.h":
 def processor_runs_avx2():
     """Whether the processor and the system support all that an AVX2 build may use."""
     return has_avx2_level()
-

@@ -3,6 +3,9 @@
 cimport cython
 from libc.stdlib cimport calloc, free
 
+cdef extern from "core/sanitizer.h":
+    void forbid_access(void* start, void* stop)
+
 cdef enum:
     CACHE_LINE = 64
 
@@ -17,7 +20,10 @@ cdef class Arena:
             raise MemoryError(f"no room for a table of {size} bytes")
         block[0] = self.last_block
         self.last_block = block
-        return <void*>((<size_t>(block + 1) + CACHE_LINE - 1) & ~<size_t>(CACHE_LINE - 1))
+        cdef char* start = <char*>(<size_t>block + CACHE_LINE & ~<size_t>(CACHE_LINE - 1))
+        forbid_access(block + 1, start)
+        forbid_access(start + size, <char*>block + size + 2 * CACHE_LINE)
+        return start
 
     def __dealloc__(self):
         cdef void** block
@@ -36,5 +42,3 @@ cdef class StopFlag:
 
     def is_set(self):
         return is_raised(self)
-
-

@@ -149,5 +149,3 @@ cdef uint32_t* sorted_order(
             starts[letter] += 1
         order, spare = spare, order
     return order
-
-

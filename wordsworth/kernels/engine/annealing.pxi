@@ -81,5 +81,3 @@ cdef class Annealer:
             self.free[a], self.free[b] = self.free[b], self.free[a]
         else:
             self.cells[b], self.cells[a] = was_b, was_a
-
-

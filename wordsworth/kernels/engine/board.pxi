@@ -11,12 +11,17 @@ from wordsworth.kernels.simd cimport (
 cdef float NEVER = -1e30
 
 
+cdef inline int place_of(int size, int line) noexcept nogil:
+    return line if line < size else line - size
+
+
 cdef inline float* children_of(LineValues values, Board* board, int line) noexcept nogil:
     return board.children + line * values.size * values.stride
 
 
 cdef inline void copy_board(LineValues values, Board* to, Board* board) noexcept nogil:
-    memcpy(to, board, <char*>children_of(values, board, 2 * values.size) - <char*>board)
+    cdef const float* end_of_used = children_of(values, board, 2 * values.size)
+    memcpy(to, board, <char*>end_of_used - <char*>board)
 
 
 cdef inline void copy_around(LineValues values, Board* to, Board* board, int cell) noexcept nogil:
@@ -29,7 +34,7 @@ cdef inline void copy_around(LineValues values, Board* to, Board* board, int cel
 
 
 cdef inline void load_line(LineValues values, Board* board, int line) noexcept nogil:
-    cdef int place = line if line < values.size else line - values.size
+    cdef int place = place_of(values.size, line)
     board.values[line] = values.value(place, board.states[line])
     if board.patterns[line]:
         values.load_children(place, board.states[line], children_of(values, board, line))
@@ -86,7 +91,7 @@ cdef inline float phased_sum(LineValues values, const Board* board, bint ours_ne
     cdef float total = 0
     cdef Phase phase
     for line in range(2 * size):
-        phase = phases[(line if line < size else line - size) << size | board.patterns[line]]
+        phase = phases[place_of(size, line) << size | board.patterns[line]]
         total += phase.scale * board.values[line] + phase.shift
     return total
 
@@ -97,13 +102,13 @@ cdef void list_options(
     """`ours_next` says who calls after this move. The board must have an empty cell."""
     cdef int size = values.size, stride = values.stride, count = 0, row, column, line, i
     cdef const Phase* phases = values.phases(board.placed + 1, ours_next)
-    cdef float[MAX_LINES] worth
+    cdef float[MAX_LINES] phased
     cdef float total = 0
     cdef Phase across, down
     for line in range(2 * size):
-        across = phases[(line if line < size else line - size) << size | board.patterns[line]]
-        worth[line] = across.scale * board.values[line] + across.shift
-        total += worth[line]
+        across = phases[place_of(size, line) << size | board.patterns[line]]
+        phased[line] = across.scale * board.values[line] + across.shift
+        total += phased[line]
     for i in range(0, stride, 8):
         floats_store(options.best + i, floats_fill(NEVER))
 
@@ -119,7 +124,7 @@ cdef void list_options(
             across = phases[row << size | board.patterns[row] ^ 1 << column]
             down = phases[column << size | board.patterns[size + column] ^ 1 << row]
             rest = floats_fill(
-                total - worth[row] - worth[size + column] + across.shift + down.shift
+                total - phased[row] - phased[size + column] + across.shift + down.shift
             )
             in_row = board.children + (row * size + column) * stride
             in_column = board.children + ((size + column) * size + row) * stride
@@ -172,17 +177,17 @@ cdef inline int best_option(
 
 cdef int rank_moves(
     LineValues values, const Board* board, const Options* options, int letter, int row,
-    float least, int most, bint distinct, float* top_values, IndexedMove* top
+    float least, int most, float* top_values, IndexedMove* top, bint distinct
 ) noexcept nogil:
     """List the best legal moves worth `least` or more; if `distinct`, one of a value to a cell."""
     cdef int count = 0, i, cell, each, at, last = values.letters if letter == ANY else letter + 1
-    cdef uint64_t hopeful = 0, untried
+    cdef uint64_t candidates = 0, untried
     cdef float value
     for each in range(max(letter, 0), last):
-        hopeful |= <uint64_t>(options.best[each] >= least) << each
+        candidates |= <uint64_t>(options.best[each] >= least) << each    # branch-free
     for i in range(options.count):
         cell = options.cells[i]
-        untried = hopeful if is_legal(values, board, cell, row) else 0
+        untried = candidates if is_legal(values, board, cell, row) else 0
         while untried:
             each = lowest_bit(untried)
             untried &= untried - 1
@@ -200,5 +205,3 @@ cdef int rank_moves(
             memmove(top + at + 1, top + at, (count - 1 - at) * sizeof(IndexedMove))
             top_values[at], top[at].cell, top[at].letter = value, cell, each
     return count
-
-

@@ -1,7 +1,7 @@
-# A second opinion on the moves that look best by their line values: the network's.
+# Running the network on a grid, and on the few moves that look best by their line values.
 
 cdef enum:
-    SHORTLIST = 5    # moves that get a second opinion inside a search
+    SHORTLIST = 5    # moves that the network evaluates inside a search
 cdef float SHORTLIST_WINDOW = 2.5    # in units below the best
 
 
@@ -20,7 +20,9 @@ cdef float evaluate_network(
     return forward_pass(values, &given, activations)
 
 
-cdef float correction(LineValues values, Turns turns, Board* board, IndexedMove move) noexcept nogil:
+cdef float correction(
+    LineValues values, Turns turns, Board* board, IndexedMove move
+) noexcept nogil:
     """What the network adds to the value of a move of ours. The board is left as it was."""
     cdef Board before
     cdef Activations activations
@@ -36,17 +38,19 @@ cdef IndexedMove best_by_network(
     LineValues values, Turns turns, Board* board, const Options* options, int letter, int row
 ) noexcept nogil:
     """Our best move, for a letter or ANY."""
-    cdef float[SHORTLIST] worth
+    cdef float[SHORTLIST] move_values
     cdef IndexedMove[SHORTLIST] moves
-    cdef int count = shortlist(values, board, options, letter, row, worth, moves), i
-    for i in range(count if count > 1 else 0):
-        worth[i] += correction(values, turns, board, moves[i])
-    return moves[index_of_highest(worth, count)]
+    cdef int count = shortlist(values, board, options, letter, row, move_values, moves), i
+    if count == 1:
+        return moves[0]
+    for i in range(count):
+        move_values[i] += correction(values, turns, board, moves[i])
+    return moves[index_of_highest(move_values, count)]
 
 
 cdef inline int shortlist(
-    LineValues values, Board* board, const Options* options, int letter, int row, float* worth,
-    IndexedMove* moves
+    LineValues values, Board* board, const Options* options, int letter, int row,
+    float* move_values, IndexedMove* moves
 ) noexcept nogil:
     """The few best moves by line values. Returns how many there are."""
     cdef float best
@@ -56,9 +60,7 @@ cdef inline int shortlist(
     else:
         option = best_option(values, board, options, letter, row)
         best = options.values[option * values.stride + letter]
+    cdef float least = best - SHORTLIST_WINDOW * values.unit
     return rank_moves(
-        values, board, options, letter, row, best - SHORTLIST_WINDOW * values.unit, SHORTLIST, True,
-        worth, moves,
+        values, board, options, letter, row, least, SHORTLIST, move_values, moves, distinct=True
     )
-
-

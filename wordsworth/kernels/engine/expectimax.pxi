@@ -41,7 +41,7 @@ cdef class Expectimax(Position):
         Unless `all_exact`, a move that is worse than an earlier one may be given too low a value.
         Returns None if the nodes or the time ran out.
         """
-        cdef float best = NEVER, value, floor
+        cdef float best = NEVER, value, alpha
         cdef IndexedMove move
         self.nodes, self.most_nodes, self.deadline = 0, most_nodes, deadline
         self.pruning, self.given_up = pruning, False
@@ -49,23 +49,23 @@ cdef class Expectimax(Position):
         found = []
         for each in moves:
             self.read_move(each, &move)
-            floor = NEVER if all_exact else best - ROUNDING
+            alpha = NEVER if all_exact else best - ROUNDING
             with nogil:
-                value = self.after_move(move.cell, move.letter, depth - 1, floor)
+                value = self.after_move(move.cell, move.letter, depth - 1, alpha)
             if self.given_up:
                 return None
-            found.append(value if value > floor else NEVER)
+            found.append(value if value > alpha else NEVER)
             best = max(best, value)
         return found
 
-    # Each of these returns the true value if that is above `floor`, and else at most `floor`.
+    # Each of these returns the true value if that is above `alpha`, and else at most `alpha`.
 
-    cdef float after_move(self, int cell, int letter, int depth, float floor) except? -1 nogil:
+    cdef float after_move(self, int cell, int letter, int depth, float alpha) except? -1 nogil:
         cdef Board* board = &self.board
         cdef int size = self.values.size, i
         cdef int[2] lines = [cell // size, size + cell % size]
         cdef size_t span = size * self.values.stride * sizeof(float)
-        cdef float value = floor, bound = -NEVER
+        cdef float value = alpha, bound = -NEVER
         cdef Undo undo
         for i in range(2):
             undo.states[i], undo.values[i] = board.states[lines[i]], board.values[lines[i]]
@@ -77,11 +77,11 @@ cdef class Expectimax(Position):
             bound = self.upper_bound(depth)
         if depth == 0:
             value = sum_of_lines(self.values, board)
-        elif bound > floor:
+        elif bound > alpha:
             for i in range(2):
                 memcpy(undo.children[i], children_of(self.values, board, lines[i]), span)
             load_lines_at(self.values, board, cell)
-            value = self.of_position(depth, floor, bound)
+            value = self.of_position(depth, alpha, bound)
             for i in range(2):
                 memcpy(children_of(self.values, board, lines[i]), undo.children[i], span)
 
@@ -93,7 +93,7 @@ cdef class Expectimax(Position):
         board.placed -= 1
         return value
 
-    cdef float of_position(self, int depth, float floor, float bound) except? -1 nogil:
+    cdef float of_position(self, int depth, float alpha, float bound) except? -1 nogil:
         cdef bint ours = self.turns.callers[self.board.placed] == US
         cdef int letters = self.values.letters
         cdef Options options
@@ -104,68 +104,70 @@ cdef class Expectimax(Position):
                 with gil:
                     PyErr_CheckSignals()
         if self.given_up:
-            return floor
+            return alpha
         self.list_ours(&self.board, &options)
         if depth == 1 and ours:
             return options.best[index_of_highest(options.best, letters)]
         if depth == 1:
             return weighted_sum(self.turns.chances, options.best, letters)
         if ours:
-            return self.of_our_call(&options, depth, floor)
-        return self.of_chance_call(&options, depth, floor, bound)
+            return self.of_our_call(&options, depth, alpha)
+        return self.of_chance_call(&options, depth, alpha, bound)
 
-    cdef float of_our_call(self, const Options* options, int depth, float floor) except? -1 nogil:
+    cdef float of_our_call(self, const Options* options, int depth, float alpha) except? -1 nogil:
         cdef int first = index_of_highest(options.best, self.values.letters), i, letter
-        cdef float best = self.of_letter(options, first, depth, floor)    # sets a high floor
-        cdef int[MAX_LETTERS] twins
+        cdef float best = self.of_letter(options, first, depth, alpha)    # likely the best
+        cdef int[MAX_LETTERS] equivalent
         for i in range(options.count):
-            self.find_twins(options.cells + i, 1, twins)
+            self.find_equivalent(options.cells + i, 1, equivalent)
             for letter in range(self.values.letters):
-                if twins[letter] == letter and letter != twins[first]:
+                if equivalent[letter] == letter and letter != equivalent[first]:
                     best = max(best, self.after_move(options.cells[i], letter, depth - 1, best))
         return best
 
     cdef float of_chance_call(
-        self, const Options* options, int depth, float floor, float bound
+        self, const Options* options, int depth, float alpha, float bound
     ) except? -1 nogil:
-        cdef int[MAX_LETTERS] twins
+        cdef int[MAX_LETTERS] equivalent
         cdef float[MAX_LETTERS] chances
         cdef float total = 0, unsearched = 1, needed = NEVER, value
         cdef int letter
-        self.find_twins(options.cells, options.count, twins)
+        self.find_equivalent(options.cells, options.count, equivalent)
         for letter in range(self.values.letters):
             chances[letter] = 0
-            chances[twins[letter]] += self.turns.chances[letter]
+            chances[equivalent[letter]] += self.turns.chances[letter]
         for letter in range(self.values.letters):
             if chances[letter] == 0:
                 continue
             unsearched -= chances[letter]
-            if self.pruning and floor > NEVER:
-                needed = (floor - total - unsearched * bound - ROUNDING) / chances[letter]
+            if self.pruning and alpha > NEVER:
+                needed = (alpha - total - unsearched * bound - ROUNDING) / chances[letter]
             value = self.of_letter(options, letter, depth, needed)
             if value <= needed:
-                return floor
+                return alpha
             total += chances[letter] * value
         return total
 
     cdef float of_letter(
-        self, const Options* options, int letter, int depth, float floor
+        self, const Options* options, int letter, int depth, float alpha
     ) except? -1 nogil:
         cdef int first = best_option(self.values, &self.board, options, letter, ANY), i
-        cdef float best = self.after_move(options.cells[first], letter, depth - 1, floor)
-        best = max(best, floor)
+        cdef float best = self.after_move(options.cells[first], letter, depth - 1, alpha)
+        best = max(best, alpha)
         for i in range(options.count):
             if i != first:
                 best = max(best, self.after_move(options.cells[i], letter, depth - 1, best))
         return best
 
-    cdef void find_twins(self, const uint8_t* cells, int count, int* twins) noexcept nogil:
+    cdef void find_equivalent(
+        self, const uint8_t* cells, int count, int* equivalent
+    ) noexcept nogil:
         """For each letter, the first one that leads to the same states in all of these cells."""
         cdef uint64_t[MAX_LETTERS][2 * MAX_CELLS] results
         cdef const uint64_t* states = self.board.states
         cdef int size = self.values.size, letter, other, i, row, column
         for letter in range(self.values.letters):
-            twins[letter] = letter
+            equivalent[letter] = letter
             if not (self.pruning and self.values.merges_lines):
                 continue
             for i in range(count):
@@ -174,10 +176,10 @@ cdef class Expectimax(Position):
                 results[letter][2 * i + 1] = self.values.after(states[size + column], row, letter)
             for other in range(letter):
                 if (
-                    twins[other] == other and results[other][0] == results[letter][0]
+                    equivalent[other] == other and results[other][0] == results[letter][0]
                     and memcmp(results[other], results[letter], 2 * count * sizeof(uint64_t)) == 0
                 ):
-                    twins[letter] = other
+                    equivalent[letter] = other
                     break
 
     cdef float upper_bound(self, int depth) noexcept nogil:
@@ -196,5 +198,3 @@ cdef class Expectimax(Position):
             for i in range(size if to_the_end else min(depth, size)):
                 bound += headroom[i]
         return bound
-
-

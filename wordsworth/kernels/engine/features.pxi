@@ -79,10 +79,12 @@ cdef inline void describe_cell(
     cdef float* of_line
     cdef int empty
     for i in range(2):
-        of_line, empty = features + 8 + 4 * (i ^ column_first), count_bits(board.patterns[lines[i]])
+        of_line = features + 8 + 4 * (i ^ column_first)    # branch-free
+        empty = count_bits(board.patterns[lines[i]])
         of_line[0] = board.values[lines[i]] * scale * <float>0.2 - 1
         of_line[1] = (line_tops[i] - board.values[lines[i]]) * scale * <float>0.3
-        of_line[2], of_line[3] = empty == 1, empty * <float>0.4 - 1
+        of_line[2] = 1 if empty == 1 else 0
+        of_line[3] = empty * <float>0.4 - 1
 
 
 cdef inline void describe_line(
@@ -118,7 +120,5 @@ cdef inline float describe_grid(
     features[4] = ahead * scale
     features[5] = given.plain * scale / (2 * values.size) - 7
     features[6] = dot(given.chances, given.chances, values.stride)    # 1 for a caller of one letter
-    features[7] = given.ours_next
+    features[7] = 1 if given.ours_next else 0
     return given.plain + ahead
-
-

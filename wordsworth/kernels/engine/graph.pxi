@@ -57,7 +57,7 @@ cdef class GraphBuilder:
         if position == 2:
             PyErr_CheckSignals()
         for letter in range(empty + 1):
-            longer = pattern | <uint32_t>(letter == empty) << position
+            longer = pattern | 1 << position if letter == empty else pattern
             if position + 1 < self.automaton.size:
                 if not self.visit(position + 1, line, after[letter], longer):
                     return False
@@ -153,5 +153,3 @@ cdef class LineGraph:
             for letter in range(self.letters):
                 mean += odds[letter] * totals[letter]
             values[state] = control * best + (1 - control) * mean / cells
-
-

@@ -45,25 +45,24 @@ cdef inline void apply_layer(
         floats_store(outputs + 8 * j, floats_max(sums[0][j], floats_fill(0)))
 
 
-cdef inline void blame_layer(
-    const float* inputs, int input_count, const float* outputs, float* blame, int count,
+cdef inline void add_layer_gradient(
+    const float* inputs, int input_count, const float* outputs, float* output_gradient, int count,
     float* weights, float* bias, float* other_bias
 ) noexcept nogil:
-    """Clear the blame of the outputs that were off, and add the rest to these gradients."""
+    """Clear the gradient of the outputs that were off, and add to the gradients of the weights."""
     cdef int i
     for i in range(count):
-        blame[i] = blame[i] if outputs[i] > 0 else 0
-    add_to(bias, blame, count, 1)
-    add_to(other_bias, blame, count, 1)
+        output_gradient[i] = output_gradient[i] if outputs[i] > 0 else 0
+    add_to(bias, output_gradient, count, 1)
+    add_to(other_bias, output_gradient, count, 1)
     for i in range(input_count):
-        add_to(weights + i * count, blame, count, inputs[i])
+        add_to(weights + i * count, output_gradient, count, inputs[i])
 
 
-cdef inline void pass_blame(
-    const float* weights, const float* blame, int count, float* input_blame, int input_count
+cdef inline void backpropagate(
+    const float* weights, const float* output_gradient, int count, float* input_gradient,
+    int input_count
 ) noexcept nogil:
     cdef int i
     for i in range(input_count):
-        input_blame[i] = dot(weights + i * count, blame, count)
-
-
+        input_gradient[i] = dot(weights + i * count, output_gradient, count)

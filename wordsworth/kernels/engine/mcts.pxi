@@ -57,7 +57,7 @@ cdef class Tree(Position):
         cdef int64_t done = 0
         with nogil:
             while done < playouts and (done == 0 or monotonic() < deadline):
-                self.play_out()
+                self.simulate()
                 done += 1
         return done
 
@@ -75,7 +75,8 @@ cdef class Tree(Position):
         cdef int i
         decision.letter, decision.row = letter, row
         decision.count = rank_moves(
-            self.values, board, &self.options, letter, row, NEVER, BRANCHES, True, values, moves
+            self.values, board, &self.options, letter, row, NEVER, BRANCHES, values, moves,
+            distinct=True,
         )
         for i in range(decision.count):
             decision.branches[i].move = moves[i]
@@ -83,7 +84,8 @@ cdef class Tree(Position):
         return self.used - 1
 
     cdef Branch* select(self, Decision* decision) noexcept nogil:
-        cdef double highest = NEVER, urgency, spread = log(decision.visits + 1)
+        """The branch with the highest upper confidence bound."""
+        cdef double highest = NEVER, bound, spread = log(decision.visits + 1)
         cdef Branch* best = decision.branches
         cdef Branch* branch
         cdef int i
@@ -91,12 +93,12 @@ cdef class Tree(Position):
             branch = &decision.branches[i]
             if branch.visits == 0:
                 return branch
-            urgency = branch.total / branch.visits + self.exploration * sqrt(spread / branch.visits)
-            if urgency > highest:
-                best, highest = branch, urgency
+            bound = branch.total / branch.visits + self.exploration * sqrt(spread / branch.visits)
+            if bound > highest:
+                best, highest = branch, bound
         return best
 
-    cdef void play_out(self) noexcept nogil:
+    cdef void simulate(self) noexcept nogil:
         cdef (Branch*)[MAX_CELLS] path
         cdef Board* board = &self.scratch
         cdef Decision* decision = self.decisions    # NULL once the playout has left the tree
@@ -141,5 +143,3 @@ cdef class Tree(Position):
         self.decisions[child].next_sibling = branch.first_child
         branch.first_child = child
         return &self.decisions[child]
-
-

@@ -35,7 +35,7 @@ cdef struct Network:
     float[WIDE] from_last
     float[NARROW] from_lines
 
-# What the units were for one grid, which learning needs again.
+# What the units were for one grid, which backpropagation needs again.
 cdef struct Activations:
     int stage, cell_count
     uint8_t[MAX_CELLS] cells
@@ -53,100 +53,106 @@ def network_size():
     return sizeof(Network) // sizeof(float)
 
 
+cdef Network* as_network(float[::1] weights) except NULL:
+    if weights.shape[0] != network_size():
+        raise ValueError("the weights are for another network")
+    return <Network*>&weights[0]
+
+
 cdef inline int pattern_index(int size, int line, uint8_t pattern) noexcept nogil:
-    return (line if line < size else line - size) << MAX_SIZE | pattern
+    return place_of(size, line) << MAX_SIZE | pattern
 
 
-cdef float forward_pass(LineValues values, const NetworkInput* given, Activations* activations) noexcept nogil:
+cdef float forward_pass(
+    LineValues values, const NetworkInput* given, Activations* saved
+) noexcept nogil:
     """The expected final score of a grid that is not full."""
     cdef const Network* network = <const Network*>&values.network[0]
     cdef const Board* board = given.board
-    cdef int size = values.size, stage = 2 * board.placed + given.ours_next, i, cell, line
-    activations.stage, activations.cell_count = stage, given.options.count
-    memcpy(activations.cells, given.options.cells, sizeof(activations.cells))
-    memcpy(activations.patterns, board.patterns, sizeof(activations.patterns))
-    memset(activations.line_inputs, 0, sizeof(activations.line_inputs))
-    memset(activations.grid_inputs, 0, sizeof(activations.grid_inputs))
+    cdef int size = values.size, stage = stage_of(board.placed, given.ours_next), i, cell, line
+    saved.stage, saved.cell_count = stage, given.options.count
+    memcpy(saved.cells, given.options.cells, sizeof(saved.cells))
+    memcpy(saved.patterns, board.patterns, sizeof(saved.patterns))
+    memset(saved.line_inputs, 0, sizeof(saved.line_inputs))
+    memset(saved.grid_inputs, 0, sizeof(saved.grid_inputs))
 
-    for i in range(activations.cell_count):
-        describe_cell(values, given, i, activations.cell_inputs[i])
-    cdef float ahead = describe_grid(values, given, activations.grid_inputs + 2 * NARROW)
-    for i in range(activations.cell_count):
-        cell = activations.cells[i]
+    for i in range(saved.cell_count):
+        describe_cell(values, given, i, saved.cell_inputs[i])
+    cdef float ahead = describe_grid(values, given, saved.grid_inputs + 2 * NARROW)
+    for i in range(saved.cell_count):
+        cell = saved.cells[i]
         apply_layer(
-            activations.cell_inputs[i], CELL_FEATURES, network.cell, network.cell_by_place[cell],
-            network.cell_by_stage[stage], NARROW, activations.cell_units[i],
+            saved.cell_inputs[i], CELL_FEATURES, network.cell, network.cell_by_place[cell],
+            network.cell_by_stage[stage], NARROW, saved.cell_units[i],
         )
-        add_to(activations.line_inputs[cell // size], activations.cell_units[i], NARROW, 1)
-        add_to(activations.line_inputs[size + cell % size], activations.cell_units[i], NARROW, 1)
-        add_to(activations.grid_inputs, activations.cell_units[i], NARROW, POOLING)
+        add_to(saved.line_inputs[cell // size], saved.cell_units[i], NARROW, 1)
+        add_to(saved.line_inputs[size + cell % size], saved.cell_units[i], NARROW, 1)
+        add_to(saved.grid_inputs, saved.cell_units[i], NARROW, POOLING)
     for line in range(2 * size):
         if board.patterns[line]:
-            describe_line(values, board, line, activations.line_inputs[line] + NARROW)
+            describe_line(values, board, line, saved.line_inputs[line] + NARROW)
             apply_layer(
-                activations.line_inputs[line], LINE_INPUTS, network.line,
+                saved.line_inputs[line], LINE_INPUTS, network.line,
                 network.line_by_pattern[pattern_index(size, line, board.patterns[line])],
-                network.line_by_stage[stage], NARROW, activations.line_units[line],
+                network.line_by_stage[stage], NARROW, saved.line_units[line],
             )
-            add_to(activations.grid_inputs + NARROW, activations.line_units[line], NARROW, POOLING)
+            add_to(saved.grid_inputs + NARROW, saved.line_units[line], NARROW, POOLING)
     apply_layer(
-        activations.grid_inputs, GRID_INPUTS, network.grid, network.grid_by_caller[given.ours_next],
-        network.grid_by_stage[stage], WIDE, activations.grid_units,
+        saved.grid_inputs, GRID_INPUTS, network.grid, network.grid_by_caller[stage % 2],
+        network.grid_by_stage[stage], WIDE, saved.grid_units,
     )
     apply_layer(
-        activations.grid_units, WIDE, network.last, network.last_by_caller[given.ours_next],
-        network.last_by_stage[stage], WIDE, activations.last_units,
+        saved.grid_units, WIDE, network.last, network.last_by_caller[stage % 2],
+        network.last_by_stage[stage], WIDE, saved.last_units,
     )
     return ahead + values.unit * (
-        dot(activations.last_units, network.from_last, WIDE)
-        + dot(activations.grid_inputs + NARROW, network.from_lines, NARROW)
+        dot(saved.last_units, network.from_last, WIDE)
+        + dot(saved.grid_inputs + NARROW, network.from_lines, NARROW)
     )
 
 
 cdef void add_gradient(
-    const Network* network, int size, const Activations* activations, float error, Network* gradient
+    const Network* network, int size, const Activations* saved, float error, Network* gradient
 ) noexcept nogil:
     """Add `error` times the gradient of the network's output, in units."""
-    cdef float[WIDE] last_blame, grid_blame
-    cdef float[2 * NARROW] pooled_blame
-    cdef float[MAX_LINES][NARROW] line_input_blame
-    cdef float[NARROW] blame
-    cdef int stage = activations.stage, i, j, cell, line
-    add_to(gradient.from_last, activations.last_units, WIDE, error)
-    add_to(gradient.from_lines, activations.grid_inputs + NARROW, NARROW, error)
+    cdef float[WIDE] last_gradient, grid_gradient
+    cdef float[2 * NARROW] pooled_gradient
+    cdef float[MAX_LINES][NARROW] line_input_gradient
+    cdef float[NARROW] unit_gradient
+    cdef int stage = saved.stage, i, j, cell, line
+    add_to(gradient.from_last, saved.last_units, WIDE, error)
+    add_to(gradient.from_lines, saved.grid_inputs + NARROW, NARROW, error)
     for j in range(WIDE):
-        last_blame[j] = error * network.from_last[j]
-    blame_layer(
-        activations.grid_units, WIDE, activations.last_units, last_blame, WIDE,
+        last_gradient[j] = error * network.from_last[j]
+    add_layer_gradient(
+        saved.grid_units, WIDE, saved.last_units, last_gradient, WIDE,
         gradient.last, gradient.last_by_caller[stage % 2], gradient.last_by_stage[stage],
     )
-    pass_blame(network.last, last_blame, WIDE, grid_blame, WIDE)
-    blame_layer(
-        activations.grid_inputs, GRID_INPUTS, activations.grid_units, grid_blame, WIDE,
+    backpropagate(network.last, last_gradient, WIDE, grid_gradient, WIDE)
+    add_layer_gradient(
+        saved.grid_inputs, GRID_INPUTS, saved.grid_units, grid_gradient, WIDE,
         gradient.grid, gradient.grid_by_caller[stage % 2], gradient.grid_by_stage[stage],
     )
-    pass_blame(network.grid, grid_blame, WIDE, pooled_blame, 2 * NARROW)
-    add_to(pooled_blame + NARROW, network.from_lines, NARROW, error)
+    backpropagate(network.grid, grid_gradient, WIDE, pooled_gradient, 2 * NARROW)
+    add_to(pooled_gradient + NARROW, network.from_lines, NARROW, error)
     for line in range(2 * size):
-        if activations.patterns[line]:
+        if saved.patterns[line]:
             for j in range(NARROW):
-                blame[j] = POOLING * pooled_blame[NARROW + j]
-            blame_layer(
-                activations.line_inputs[line], LINE_INPUTS, activations.line_units[line], blame, NARROW,
+                unit_gradient[j] = POOLING * pooled_gradient[NARROW + j]
+            add_layer_gradient(
+                saved.line_inputs[line], LINE_INPUTS, saved.line_units[line], unit_gradient, NARROW,
                 gradient.line,
-                gradient.line_by_pattern[pattern_index(size, line, activations.patterns[line])],
+                gradient.line_by_pattern[pattern_index(size, line, saved.patterns[line])],
                 gradient.line_by_stage[stage],
             )
-            pass_blame(network.line, blame, NARROW, line_input_blame[line], NARROW)
-    for i in range(activations.cell_count):
-        cell = activations.cells[i]
+            backpropagate(network.line, unit_gradient, NARROW, line_input_gradient[line], NARROW)
+    for i in range(saved.cell_count):
+        cell = saved.cells[i]
         for j in range(NARROW):
-            blame[j] = POOLING * pooled_blame[j]
-        add_to(blame, line_input_blame[cell // size], NARROW, 1)
-        add_to(blame, line_input_blame[size + cell % size], NARROW, 1)
-        blame_layer(
-            activations.cell_inputs[i], CELL_FEATURES, activations.cell_units[i], blame, NARROW,
+            unit_gradient[j] = POOLING * pooled_gradient[j]
+        add_to(unit_gradient, line_input_gradient[cell // size], NARROW, 1)
+        add_to(unit_gradient, line_input_gradient[size + cell % size], NARROW, 1)
+        add_layer_gradient(
+            saved.cell_inputs[i], CELL_FEATURES, saved.cell_units[i], unit_gradient, NARROW,
             gradient.cell, gradient.cell_by_place[cell], gradient.cell_by_stage[stage],
         )
-
-

@@ -9,19 +9,17 @@ from wordsworth._core cimport MAX_CELLS, NO_LETTER
 from wordsworth.kernels.rng cimport letter_at, random_below, random_unit, stream
 
 cdef enum:
-    GAMES_A_STEP = 8
-cdef float NETWORK_TRACE = 0.6    # λ
+    GAMES_A_BATCH = 8
+cdef float NETWORK_LAMBDA = 0.6
 cdef float NETWORK_RATE = 0.002
-cdef float DOUBT_CHANCE = 0.15    # of choosing with noise on each move's value
-cdef float DOUBT = 2              # in units
-cdef float ODD_OPENING_CHANCE = 0.1
+cdef float EXPLORATION_CHANCE = 0.15    # of choosing with noise on each move's value
+cdef float EXPLORATION_NOISE = 2        # in units
+cdef float RANDOM_CELL_CHANCE = 0.1     # in the opening, at the full rate
 
 
 def initialise_network(float[::1] weights, uint64_t seed):
     """Fill in random weights that correct nothing yet."""
-    if weights.shape[0] != network_size():
-        raise ValueError("the weights are for another network")
-    cdef Network* network = <Network*>&weights[0]
+    cdef Network* network = as_network(weights)
     memset(network, 0, sizeof(Network))
     randomise(network.cell, sizeof(network.cell), 0.4, &seed)
     randomise(network.line, sizeof(network.line), 0.25, &seed)
@@ -44,9 +42,9 @@ cdef class NetworkTrainer:
     cdef Board board
     cdef Options options
     cdef Activations[MAX_CELLS + 1] activations    # these three by letters placed
-    cdef float[MAX_CELLS + 1] judged
+    cdef float[MAX_CELLS + 1] predictions
     cdef float[MAX_CELLS + 1] targets
-    cdef Network gradient, momentum, energy
+    cdef Network gradient, first_moment, second_moment
 
     def __init__(self, LineValues values not None, rotation):
         cdef Turns turns
@@ -56,7 +54,7 @@ cdef class NetworkTrainer:
         for turns in self.rotation:
             turns.check(values)
         for i in range(network_size()):
-            (<float*>&self.energy)[i] = 100    # so that the first steps are small
+            (<float*>&self.second_moment)[i] = 100    # so that the first steps are small
 
     def train(self, numbers, uint64_t seed, float rate):
         """Play a game for each number, and return their mean score. A rate of 0 only measures."""
@@ -73,16 +71,16 @@ cdef class NetworkTrainer:
                     self.take_turn(turns, rate, &rng)
                 total += sum_of_lines(self.values, &self.board)
                 if rate:
-                    self.learn(turns.area)
-                    if (number + 1) % GAMES_A_STEP == 0:
-                        self.step(rate * NETWORK_RATE)
+                    self.add_game_gradient(turns.area)
+                    if (number + 1) % GAMES_A_BATCH == 0:
+                        self.adam_step(rate * NETWORK_RATE)
         return total / max(len(numbers), 1)
 
     cdef void take_turn(self, Turns turns, float rate, uint64_t* rng) noexcept nogil:
         cdef Board* board = &self.board
         cdef Options* options = &self.options
         cdef int turn = board.placed, letters = self.values.letters, letter = ANY, row = ANY, i
-        cdef float[SHORTLIST] worth
+        cdef float[SHORTLIST] move_values
         cdef IndexedMove[SHORTLIST] moves
         cdef float luck = 0
         list_options(self.values, board, turns.callers[turn + 1] == US, options)
@@ -90,40 +88,40 @@ cdef class NetworkTrainer:
             letter = letter_at(turns.chances, letters, random_unit(rng))
             row = turns.chance_row(self.values.size, options, rng)
             luck = options.best[letter] - weighted_sum(turns.chances, options.best, letters)
-        cdef int count = shortlist(self.values, board, options, letter, row, worth, moves)
+        cdef int count = shortlist(self.values, board, options, letter, row, move_values, moves)
         for i in range(count):
-            worth[i] += correction(self.values, turns, board, moves[i])
-        self.targets[turn] = worth[index_of_highest(worth, count)] - luck
+            move_values[i] += correction(self.values, turns, board, moves[i])
+        self.targets[turn] = move_values[index_of_highest(move_values, count)] - luck
 
-        if rate and random_unit(rng) < DOUBT_CHANCE:
+        if rate and random_unit(rng) < EXPLORATION_CHANCE:
             for i in range(count):
-                worth[i] += DOUBT * self.values.unit * random_unit(rng)
-        cdef IndexedMove move = moves[index_of_highest(worth, count)]
-        if turn < OPENING and row == ANY and random_unit(rng) < ODD_OPENING_CHANCE * rate:
+                move_values[i] += EXPLORATION_NOISE * self.values.unit * random_unit(rng)
+        cdef IndexedMove move = moves[index_of_highest(move_values, count)]
+        if turn < OPENING and row == ANY and random_unit(rng) < RANDOM_CELL_CHANCE * rate:
             move.cell = options.cells[random_below(rng, options.count)]
         make_move(self.values, board, move.cell, move.letter)
-        self.judged[turn + 1] = evaluate_network(self.values, turns, US, board, &self.activations[turn + 1])
+        self.predictions[turn + 1] = evaluate_network(
+            self.values, turns, US, board, &self.activations[turn + 1]
+        )
 
-    cdef void learn(self, int area) noexcept nogil:
+    cdef void add_game_gradient(self, int area) noexcept nogil:
         cdef const Network* network = <const Network*>&self.values.network[0]
         cdef float error = 0
-        cdef int placed
+        cdef int size = self.values.size, placed
         for placed in range(area - 1, 0, -1):
-            error *= NETWORK_TRACE
-            error += (self.targets[placed] - self.judged[placed]) / self.values.unit
-            add_gradient(network, self.values.size, &self.activations[placed], error, &self.gradient)
+            error *= NETWORK_LAMBDA
+            error += (self.targets[placed] - self.predictions[placed]) / self.values.unit
+            add_gradient(network, size, &self.activations[placed], error, &self.gradient)
 
-    cdef void step(self, float rate) noexcept nogil:
+    cdef void adam_step(self, float rate) noexcept nogil:
         cdef float* weights = &self.values.network[0]
         cdef float* gradient = <float*>&self.gradient
-        cdef float* momentum = <float*>&self.momentum
-        cdef float* energy = <float*>&self.energy
+        cdef float* first_moment = <float*>&self.first_moment
+        cdef float* second_moment = <float*>&self.second_moment
         cdef float tiny = 1e-12    # keeps idle weights' averages from denormals, which are slow
         cdef size_t i
         for i in range(sizeof(Network) // sizeof(float)):
-            momentum[i] += <float>0.1 * (gradient[i] + tiny - momentum[i])
-            energy[i] += <float>0.002 * (gradient[i] * gradient[i] + tiny - energy[i])
-            weights[i] += rate * momentum[i] / (sqrtf(energy[i]) + <float>0.01)
+            first_moment[i] += <float>0.1 * (gradient[i] + tiny - first_moment[i])
+            second_moment[i] += <float>0.002 * (gradient[i] * gradient[i] + tiny - second_moment[i])
+            weights[i] += rate * first_moment[i] / (sqrtf(second_moment[i]) + <float>0.01)
             gradient[i] = 0
-
-

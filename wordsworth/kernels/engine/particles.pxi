@@ -1,7 +1,7 @@
-# Guessing a hidden grid from the public calls, with a particle filter.
+# Inferring a hidden grid from the public calls, with a particle filter.
 #
-# Each particle is a whole grid, filled by a player who prefers good moves but does not always make
-# the best. When the real player calls a letter, particles that wanted it multiply.
+# Each particle is a whole grid, filled by a player who prefers good moves but does not always
+# make the best. When the real player calls a letter, particles that wanted it multiply.
 
 from libc.stdint cimport uint8_t, uint64_t
 from libc.string cimport memcmp, memcpy
@@ -61,7 +61,7 @@ cdef void weigh_moves(
     LineValues values, Turns turns, Board* board, int letter, int row, Options* options
 ) noexcept nogil:
     """List a player's options as it may see them, with the network's opinion of the best few."""
-    cdef float[SHORTLIST] worth, changes
+    cdef float[SHORTLIST] move_values, changes
     cdef IndexedMove[SHORTLIST] moves
     cdef float* value
     cdef float least = -NEVER
@@ -69,11 +69,13 @@ cdef void weigh_moves(
     list_options(values, board, turns.callers[board.placed + 1] == US, options)
     if not values.has_network:
         return
-    count = shortlist(values, board, options, letter, row, worth, moves)
-    for i in range(count if count > 1 else 0):
+    count = shortlist(values, board, options, letter, row, move_values, moves)
+    if count == 1:
+        return
+    for i in range(count):
         changes[i] = correction(values, turns, board, moves[i])
         least = min(least, changes[i])
-    for i in range(count if count > 1 else 0):
+    for i in range(count):
         option = 0
         while options.cells[option] != moves[i].cell:
             option += 1
@@ -104,29 +106,30 @@ def update_particles(
     cdef uint64_t rng = stream(seed, placed)
     cdef float[MAX_LETTERS] chances
     cdef double total = 0, reach = 0, offset = random_unit(&rng)
-    cdef int made = 0
+    cdef int made = 0, cell
     cdef Options options
     with nogil:
         board.placed = -1
         for i in range(count):
             weights[i], grid = 1, grids + i * area
             if turns.callers[placed] == US:
-                if turn_to(values, board, grid):
+                if switch_to(values, board, grid):
                     weigh_moves(values, turns, board, ANY, ANY, &options)
                     call_chances(&options, values.letters, tolerance, chances)
                 weights[i] = chances[letter]
             total += weights[i]
         board.placed = -1
         for i in range(count):    # systematic resampling: evenly spaced picks along the weights
-            reach = count + 1 if i == count - 1 else reach + weights[i] * count / total
+            reach += weights[i] * count / total
+            if i == count - 1:
+                reach = count + 1    # so that rounding cannot leave a pick over
             grid = grids + i * area
-            if made + offset < reach and turn_to(values, board, grid):
+            if made + offset < reach and switch_to(values, board, grid):
                 weigh_moves(values, turns, board, letter, row, &options)
             while made < count and made + offset < reach:
                 memcpy(updated + made * area, grid, area)
-                updated[
-                    made * area + likely_cell(values, board, &options, letter, row, tolerance, &rng)
-                ] = letter
+                cell = likely_cell(values, board, &options, letter, row, tolerance, &rng)
+                updated[made * area + cell] = letter
                 made += 1
     # Sorted, so that equal particles are weighed once.
     joined = (<char*>updated)[:count * area]
@@ -134,11 +137,9 @@ def update_particles(
     return b"".join(ordered), total / count
 
 
-cdef inline bint turn_to(LineValues values, Board* board, const uint8_t* grid) noexcept nogil:
+cdef inline bint switch_to(LineValues values, Board* board, const uint8_t* grid) noexcept nogil:
     """Set a board up, unless it already holds this grid. A `placed` of -1 marks an unused one."""
     if board.placed >= 0 and memcmp(board.cells, grid, values.size * values.size) == 0:
         return False
     set_up(values, board, grid)
     return True
-
-

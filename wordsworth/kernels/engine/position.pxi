@@ -31,7 +31,7 @@ cdef class Position:
         pass
 
     def ranked_moves(self, int letter, int row, int most, *, bint distinct=True):
-        """The best (value, cell, letter) one move deep; -1 is any letter or any row."""
+        """The best (value, cell, letter) one move deep; the letter and the row may be ANY."""
         cdef Options options
         cdef float[MAX_MOVES] values
         cdef IndexedMove[MAX_MOVES] moves
@@ -41,7 +41,7 @@ cdef class Position:
         if letter == ANY:
             self.adjust_root(&options)
         cdef int count = rank_moves(
-            self.values, &self.board, &options, letter, row, NEVER, most, distinct, values, moves
+            self.values, &self.board, &options, letter, row, NEVER, most, values, moves, distinct
         )
         return [(values[i], moves[i].cell, moves[i].letter) for i in range(count)]
 
@@ -50,9 +50,24 @@ cdef class Position:
         ranked = self.ranked_moves(letter, row, most)
         if not self.values.has_network:
             return ranked
-        return sorted([
-            (value + correction(self.values, self.turns, &self.board, IndexedMove(cell, each)), cell, each)
-            for value, cell, each in ranked
-        ], reverse=True)
+        cdef IndexedMove move
+        corrected = []
+        for value, move.cell, move.letter in ranked:
+            value += correction(self.values, self.turns, &self.board, move)
+            corrected.append((value, move.cell, move.letter))
+        return sorted(corrected, reverse=True)
 
+    def network_gradient(self, float[::1] gradient):
+        """Return the network's value of our grid, and add its derivatives to `gradient`.
 
+        Training does not call this. It lets a test check the backpropagation that training uses.
+        """
+        cdef LineValues values = self.values
+        cdef Activations activations
+        if not values.has_network:
+            raise ValueError("the values have no network")
+        cdef float value = evaluate_network(values, self.turns, US, &self.board, &activations)
+        add_gradient(
+            as_network(values.network), values.size, &activations, values.unit, as_network(gradient)
+        )
+        return value

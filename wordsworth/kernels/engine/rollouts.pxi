@@ -1,8 +1,8 @@
 # Rollouts: playing a position out greedily, many times, to compare moves.
 #
 # Two things cut the noise. Every move is tried on the same letters. And each rollout's luck, the
-# amount by which its letters were better than average by the line values, is taken off its score.
-# With a network, a rollout stops after a few turns and takes its word for the rest.
+# amount by which its letters were better than average by the line values, is taken off its score
+# (a control variate). With a network, a rollout stops after a few turns and the network values it.
 
 cimport cython
 from cpython.time cimport monotonic
@@ -41,7 +41,8 @@ cdef class Rollouts(Position):
         self.spite = spite / max(len(opponents), 1)
         self.particles = [particles for particles, _ in opponents]
         for player, (particles, trust) in enumerate(opponents, 1):
-            self.particle_counts[player] = count_particles(self.values, particles, self.board.placed)
+            count = count_particles(self.values, particles, self.board.placed)
+            self.particle_counts[player] = count
             self.particle_grids[player], self.trust[player] = <bytes>particles, trust
         self.arena = Arena()
         self.starts = <Board*>self.arena.take(self.players * sizeof(Board))
@@ -103,12 +104,13 @@ cdef class Rollouts(Position):
         list_options(self.values, board, calls_next, &self.options[player])
 
     cdef void adjust_root(self, Options* options) noexcept:
-        """Take off what each of our calls is worth to the opponents, over all the particles."""
+        """Take off what each of our calls is by_letter to the opponents, over all the particles."""
         cdef float[MAX_SIZE][MAX_LETTERS] gains    # by our row, which matters under follow_row
         cdef LineValues values = self.values
         cdef const Options* theirs
         cdef Board* board
-        cdef int player, particle, row, letter, i, rows = values.size if self.turns.follow_row else 1
+        cdef int player, particle, row, letter, i
+        cdef int rows = values.size if self.turns.follow_row else 1
         cdef float value
         memset(gains, 0, sizeof(gains))
         for player in range(1, self.players):
@@ -150,12 +152,12 @@ cdef class Rollouts(Position):
                 luck += self.another_calls(caller, point, &rng)
                 point = random_unit(&rng)
 
-        cdef float result = self.outlook(US) - luck
+        cdef float result = self.leaf_value(US) - luck
         for player in range(1, self.players):
-            result -= self.spite * self.outlook(player)
+            result -= self.spite * self.leaf_value(player)
         return result
 
-    cdef inline float outlook(self, int player) noexcept nogil:
+    cdef inline float leaf_value(self, int player) noexcept nogil:
         cdef Activations activations
         return evaluate_network(self.values, self.turns, player, &self.boards[player], &activations)
 
@@ -174,7 +176,7 @@ cdef class Rollouts(Position):
         cdef int letters = self.values.letters, player, letter, row
         cdef float[MAX_LETTERS] mixed
         cdef const float* chances = self.turns.chances
-        cdef const float* worth
+        cdef const float* by_letter
         cdef float luck = 0
         if caller != CHANCE:
             call_chances(&self.options[caller], letters, self.tolerance, mixed)
@@ -183,9 +185,9 @@ cdef class Rollouts(Position):
             chances = mixed
         letter = letter_at(chances, letters, point)
         for player in range(self.players):
-            worth = self.options[player].best
+            by_letter = self.options[player].best
             luck += (1 if player == US else -self.spite) * (
-                worth[letter] - weighted_sum(chances, worth, letters)
+                by_letter[letter] - weighted_sum(chances, by_letter, letters)
             )
         if caller == CHANCE:
             row = self.turns.chance_row(self.values.size, &self.options[US], rng)
@@ -204,7 +206,7 @@ cdef class Rollouts(Position):
                 self.make_best_move(player, letter, row)
 
     cdef inline IndexedMove make_best_move(self, int player, int letter, int row) noexcept nogil:
-        """Others go by line values alone: their grids are only particles."""
+        """Others go by line values alone: their grids are only inferred."""
         cdef Board* board = &self.boards[player]
         cdef const Options* options = &self.options[player]
         cdef IndexedMove move
@@ -217,5 +219,3 @@ cdef class Rollouts(Position):
             move.cell = options.cells[best_option(self.values, board, options, move.letter, row)]
         make_move(self.values, board, move.cell, move.letter)
         return move
-
-

@@ -10,17 +10,17 @@ from libc.string cimport memcpy, memset
 from wordsworth._core cimport MAX_CELLS, MAX_LINES, NO_LETTER
 from wordsworth.kernels.rng cimport letter_at, random_below, random_unit, stream
 
-cdef float TRACE = 0.7              # λ
+cdef float TABLE_LAMBDA = 0.7
 cdef float TABLE_RATE = 0.03
 cdef float PHASE_RATE = 0.001
-cdef float NEAR_BEST_CHANCE = 0.1   # of a move that is a little worse than the best
-cdef float WILD_CHANCE = 0.2        # of any move at all, in the opening, at the full rate
+cdef float NOISY_MOVE_CHANCE = 0.1     # of a move that is a little worse than the best
+cdef float RANDOM_MOVE_CHANCE = 0.2    # of any move at all, in the opening, at the full rate
 cdef int OPENING = 4
 
-cdef struct Remembered:
+cdef struct Experience:
     uint8_t[MAX_LINES] patterns
     uint64_t[MAX_LINES] states
-    float value      # as it was judged
+    float value      # as it was predicted
     float target     # the expected value of the position after it
 
 
@@ -37,7 +37,7 @@ cdef class TableTrainer:
     cdef float top_score
     cdef Board board
     cdef Options options
-    cdef Remembered[MAX_CELLS + 1] game    # by letters placed
+    cdef Experience[MAX_CELLS + 1] game    # by letters placed
 
     def __init__(self, LineValues values not None, rotation):
         cdef Turns turns
@@ -58,13 +58,13 @@ cdef class TableTrainer:
             turns, rng = self.rotation[number % len(self.rotation)], stream(seed, number)
             with nogil:
                 set_up(self.values, &self.board, blank)
-                self.play_game(turns, rate, &rng)
+                self.run_episode(turns, rate, &rng)
                 total += sum_of_lines(self.values, &self.board)
                 if rate:
                     self.learn(turns, rate)
         return total / max(len(numbers), 1)
 
-    cdef void play_game(self, Turns turns, float rate, uint64_t* rng) noexcept nogil:
+    cdef void run_episode(self, Turns turns, float rate, uint64_t* rng) noexcept nogil:
         cdef Options* options = &self.options
         cdef Board* board = &self.board
         cdef int letters = self.values.letters, turn, letter, row, chosen
@@ -81,49 +81,52 @@ cdef class TableTrainer:
                 self.game[turn].target = weighted_sum(turns.chances, options.best, letters)
             chosen = best_option(self.values, board, options, letter, row)
             # What being bound to a row cost, if anything.
-            self.game[turn].target += self.worth(chosen, letter) - options.best[letter]
+            self.game[turn].target += self.value_of(chosen, letter) - options.best[letter]
 
             if rate and row == ANY:
-                if turn < OPENING and random_unit(rng) < WILD_CHANCE * rate:
+                if turn < OPENING and random_unit(rng) < RANDOM_MOVE_CHANCE * rate:
                     chosen = random_below(rng, options.count)
-                    letter = letter_at(turns.chances, letters, random_unit(rng)) if ours else letter
-                elif random_unit(rng) < NEAR_BEST_CHANCE:
-                    self.stray(ours, &chosen, &letter, rng)
-            self.game[turn + 1].value = self.worth(chosen, letter)
+                    if ours:
+                        letter = letter_at(turns.chances, letters, random_unit(rng))
+                elif random_unit(rng) < NOISY_MOVE_CHANCE:
+                    self.explore(ours, &chosen, &letter, rng)
+            self.game[turn + 1].value = self.value_of(chosen, letter)
             make_move(self.values, board, options.cells[chosen], letter)
             memcpy(self.game[turn + 1].states, board.states, sizeof(board.states))
             memcpy(self.game[turn + 1].patterns, board.patterns, sizeof(board.patterns))
 
-    cdef inline float worth(self, int option, int letter) noexcept nogil:
+    cdef inline float value_of(self, int option, int letter) noexcept nogil:
         return self.options.values[option * self.values.stride + letter]
 
-    cdef void stray(self, bint any_letter, int* chosen, int* letter, uint64_t* rng) noexcept nogil:
+    cdef void explore(
+        self, bint any_letter, int* chosen, int* letter, uint64_t* rng
+    ) noexcept nogil:
         """Choose again, with noise on every move's value."""
         cdef float noise = self.top_score / 5, highest = NEVER, noisy
-        cdef float least = self.worth(chosen[0], letter[0]) - noise
+        cdef float least = self.value_of(chosen[0], letter[0]) - noise
         cdef int first = 0 if any_letter else letter[0], option, each
         cdef int last = self.values.letters if any_letter else first + 1
         for option in range(self.options.count):
             for each in range(first, last):
-                if self.worth(option, each) > least:
-                    noisy = self.worth(option, each) + noise * random_unit(rng)
+                if self.value_of(option, each) > least:
+                    noisy = self.value_of(option, each) + noise * random_unit(rng)
                     if noisy > highest:
                         highest, chosen[0], letter[0] = noisy, option, each
 
     cdef void learn(self, Turns turns, float rate) noexcept nogil:
         cdef int size = self.values.size, placed, line, place
         cdef float middle = self.top_score / 2, error = 0, step, turning
-        cdef const Remembered* position
+        cdef const Experience* position
         cdef Phase* phase
         cdef float* table
         for placed in range(turns.area - 1, 0, -1):
             position = &self.game[placed]
-            error = position.target - position.value + TRACE * error
+            error = position.target - position.value + TABLE_LAMBDA * error
             step = rate * max(-self.top_score, min(error, self.top_score))
             for line in range(2 * size):
                 if position.patterns[line] == 0:
                     continue    # a finished line is worth its score
-                place = line if line < size else line - size
+                place = place_of(size, line)
                 phase = self.values.phases(placed, turns.callers[placed] == US)
                 phase += place << size | position.patterns[line]
                 # The scale turns about the middle value, so that it does not fight the shift.
@@ -136,5 +139,3 @@ cdef class TableTrainer:
                     table[position.states[line]] += TABLE_RATE * step * phase.scale
                 phase.scale += turning
                 phase.shift += PHASE_RATE * step - middle * turning
-
-

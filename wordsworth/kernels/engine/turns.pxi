@@ -31,5 +31,3 @@ cdef class Turns:
         if self.follow_row:
             return ours.cells[random_below(rng, ours.count)] // size
         return ANY
-
-

@@ -12,12 +12,15 @@ from wordsworth.kernels.rng cimport letter_at, random_unit, scramble, stream
 from wordsworth.kernels.simd cimport bits_below, count_bits, lowest_bit
 
 
+cdef inline int stage_of(int placed, bint ours_next) noexcept nogil:
+    return 2 * placed + (1 if ours_next else 0)
+
+
 cdef class LineValues:
     """What the kinds of line values share. Make one of those, not this."""
 
     def add_network(self, float[::1] weights):
-        if weights.shape[0] != network_size():
-            raise ValueError("the weights are for another network")
+        as_network(weights)    # checks their number
         self.network, self.has_network = weights, True
         self.unit = max(self.ceiling(self.empty_line), 1) / 10
 
@@ -28,7 +31,8 @@ cdef class LineValues:
         self.phase_table = phases
 
     cdef inline Phase* phases(self, int placed, bint ours_next) noexcept nogil:
-        return <Phase*>&self.phase_table[0] + ((2 * placed + ours_next) * self.size << self.size)
+        cdef int stage = stage_of(placed, ours_next)
+        return <Phase*>&self.phase_table[0] + (stage * self.size << self.size)
 
     cdef uint64_t after(self, uint64_t state, int position, int letter) noexcept nogil:
         return 0
@@ -139,8 +143,8 @@ cdef class ComputedValues(LineValues):
 
     cdef CachedLine* look_up(self, uint64_t state) noexcept nogil:
         # Nearly empty lines are few and dear, so the many cheap ones may not evict them.
-        cdef bint dear = count_bits(state & <uint64_t>0x8080808080808080) - (8 - self.size) >= 4
-        cdef size_t slot = scramble(state) % CACHE_SLOTS + dear * CACHE_SLOTS
+        cdef int empty_cells = count_bits(state & <uint64_t>0x8080808080808080) - (8 - self.size)
+        cdef size_t slot = scramble(state) % CACHE_SLOTS + (CACHE_SLOTS if empty_cells >= 4 else 0)
         cdef CachedLine* cached = <CachedLine*>(self.cache + slot * self.slot_size)
         if cached.line != state:
             self.compute(state, cached)
@@ -180,5 +184,3 @@ cdef class ComputedValues(LineValues):
                     completed[position] = letter_at(self.chances, self.letters, random_unit(&rng))
             total += score_line(self.automaton, completed)
         return <double>total / self.samples
-
-

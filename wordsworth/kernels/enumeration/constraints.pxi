@@ -117,5 +117,3 @@ cdef class Constraints:
             if order == 0:
                 order = self.collation[text[transposed[cell]]] - self.collation[text[cell]]
         return order < 0
-
-

@@ -2,7 +2,7 @@
 #
 # A step takes its frontier a batch at a time, finds the words that fit each grid, and collects the
 # extended grids in the next frontier, which is exhausted whenever it fills. The order of results
-# depends on FRONTIER_SIZE and BATCH but not on the processor.
+# does not depend on the processor.
 
 cimport cython
 from libc.stdint cimport uint8_t, uint64_t
@@ -36,7 +36,9 @@ cdef class Enumerator:
     cdef uint8_t[OUTPUT_SIZE] output
     cdef size_t buffered, waited
 
-    def __init__(self, Program program not None, Constraints constraints not None, *, bint mirroring):
+    def __init__(
+        self, Program program not None, Constraints constraints not None, *, bint mirroring
+    ):
         cdef int step
         self.program, self.constraints, self.mirroring = program, constraints, mirroring
         self.mirror = Mirror(program) if mirroring else None
@@ -91,18 +93,19 @@ cdef class Enumerator:
         cdef Frontier* frontier = &self.frontiers[step]
         cdef const TrieData* trie = self.program.trie_of(step)
         cdef bint any_word = self.program.steps[step].filled[self.program.steps[step].entry] == 0
-        cdef size_t first = 0, lanes
+        cdef size_t first = 0, lanes, padded
         cdef bint walking
         while first < frontier.grids.count and not (self.declined or is_raised(self.stop)):
             lanes = min(frontier.grids.count - first, <size_t>BATCH)
             walking = any_word and lanes >= FEWEST_TO_WALK
             follow_tries(frontier, first, lanes)
-            find_allowed(self.program, self.frontiers, step, first, lanes, BATCH if walking else lanes)
+            padded = BATCH if walking else lanes
+            find_allowed(self.program, self.frontiers, step, first, lanes, padded)
             if step == 2 and self.mirroring:
                 self.mirror.break_ties(self.frontiers, first, lanes)
             if walking:
                 self.walker.walk(trie, frontier, first)
-                self.collect(step, True)
+                self.collect(step, walked=True)
             else:
                 self.scan(step, first, lanes)
             first += lanes
@@ -119,15 +122,17 @@ cdef class Enumerator:
         cdef size_t lane = 0
         while lane < lanes:
             lane = scan_words(trie, frontier, prefixes, first, lane, lanes, depths)
-            self.collect(step, False)
+            self.collect(step, walked=False)
         return 0
 
     cdef int collect(self, int step, bint walked) except -1 nogil:
         """Turn a step's hits into grids in the next frontier."""
         cdef Choices* grids = &self.frontiers[step + 1].grids
         cdef Hits* hits = &self.frontiers[step].hits
+        cdef size_t count
         while hits.firsts.count:
-            peel(hits, min(hits.firsts.count, FRONTIER_SIZE - grids.count, <size_t>PEELED), walked, grids)
+            count = min(hits.firsts.count, FRONTIER_SIZE - grids.count, <size_t>PEELED)
+            peel(hits, count, walked, grids)
             if grids.count == FRONTIER_SIZE:
                 self.exhaust(step + 1)
         return 0
@@ -138,7 +143,7 @@ cdef class Enumerator:
         for i in range(grids.count):
             self.spell(step, i)
             grids.parents[kept], grids.words[kept] = grids.parents[i], grids.words[i]
-            kept += self.constraints.admits(self.text, step)
+            kept += self.constraints.admits(self.text, step)    # branch-free
         grids.count = kept
 
     cdef inline void spell(self, int step, size_t grid) noexcept nogil:
@@ -157,7 +162,7 @@ cdef class Enumerator:
         for grid in range(self.frontiers[last].grids.count):
             twinned = self.mirroring and self.mirror.is_twinned(self.frontiers, last, grid)
             if not (self.listing or self.constraints.drops_transposes):
-                self.found += 1 + twinned
+                self.found += 2 if twinned else 1
                 continue
             self.spell(last, grid)
             self.emit(self.text)
@@ -186,5 +191,3 @@ cdef class Enumerator:
             self.declined |= not self.constraints.admits(self.text, 0)
         self.buffered = self.waited = 0
         return 0
-
-

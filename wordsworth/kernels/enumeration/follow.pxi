@@ -5,7 +5,8 @@ from libc.stdint cimport uint8_t
 from wordsworth._core cimport Node
 
 cdef enum:
-    NODE_STRIDE = FRONTIER_SIZE + 8  # between neighbouring entries' nodes; not a power of two, for the cache
+    # Between neighbouring entries' nodes. Not a power of two, for the cache's sake.
+    NODE_STRIDE = FRONTIER_SIZE + 8
     MOST_FOLLOWERS = 7
 
 
@@ -55,5 +56,3 @@ cdef void follow(Followers run, Choices grids, size_t start, size_t stop) noexce
         follow_exactly(run, 6, grids, start, stop)
     else:
         follow_exactly(run, MOST_FOLLOWERS, grids, start, stop)
-
-

@@ -42,7 +42,7 @@ cdef void add_follower(Program program, Frontier* frontiers, int index, int entr
     cdef const TrieData* words = program.trie_of(index - 1)
     cdef int depth = program.steps[index - 1].crossing[entry]
     cdef Followers one = Followers(
-        count=depth != NOT_CROSSED,
+        count=0 if depth == NOT_CROSSED else 1,
         nodes=program.entries[entry].trie.nodes,
         letters=words.spellings + max(depth, 0),
         word_length=words.length,
@@ -100,5 +100,3 @@ cdef void find_allowed(
         if padded > lanes:
             memset(&frontier.allowed.letters[depth][lanes], 0, (padded - lanes) * 4)
             memset(&frontier.allowed.upper_letters[depth][lanes], 0, (padded - lanes) * 4)
-
-

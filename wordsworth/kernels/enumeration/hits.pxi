@@ -54,5 +54,3 @@ cdef void peel(Hits* hits, size_t count, bint walked, Choices* into) noexcept no
         kept = add_hits(stack, kept, parents, words, rest)
     into.count += count
     hits.firsts.count = kept
-
-

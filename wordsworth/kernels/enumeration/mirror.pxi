@@ -18,6 +18,7 @@ cdef enum Orientation:
 
 
 @cython.final
+@cython.internal
 cdef class Mirror:
     cdef Arena arena
     cdef const TrieData* trie       # its first three depths are where words meet those columns
@@ -43,7 +44,8 @@ cdef class Mirror:
         starts = [0] * MAX_LETTERS
         for rank in range(trie.word_count):
             word = spelling(trie, rank)
-            self.pair_count += words_with[word[0]][word[1]] == 0
+            if words_with[word[0]][word[1]] == 0:
+                self.pair_count += 1
             words_with[word[0]][word[1]] += 1
             starts[word[0]] += 1
             self.pairs[rank], examples[self.pair_count - 1] = self.pair_count - 1, word
@@ -61,7 +63,8 @@ cdef class Mirror:
     cdef inline uint8_t orient(self, const Frontier* frontiers, size_t grid) noexcept nogil:
         """Of a grid in frontier 2, which has two words."""
         cdef size_t top = self.pairs[first_word(frontiers, grid)]
-        return self.orientations[top * self.pair_count + self.pairs[frontiers[2].grids.words[grid]]]
+        cdef size_t second = self.pairs[frontiers[2].grids.words[grid]]
+        return self.orientations[top * self.pair_count + second]
 
     cdef void drop_skipped(self, Frontier* frontiers) noexcept nogil:
         cdef Choices grids = frontiers[2].grids
@@ -70,27 +73,31 @@ cdef class Mirror:
         for grid in range(grids.count):
             keep = self.orient(frontiers, grid) != SKIPPED
             grids.parents[kept], grids.words[kept] = grids.parents[grid], grids.words[grid]
-            kept += keep
+            kept += keep    # branch-free
         frontiers[2].grids.count = kept
 
     cdef void break_ties(self, Frontier* frontiers, size_t first, size_t lanes) noexcept nogil:
         """Narrow the letters allowed to start the third words of a batch."""
+        cdef const uint8_t* top
         cdef uint64_t allowed
         cdef size_t lane
         for lane in range(lanes):
             if self.orient(frontiers, first + lane) == TIED:
-                allowed = self.no_commoner[spelling(self.trie, first_word(frontiers, first + lane))[2]]
+                top = spelling(self.trie, first_word(frontiers, first + lane))
+                allowed = self.no_commoner[top[2]]
                 frontiers[2].allowed.letters[0][lane] &= <uint32_t>allowed
                 frontiers[2].allowed.upper_letters[0][lane] &= allowed >> 32
 
-    cdef inline bint is_twinned(self, const Frontier* frontiers, int step, size_t grid) noexcept nogil:
+    cdef inline bint is_twinned(
+        self, const Frontier* frontiers, int step, size_t grid
+    ) noexcept nogil:
         while step > 3:
             grid = frontiers[step].grids.parents[grid]
             step -= 1
         cdef size_t start = frontiers[3].grids.parents[grid]
         cdef const uint8_t* top = spelling(self.trie, first_word(frontiers, start))
         cdef const uint8_t* third = spelling(self.trie, frontiers[3].grids.words[grid])
-        return (self.orient(frontiers, start) == TWINNED) | (third[0] != top[2])
+        return (self.orient(frontiers, start) == TWINNED) | (third[0] != top[2])    # branch-free
 
 
 cdef inline uint32_t first_word(const Frontier* frontiers, size_t grid) noexcept nogil:
@@ -105,6 +112,4 @@ cdef inline Orientation orientation_of(
         return TIED
     cdef uint64_t across = <uint64_t>words_with[a][b] * words_with[c][d]
     cdef uint64_t down = <uint64_t>words_with[a][c] * words_with[b][d]
-    return TWINNED if across < down + (b < c) else SKIPPED
-
-
+    return TWINNED if across < down + (b < c) else SKIPPED    # branch-free: b < c settles a draw

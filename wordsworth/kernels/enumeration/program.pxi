@@ -49,10 +49,11 @@ cdef class Program:
         for index, cells in enumerate(open_cells):
             waiting = cells[step.filled[index]:]
             step.crossing[index] = NOT_CROSSED
+            step[1].filled[index] = step.filled[index]
             if index != chosen and waiting and waiting[0] in word:
                 step.crossing[index] = word.index(waiting[0])
                 step.first_crossed = min(step.first_crossed, step.crossing[index])
-            step[1].filled[index] = step.filled[index] + (step.crossing[index] != NOT_CROSSED)
+                step[1].filled[index] += 1
         step[1].filled[chosen] = len(word)
 
     cdef inline const TrieData* trie_of(self, int step) noexcept nogil:
@@ -67,5 +68,3 @@ cdef class Program:
         if self.symmetric:
             for depth in range(entry.trie.length):
                 text[self.transposed[entry.open_cells[depth]]] = letters[depth]
-
-

@@ -1,4 +1,4 @@
-# What a word list looks like at a few positions only: the planner's raw material.
+# What a word list looks like at a few positions only: what a fill order is chosen from.
 
 from libc.stdint cimport uint8_t, uint32_t, uint64_t
 from libc.string cimport memset
@@ -19,7 +19,7 @@ def project(const uint8_t[::1] words, int length, positions, int letter_count):
     # A set of hashes. Now and then two readings collide, which an estimate can bear.
     cdef int hash_bits = 6 + int(count).bit_length()
     cdef Arena arena = Arena()
-    cdef uint8_t* seen = <uint8_t*>arena.take(<size_t>1 << hash_bits - 3)
+    cdef uint8_t* hashes = <uint8_t*>arena.take(<size_t>1 << hash_bits - 3)
     cdef uint32_t[MAX_LENGTH][MAX_LETTERS] tallies
     memset(tallies, 0, sizeof(tallies))
 
@@ -30,8 +30,8 @@ def project(const uint8_t[::1] words, int length, positions, int letter_count):
         for j in range(width):
             reading = reading * 67 + word[at[j]]
         slot = reading * <uint64_t>0x9E3779B97F4A7C15 >> 64 - hash_bits
-        if not seen[slot >> 3] >> (slot & 7) & 1:
-            seen[slot >> 3] |= 1 << (slot & 7)
+        if not hashes[slot >> 3] >> (slot & 7) & 1:
+            hashes[slot >> 3] |= 1 << (slot & 7)
             different += 1
             for j in range(width):
                 tallies[j][word[at[j]]] += 1
@@ -39,5 +39,3 @@ def project(const uint8_t[::1] words, int length, positions, int letter_count):
     cdef double whole = different or 1
     cdef size_t letters = min(letter_count, <int>MAX_LETTERS)
     return different, [[tallies[j][i] / whole for i in range(letters)] for j in range(width)]
-
-

@@ -12,8 +12,8 @@ from wordsworth.kernels.simd cimport (
 
 
 cdef inline size_t scan_exactly(
-    const TrieData* trie, Frontier* frontier, const Node* prefixes, size_t first, size_t lane, size_t lanes,
-    int depths, bint wide
+    const TrieData* trie, Frontier* frontier, const Node* prefixes, size_t first, size_t lane,
+    size_t lanes, int depths, bint wide
 ) noexcept nogil:
     cdef size_t stride = trie.stride, count = 0
     cdef size_t nearly_full = frontier.hit_room - trie.word_count // BLOCK - 1
@@ -42,7 +42,7 @@ cdef inline size_t scan_exactly(
             fitting = bits_below(zero_bytes(missing), min(stop - start, <uint32_t>BLOCK))
             hits.firsts.parents[count], hits.firsts.words[count] = first + lane, start
             hits.bits[count] = fitting
-            count += fitting != 0
+            count += fitting != 0    # branch-free
             start += BLOCK
         lane += 1
     frontier.hits.firsts.count = count
@@ -50,8 +50,8 @@ cdef inline size_t scan_exactly(
 
 
 cdef size_t scan_words(
-    const TrieData* trie, Frontier* frontier, const Node* prefixes, size_t first, size_t lane, size_t lanes,
-    int depths
+    const TrieData* trie, Frontier* frontier, const Node* prefixes, size_t first, size_t lane,
+    size_t lanes, int depths
 ) noexcept nogil:
     """Find the hits of a batch's grids from `lane` on, testing the words' last `depths` letters.
 
@@ -59,15 +59,13 @@ cdef size_t scan_words(
     """
     # Spelled out so that the usual cases are compiled on their own, with their loops unrolled.
     if trie.wide:
-        return scan_exactly(trie, frontier, prefixes, first, lane, lanes, depths, True)
+        return scan_exactly(trie, frontier, prefixes, first, lane, lanes, depths, wide=True)
     if depths == 2:
-        return scan_exactly(trie, frontier, prefixes, first, lane, lanes, 2, False)
+        return scan_exactly(trie, frontier, prefixes, first, lane, lanes, 2, wide=False)
     if depths == 3:
-        return scan_exactly(trie, frontier, prefixes, first, lane, lanes, 3, False)
+        return scan_exactly(trie, frontier, prefixes, first, lane, lanes, 3, wide=False)
     if depths == 4:
-        return scan_exactly(trie, frontier, prefixes, first, lane, lanes, 4, False)
+        return scan_exactly(trie, frontier, prefixes, first, lane, lanes, 4, wide=False)
     if depths == 5:
-        return scan_exactly(trie, frontier, prefixes, first, lane, lanes, 5, False)
-    return scan_exactly(trie, frontier, prefixes, first, lane, lanes, depths, False)
-
-
+        return scan_exactly(trie, frontier, prefixes, first, lane, lanes, 5, wide=False)
+    return scan_exactly(trie, frontier, prefixes, first, lane, lanes, depths, wide=False)

@@ -53,6 +53,7 @@ cdef void transpose(const uint32_t* masks, Vector* sets) noexcept nogil:
 
 
 @cython.final
+@cython.internal
 cdef class Walker:
     """Working memory for walks of tries with up to `word_count` words."""
 
@@ -163,5 +164,3 @@ cdef class Walker:
                 vector_load(sets + offsets[i]),
             )
         frontier.hits.firsts.count = count
-
-
