@@ -110,25 +110,63 @@ def test_the_network_matches_a_plain_one(game, seat, seed):
     turns = turns_against_chance(rules, seat, chances)
     position = engine.Position(values, turns, lines.cells(Grid.parse("/".join(rows))))
     ours_next = rules.callers[rules.size**2 - "".join(rows).count(".") + 1] == seat
-    judged = position.evaluated_moves(ANY, ANY, 4)
-    assert judged == position.evaluated_moves(ANY, ANY, 4) == sorted(judged, reverse=True)
-    found, cell, letter = judged[-1]
+    evaluated = position.evaluated_moves(ANY, ANY, 4)
+    assert evaluated == position.evaluated_moves(ANY, ANY, 4) == sorted(evaluated, reverse=True)
+    found, cell, letter = evaluated[-1]
     after = reference.written(rows, divmod(cell, rules.size), GREEK[letter])
     expected = plain_network(rules, after, ours_next, weights)
     assert found == pytest.approx(expected, rel=1e-3, abs=1e-2)
 
 
-def test_coaching_improves_play_on_the_same_line_values():
+def tables_of_weights():
+    """The indexes of each matrix, each table of biases, and the two parts of the output."""
+    sizes = [rows * units for inputs, units, *biases in LAYERS for rows in (inputs, *biases)]
+    return np.split(np.arange(engine.network_size()), np.cumsum([*sizes, 32]))
+
+
+@pytest.mark.parametrize("seat", [0, 1])
+@pytest.mark.parametrize(
+    "grid", ["s.../.ar./..e./t...", "store/w.t../o...r/.e.v./....d", "c.t/.../..e"]
+)
+def test_gradients_match_finite_differences(grid, seat):
+    grid, rng, step = Grid.parse(grid), np.random.default_rng(seat), 2**-6
+    rules = Rules(size=len(grid.rows), lexicon="common")
+    lines = lines_of(rules)
+    weights = rng.uniform(-0.3, 0.3, engine.network_size()).astype(np.float32)
+    values = engine.ComputedValues(lines.automaton, [1 / 26] * 26, no_phases(rules.size), 1, 0)
+    values.add_network(weights)
+    turns = turns_against_chance(rules, seat, [1 / 26] * 26)
+    position = engine.Position(values, turns, lines.cells(grid))
+    gradient, ignored = np.zeros_like(weights), np.zeros_like(weights)
+    value = position.network_gradient(gradient)
+
+    def slope(index, change):
+        before = weights[index]
+        weights[index] += change
+        moved = position.network_gradient(ignored)
+        weights[index] = before
+        return (moved - value) / change
+
+    for table in tables_of_weights():
+        slopes = np.array([(slope(index, step), slope(index, -step)) for index in table])
+        # The output is linear in one weight, but for kinks where a unit turns on or off.
+        smooth = np.abs(slopes[:, 0] - slopes[:, 1]) < 1e-3
+        expected = slopes[smooth].mean(axis=1)
+        assert np.abs(expected).max() > 0.01
+        np.testing.assert_allclose(gradient[table][smooth], expected, atol=2e-3)
+
+
+def test_training_improves_play_on_the_same_line_values():
     rules = Rules(size=4, lexicon="common")
     lines, weights = lines_of(rules), np.empty(engine.network_size(), np.float32)
     engine.initialise_network(weights, 1)
     values = make_values(lines, solved_table(lines, 0.3), no_phases(4), weights)
-    coach = engine.NetworkTrainer(
+    trainer = engine.NetworkTrainer(
         values, [turns_against_chance(rules, s, [1 / 26] * 26) for s in (0, 1)]
     )
-    before = coach.train(range(4000), 2, 0)
-    coach.train(range(8000), 1, 1)
-    assert coach.train(range(4000), 2, 0) > before + 0.4
+    before = trainer.train(range(4000), 2, 0)
+    trainer.train(range(8000), 1, 1)
+    assert trainer.train(range(4000), 2, 0) > before + 0.4
 
 
 def test_weights_of_another_size_are_refused():

@@ -4,10 +4,9 @@ Importing one from here gives the build that suits the processor. Both give the 
 WORDSWORTH_PORTABLE=1 forces the first.
 """
 
-import os
 from pathlib import Path
 
 from wordsworth import _core
 
-if _core.processor_runs_avx2() and os.environ.get("WORDSWORTH_PORTABLE", "0") in ("", "0"):
+if _core.uses_avx2():
     __path__.insert(0, str(Path(__file__).with_name("avx2")))

@@ -6,6 +6,10 @@
 cimport cython
 from libc.stdint cimport int32_t, uint8_t, uint16_t, uint32_t
 
+cdef extern from "core/codes.h" nogil:
+    void make_codes(const uint8_t*, size_t, uint16_t* codes, uint16_t* across, uint16_t* down)
+    void make_codes_avx2(const uint8_t*, size_t, uint16_t* codes, uint16_t* across, uint16_t* down)
+
 cdef enum:
     CHUNK = 64                   # grids
     CHUNK_CELLS = 25 * CHUNK
@@ -65,7 +69,6 @@ cdef class BulkScorer:
         return highest <= letters
 
     cdef void score_folded(self, const uint8_t* cells, size_t count, int32_t* out) noexcept nogil:
-        # Codes are made for runs from every cell, wanted or not, since such loops vectorise.
         cdef uint16_t[CHUNK_CELLS + 16] codes, across, down
         cdef const uint32_t* heads = self.heads
         cdef const uint8_t* tails = self.tails
@@ -73,12 +76,10 @@ cdef class BulkScorer:
         cdef const uint16_t* columns = down
         cdef size_t i, line
         cdef int32_t total
-        for i in range(25 * count):
-            codes[i] = cells[i] & 31
-        for i in range(25 * count - 2):
-            across[i] = codes[i] << 10 | codes[i + 1] << 5 | codes[i + 2]
-        for i in range(25 * count - 10):
-            down[i] = codes[i] << 10 | codes[i + 5] << 5 | codes[i + 10]
+        if avx2_chosen:
+            make_codes_avx2(cells, 25 * count, codes, across, down)
+        else:
+            make_codes(cells, 25 * count, codes, across, down)
         for i in range(count):
             total = 0
             for line in range(5):

@@ -1,9 +1,13 @@
-# Whether the AVX2 builds can run. This module asks, because it is built for any processor.
+# Choosing between the portable and the AVX2 code. This module does, as it runs on any processor.
+
+import os
 
 cdef extern from "core/processor.h":
     bint has_avx2_level()
 
+cdef bint avx2_chosen = has_avx2_level() and os.environ.get("WORDSWORTH_PORTABLE", "0") in ("", "0")
 
-def processor_runs_avx2():
-    """Whether the processor and the system support all that an AVX2 build may use."""
-    return has_avx2_level()
+
+def uses_avx2():
+    """Whether AVX2 code can run here, and WORDSWORTH_PORTABLE does not forbid it."""
+    return avx2_chosen
