@@ -9,7 +9,17 @@ CYTHON_FILES := $(wildcard wordsworth/*.pyx wordsworth/*.pxd wordsworth/kernels/
 HEADERS := $(wildcard wordsworth/kernels/*.h wordsworth/kernels/*/*.h)
 MODULES := $(subst /,.,$(basename $(filter %.pyx,$(CYTHON_FILES))))
 
-.PHONY: demo build test lint docs bench clean
+# Python itself is not instrumented, so the sanitizer's library is loaded ahead of it.
+SANITIZED := build/sanitize
+SANITIZING = PYTHONPATH="$(CURDIR)/$(SANITIZED)/lib" PYTHONMALLOC=malloc \
+	LD_PRELOAD="$(shell $(CC) -print-file-name=libasan.so)" \
+	ASAN_OPTIONS=detect_leaks=0:malloc_context_size=2 UBSAN_OPTIONS=print_stacktrace=1
+# Kernels run up to a hundred times slower there, so this leaves out the tests of long runs.
+SANITIZED_TESTS ?= --numprocesses auto -k 'not improves and not unbiased' \
+	$(patsubst %,tests/test_%.py,kernels network particles scoring search) \
+	$(addprefix tests/test_squares.py::test_,best_and_random_match_brute_force the_largest_size)
+
+.PHONY: demo build test lint docs sanitize bench clean
 
 demo: build
 	$(BIN)/wordsworth squares --distinct --min-score 60 --random 3
@@ -30,6 +40,13 @@ lint: .venv/tools build
 
 docs: .venv/tools build
 	$(BIN)/sphinx-build -W --keep-going -q docs build/docs
+
+# The kernels' tests under AddressSanitizer and UndefinedBehaviorSanitizer. Needs GCC on Linux.
+sanitize: .venv/tools
+	WORDSWORTH_SANITIZE=1 $(BIN)/python setup.py --quiet build --build-base $(SANITIZED) \
+		--build-lib $(SANITIZED)/lib
+	$(SANITIZING) WORDSWORTH_PORTABLE=0 $(BIN)/pytest --quiet --capture=sys $(SANITIZED_TESTS)
+	$(SANITIZING) WORDSWORTH_PORTABLE=1 $(BIN)/pytest --quiet --capture=sys $(SANITIZED_TESTS)
 
 bench: .venv/tools build
 	$(BIN)/pytest benchmarks --benchmark-columns=min,median,rounds

@@ -37,13 +37,23 @@ else:
 if sys.platform == "darwin":  # one command may compile for Arm too
     AVX2_FLAGS = [word for flag in AVX2_FLAGS for word in ("-Xarch_x86_64", flag)]
 
+LINK_FLAGS = []
+if os.environ.get("WORDSWORTH_SANITIZE"):  # set by `make sanitize`
+    LINK_FLAGS = ["-fsanitize=address,undefined,float-cast-overflow"]
+    FLAGS += [*LINK_FLAGS, "-fno-sanitize-recover=all", "-fno-wrapv", "-O1", "-g1"]
+
 IS_64_BIT = sys.maxsize > 2**32
 TARGETS_X86_64 = IS_64_BIT and sysconfig.get_platform().endswith(("x86_64", "amd64", "universal2"))
 
 
 def portable_build(name: str) -> Extension:
-    source = name.replace(".", "/") + ".pyx"
-    return Extension(name, [source], include_dirs=["wordsworth/kernels"], extra_compile_args=FLAGS)
+    return Extension(
+        name,
+        [name.replace(".", "/") + ".pyx"],
+        include_dirs=["wordsworth/kernels"],
+        extra_compile_args=FLAGS,
+        extra_link_args=LINK_FLAGS,
+    )
 
 
 def avx2_build(portable: Extension) -> Extension:
@@ -58,6 +68,7 @@ def avx2_build(portable: Extension) -> Extension:
         include_dirs=portable.include_dirs,
         depends=[*portable.sources, *portable.depends],
         extra_compile_args=FLAGS + AVX2_FLAGS,
+        extra_link_args=LINK_FLAGS,
     )
 
 
