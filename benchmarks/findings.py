@@ -6,11 +6,11 @@ from collections.abc import Callable
 from typing import Any
 
 from wordsworth import Grid, Rules, hint, make_strategy, play_game, run_match, score
-from wordsworth.engine.plans import best_arrangement
+from wordsworth.engine.annealing import best_arrangement
 from wordsworth.grid import cell_name
 from wordsworth.intervals import Interval, mean_interval
 from wordsworth.session.state import LEVELS
-from wordsworth.tournament.results import Tally
+from wordsworth.tournament.tallies import Tally
 
 SEED = 2026  # no training or tuning used it
 CALLERS = {"uniform": "random", "english": "english-random"}

@@ -112,11 +112,11 @@ def test_merged_lists_keep_the_highest_score():
 
 def test_options_settle_ambiguous_files():
     pairs = "ice age\nhot potato\n"
-    with pytest.raises(InputError, match="--form"):
+    with pytest.raises(InputError, match="`form`"):
         load(pairs)
     assert list(load(pairs, form="definitions")) == ["hot", "ice"]
     russian = "мир\nдом\n".encode("koi8-r")
-    with pytest.raises(InputError, match="--encoding"):
+    with pytest.raises(InputError, match="`encoding`"):
         load(russian)
     assert list(load(russian, encoding="koi8-r")) == ["дом", "мир"]
     assert "ada" in load(FILES["system dictionary"][0], capitals="words")

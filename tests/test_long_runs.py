@@ -14,7 +14,7 @@ import pytest
 from helpers import DATA, start, wait_until
 
 from wordsworth import count_squares, find_squares, load_games, run_tournament
-from wordsworth.squares.ordering import Plan
+from wordsworth.squares.ordering import FillOrder
 
 LISTING = "squares --format line --threads 1 --checkpoint saved --output"
 # Saving after every batch makes a kill land in the middle, however fast the machine is.
@@ -89,16 +89,16 @@ def test_a_damaged_checkpoint_is_refused(run, damage):
     assert run(line).refused("damaged")
 
 
-@pytest.mark.parametrize("replanned", [False, True])
-def test_a_version_1_checkpoint_goes_on_even_under_another_plan(replanned, monkeypatch):
+@pytest.mark.parametrize("reordered", [False, True])
+def test_a_version_1_checkpoint_goes_on_even_under_another_order(reordered, monkeypatch):
     shutil.copy(DATA / "checkpoint-v1.json", "saved")
     assert 0 < saved()["count"] < 1_787_056
-    if replanned:
+    if reordered:
 
         def upwards(part, lead=()):
-            return Plan(tuple(dict.fromkeys([*lead, 4, 3, 2, 1, 0])), 1e9)
+            return FillOrder(tuple(dict.fromkeys([*lead, 4, 3, 2, 1, 0])), 1e9)
 
-        monkeypatch.setattr("wordsworth.squares.tasks.plan", upwards)
+        monkeypatch.setattr("wordsworth.squares.tasks.choose_order", upwards)
     assert count_squares(checkpoint="saved") == 1_787_056
 
 

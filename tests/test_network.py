@@ -14,10 +14,10 @@ from samples import GREEK, small_games
 from wordsworth import Grid, Rules
 from wordsworth.engine.callers import turns_against_chance
 from wordsworth.engine.graph import no_phases
-from wordsworth.engine.situation import ANY
 from wordsworth.engine.valuation import make_values, solved_table
 from wordsworth.game.lines import lines_of
 from wordsworth.kernels import engine
+from wordsworth.kernels.engine import ANY
 
 CHANCES = dict(zip(GREEK, (0.2, 0.5, 0.3), strict=False))
 PADDING = [0] * (8 - len(CHANCES))  # the kernels work on eight letters at a time

@@ -10,10 +10,10 @@ from samples import GREEK, small_games
 
 from wordsworth import Grid, Rules, View, _core, hint, make_strategy
 from wordsworth.engine.callers import predict_calls, turns_against_chance
-from wordsworth.engine.situation import ANY, EVERY_MOVE
 from wordsworth.engine.valuation import evaluator_values, solved_values
 from wordsworth.game.lines import lines_of
 from wordsworth.kernels import engine
+from wordsworth.kernels.engine import ANY, MAX_MOVES
 
 CHANCES = dict(zip(GREEK, (0.2, 0.5, 0.3), strict=False))
 
@@ -44,7 +44,7 @@ def test_expectimax_matches_brute_force(game, method, depth, seat):
     with evaluator_values(lines, method, chances, 0).borrow() as values:
         turns = turns_against_chance(rules, seat, chances)
         search = engine.Expectimax(values, turns, lines.cells(Grid.parse("/".join(rows))))
-        moves = [move[1:] for move in search.ranked_moves(ANY, ANY, EVERY_MOVE, distinct=False)]
+        moves = [move[1:] for move in search.ranked_moves(ANY, ANY, MAX_MOVES, distinct=False)]
         found = search.search(
             moves, depth, pruning=True, all_exact=True, most_nodes=2**60, deadline=math.inf
         )
@@ -66,7 +66,7 @@ def test_pruning_keeps_the_value(game, method, depth, seat):
     with evaluator_values(lines, method, chances, 7).borrow() as values:
         turns = turns_against_chance(rules, seat, chances)
         search = engine.Expectimax(values, turns, lines.cells(Grid.parse("/".join(rows))))
-        moves = [move[1:] for move in search.ranked_moves(ANY, ANY, EVERY_MOVE, distinct=False)]
+        moves = [move[1:] for move in search.ranked_moves(ANY, ANY, MAX_MOVES, distinct=False)]
         full, all_nodes = (
             search.search(
                 moves, depth, pruning=False, all_exact=True, most_nodes=2**60, deadline=math.inf

@@ -71,7 +71,7 @@ def expected_or_refused(scores, pattern, options):
     covered = "".join(reference.entries(list(map("".join, marked)), options.get("diagonals")))
     loose = zip(pattern.replace("/", ""), itertools.chain(*marked), strict=True)
     if not covered or any(cell == "." and mark not in covered for cell, mark in loose):
-        with pytest.raises(InputError, match="--pattern"):
+        with pytest.raises(InputError, match="`pattern`"):
             count_squares(Lexicon(scores), pattern=pattern, **options)
         return None
     return reference.squares(scores, pattern, **options)

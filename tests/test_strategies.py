@@ -42,8 +42,8 @@ VARIANTS = {
 def test_every_strategy_plays_every_variant_legally_and_repeatably(name, variant, monkeypatch):
     if name == "ismcts":
         pytest.importorskip("pyspiel")
-    monkeypatch.setattr("wordsworth.engine.plans.STEPS", 500)
-    monkeypatch.setattr("wordsworth.engine.plans.STEPS_WITHOUT_GRAPH", 10)
+    monkeypatch.setattr("wordsworth.engine.annealing.STEPS", 500)
+    monkeypatch.setattr("wordsworth.engine.annealing.STEPS_WITHOUT_GRAPH", 10)
     rules, spec = Rules(**VARIANTS[variant]), QUICK.get(name, name)
     first, second = (play_game(*[spec] * rules.players, seed=5, rules=rules) for _ in range(2))
     assert first.forfeit is None

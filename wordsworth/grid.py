@@ -2,19 +2,36 @@
 
 from __future__ import annotations
 
+import operator
 import re
-from typing import TYPE_CHECKING
+from collections.abc import Callable
+from typing import ClassVar, Protocol
 
-from wordsworth.errors import IllegalMoveError, InputError, whole_number
-from wordsworth.lexicon.alphabet import lower
-
-if TYPE_CHECKING:
-    from rich.text import Text
+from wordsworth._core import MAX_LENGTH
+from wordsworth.errors import IllegalMoveError, InputError
+from wordsworth.text import lower
+from wordsworth.validation import whole_number
 
 EMPTY, BLOCK = ".", "#"
-MAX_SIDE = 15
+MAX_SIDE = MAX_LENGTH
 
+#: A place in a grid: its row, then its column, both from 0.
 Cell = tuple[int, int]
+
+
+class Display(Protocol):
+    """What shows a grid to people."""
+
+    def for_rich(self, grid: Grid) -> object: ...
+    def as_html(self, grid: Grid) -> str: ...
+
+
+def as_cell(cell: Cell) -> Cell:
+    try:
+        row, column = cell
+        return operator.index(row), operator.index(column)
+    except (TypeError, ValueError):
+        raise InputError(f"a cell is (row, column), not {cell!r}") from None
 
 
 def column_name(column: int) -> str:
@@ -29,12 +46,23 @@ def cell_name(cell: Cell) -> str:
 class Grid:
     """An unchanging rectangle of letters, empty cells (.) and blocks (#).
 
-    Make one with `Grid.parse` or `Grid.empty`. `grid[row, column]` is a cell's character.
+    `grid[row, column]` is a cell's character, and `str(grid)` is the rows joined by /. A grid
+    draws itself in notebooks and with `rich.print`.
+
+    Args:
+        text: The rows, as for `Grid.parse`.
+
+    Example:
+        >>> grid = Grid.parse("CAT/a../b.#")
+        >>> grid.columns[0], grid[0, 2]
+        ('cab', 't')
     """
 
     __slots__ = ("_text", "_width")
     _text: str
     _width: int
+    # The package supplies this, from a layer above.
+    _load_display: ClassVar[Callable[[], Display]]
 
     def __init__(self, text: str) -> None:
         if not isinstance(text, str):
@@ -60,11 +88,20 @@ class Grid:
 
     @classmethod
     def parse(cls, text: str) -> Grid:
-        """Read rows joined by / or by line breaks, in any letter case."""
+        """Read rows joined by / or by line breaks, in any letter case.
+
+        Args:
+            text: Such as "cat/a../b.#". Sides are 2 to 15 cells.
+        """
         return cls(text)
 
     @classmethod
     def empty(cls, size: int | tuple[int, int] = 5) -> Grid:
+        """A grid of empty cells.
+
+        Args:
+            size: The side of a square, or (rows, columns).
+        """
         sides = tuple(size) if isinstance(size, tuple | list) else (size, size)
         if len(sides) != 2:
             raise InputError(f"a size is a number or (rows, columns), not {size!r}")
@@ -73,31 +110,44 @@ class Grid:
 
     @property
     def shape(self) -> tuple[int, int]:
+        """The number of rows, then of columns."""
         return (len(self._text) + 1) // (self._width + 1), self._width
 
     @property
     def rows(self) -> tuple[str, ...]:
+        """Each row as text, from the top."""
         return tuple(self._text.split("/"))
 
     @property
     def columns(self) -> tuple[str, ...]:
+        """Each column as text, from the left."""
         return tuple(self._text[column :: self._width + 1] for column in range(self._width))
 
     @property
     def empty_cells(self) -> list[Cell]:
-        """In reading order."""
+        """The cells that hold neither a letter nor a block, in reading order."""
         stride = self._width + 1
         return [divmod(at, stride) for at, letter in enumerate(self._text) if letter == EMPTY]
 
     @property
     def is_full(self) -> bool:
+        """Whether no cell is empty."""
         return EMPTY not in self._text
 
     def transposed(self) -> Grid:
+        """The grid whose rows are this one's columns."""
         return unchecked_grid("/".join(self.columns), self.shape[0])
 
     def with_letter(self, cell: Cell, letter: str) -> Grid:
-        """A copy with a letter written in an empty cell."""
+        """A copy with a letter written in an empty cell.
+
+        Args:
+            cell: Where it goes, as (row, column).
+            letter: One letter, in either case.
+
+        Raises:
+            IllegalMoveError: If the cell is taken, or outside the grid.
+        """
         if not (isinstance(letter, str) and len(letter) == 1 and letter.isalpha()):
             raise InputError(f"{letter!r} is not a letter")
         try:
@@ -109,7 +159,7 @@ class Grid:
         return unchecked_grid(self._text[:at] + lower(letter) + self._text[at + 1 :], self._width)
 
     def _offset(self, cell: Cell) -> int:
-        row, column = cell
+        row, column = as_cell(cell)
         at = row * (self._width + 1) + column
         if row < 0 or not 0 <= column < self._width or at >= len(self._text):
             raise IndexError(f"cell {cell} is outside the {self.shape[0]}x{self._width} grid")
@@ -130,15 +180,11 @@ class Grid:
     def __repr__(self) -> str:
         return f"Grid.parse({self._text!r})"
 
-    def __rich__(self) -> Text:
-        from wordsworth.game import drawing  # it scores, and scoring needs Grid
-
-        return drawing.for_terminal(self, drawing.default_score(self))
+    def __rich__(self) -> object:
+        return Grid._load_display().for_rich(self)
 
     def _repr_html_(self) -> str:
-        from wordsworth.game import drawing
-
-        return drawing.for_notebook(self, drawing.default_score(self))
+        return Grid._load_display().as_html(self)
 
 
 def unchecked_grid(text: str, width: int) -> Grid:

@@ -9,7 +9,13 @@ Z = 1.959964
 
 
 class Interval(NamedTuple):
-    """A value with the bounds of its 95% interval."""
+    """An estimate, with the bounds of its 95% interval.
+
+    Attributes:
+        value: The estimate.
+        low: The lower bound.
+        high: The upper bound.
+    """
 
     value: float
     low: float
@@ -25,9 +31,8 @@ def mean_interval(sample: Sequence[float]) -> Interval | None:
         return Interval(mean, mean, mean)
     # The quantile's series in 1/freedom, which is good to 1% from three degrees of freedom.
     series = Z + 2.372 / freedom + 2.823 / freedom**2 + 2.556 / freedom**3
-    error = (
-        {1: 12.706, 2: 4.303}.get(freedom, series) * statistics.stdev(sample) / len(sample) ** 0.5
-    )
+    quantile = {1: 12.706, 2: 4.303}.get(freedom, series)
+    error = quantile * statistics.stdev(sample) / len(sample) ** 0.5
     return Interval(mean, mean - error, mean + error)
 
 

@@ -1,6 +1,29 @@
-"""Showing text that came from outside."""
+"""Text: the one spelling in which letters are kept, and how they and other words are shown."""
+
+import unicodedata
+
+
+def lower(text: str, *, turkish: bool = False) -> str:
+    """Spell text the way that words are stored: composed, in lower case, with one sigma."""
+    if text.isascii() and not turkish:
+        return text.lower()
+    text = unicodedata.normalize("NFC", text).replace("İ", "i")
+    if turkish:
+        text = text.replace("I", "ı")
+    return unicodedata.normalize("NFC", text.lower().replace("ς", "σ"))
+
+
+def capital(letter: str) -> str:
+    """A letter for display: in upper case, unless that would widen it or lose which it is."""
+    upper = letter.upper()
+    return upper if upper.lower() == letter else letter
 
 
 def printable(text: str) -> str:
     """Spell out control characters, so that text from a file cannot steer the terminal."""
     return "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in text)
+
+
+def counted(count: int, noun: str) -> str:
+    """Such as "1 grid" or "2,500 grids"."""
+    return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"

@@ -3,8 +3,9 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from wordsworth._core import NO_LETTER
 from wordsworth.errors import IllegalMoveError
-from wordsworth.game.lines import NO_LETTER, lines_of
+from wordsworth.game.lines import lines_of
 from wordsworth.game.records import make_move
 from wordsworth.game.rules import Rules
 from wordsworth.game.state import Game, Move, View
@@ -37,7 +38,8 @@ def legal_actions(game: Game) -> list[int]:
 
 
 def observation_shape(rules: Rules) -> tuple[int, int, int]:
-    return 2 + (rules.players - 1) * rules.open_grids, rules.size**2, len(rules.alphabet)
+    open_grids = rules.players - 1 if rules.open_grids else 0
+    return 2 + open_grids, rules.size**2, len(rules.alphabet)
 
 
 def observation(view: View) -> NDArray[np.int8]:
@@ -60,7 +62,7 @@ def rewards(game: Game) -> list[float]:
         return [0.0] * players
     if players == 1:
         return [float(game.scores[0])]
-    shares = [(seat in winners) / len(winners) for seat in range(players)]
+    shares = [1 / len(winners) if seat in winners else 0.0 for seat in range(players)]
     return [(share * players - 1) / (players - 1) for share in shares]
 
 

@@ -3,10 +3,10 @@
 import random
 from typing import Any
 
-from wordsworth.errors import whole_number
 from wordsworth.extras import import_extra
 from wordsworth.game.state import View
 from wordsworth.grid import Cell
+from wordsworth.validation import whole_number
 
 EXPLORATION = 1.0
 
@@ -39,7 +39,9 @@ class Ismcts:
         evaluator = self._mcts.RandomRolloutEvaluator(1, generator)
         settings = EXPLORATION * game.max_utility(), self.simulations
         if view.rules.players == 1:  # nothing is hidden, and ISMCTS refuses such games
-            bot = self._mcts.MCTSBot(game, *settings, evaluator, False, generator)
+            bot = self._mcts.MCTSBot(
+                game, *settings, evaluator, solve=False, random_state=generator
+            )
         else:
             bot = self._ismcts.ISMCTSBot(game, evaluator, *settings, random_state=generator)
             bot.set_resampler(lambda s, seat: s.resample_from_infostate(seat, self.rng.random))
@@ -53,7 +55,8 @@ class Ismcts:
         known = {view.seat: view.grid} | view.visible_grids
         placed = rules.size**2 - len(view.grid.empty_cells)
         while True:
-            seat, turn = state.game.to_move, len(state.game.calls) - bool(state.game.pending_letter)
+            seat, calls = state.game.to_move, len(state.game.calls)
+            turn = calls - 1 if state.game.pending_letter else calls
             if (seat, turn) == (view.seat, placed):
                 return state
             letter = view.calls[turn].letter

@@ -10,11 +10,13 @@ from wordsworth.adapters import encoding
 from wordsworth.extras import import_extra
 from wordsworth.game.letters import letter_chances
 from wordsworth.game.lines import lines_of
-from wordsworth.game.rules import Rules
+from wordsworth.game.rules import Rules, as_rules
 from wordsworth.game.state import Game
 from wordsworth.grid import cell_name
+from wordsworth.kernels.engine import MAX_PLAYERS
 from wordsworth.strategies.protocol import take_turn
 from wordsworth.strategies.registry import Spec, make_strategy
+from wordsworth.validation import python_seed
 
 __all__ = ["StrategyBot", "make_game"]
 
@@ -32,7 +34,7 @@ _PARAMETERS = {
 }
 
 
-def _game_type(solo: bool) -> Any:
+def _game_type(*, solo: bool) -> Any:
     kind = pyspiel.GameType
     return kind(
         short_name="wordsworth_solo" if solo else "wordsworth",
@@ -44,7 +46,7 @@ def _game_type(solo: bool) -> Any:
         else kind.Information.IMPERFECT_INFORMATION,
         utility=kind.Utility.GENERAL_SUM if solo else kind.Utility.ZERO_SUM,
         reward_model=kind.RewardModel.TERMINAL,
-        max_num_players=1 if solo else 6,
+        max_num_players=1 if solo else MAX_PLAYERS,
         min_num_players=1 if solo else 2,
         provides_information_state_string=True,
         provides_information_state_tensor=False,
@@ -70,7 +72,7 @@ class WordsworthGame(pyspiel.Game):  # type: ignore[misc]
             utility_sum=None if solo else 0.0,
             max_game_length=rules.size**2 * rules.players,
         )
-        super().__init__(_game_type(solo), info, params or {})
+        super().__init__(_game_type(solo=solo), info, params or {})
 
     def _rules_from(self, params: dict[str, Any]) -> Rules:
         options: dict[str, Any] = {"players": self.usual_players} | _PARAMETERS | params
@@ -85,7 +87,8 @@ class WordsworthGame(pyspiel.Game):  # type: ignore[misc]
         return self.rules.callers.count(None)
 
     def make_py_observer(self, iig_obs_type: Any = None, params: Any = None) -> "_Observer":
-        return _Observer(self.rules, bool(iig_obs_type and iig_obs_type.perfect_recall))
+        perfect_recall = bool(iig_obs_type and iig_obs_type.perfect_recall)
+        return _Observer(self.rules, perfect_recall=perfect_recall)
 
 
 class SoloGame(WordsworthGame):
@@ -93,8 +96,12 @@ class SoloGame(WordsworthGame):
 
 
 def make_game(rules: Rules) -> Any:
-    """The OpenSpiel game for any rules, including those that no parameter string can give."""
-    return WordsworthGame(rules=rules)
+    """The OpenSpiel game for any rules, including those that no parameter string can give.
+
+    Args:
+        rules: The variant to play.
+    """
+    return WordsworthGame(rules=as_rules(rules))
 
 
 class WordsworthState(pyspiel.State):  # type: ignore[misc]
@@ -158,7 +165,7 @@ class WordsworthState(pyspiel.State):  # type: ignore[misc]
 
 
 class _Observer:
-    def __init__(self, rules: Rules, perfect_recall: bool) -> None:
+    def __init__(self, rules: Rules, *, perfect_recall: bool) -> None:
         shape, self._perfect_recall = encoding.observation_shape(rules), perfect_recall
         self.tensor = np.zeros(np.prod(shape), np.float32)
         self.dict = {"observation": self.tensor.reshape(shape)}
@@ -177,11 +184,16 @@ class _Observer:
 
 
 class StrategyBot(pyspiel.Bot):  # type: ignore[misc]
-    """One of our strategies as an OpenSpiel bot. It sees only its own seat's view."""
+    """One of our strategies as an OpenSpiel bot. It sees only its own seat's view.
+
+    Args:
+        spec: A class or a name, as for `make_strategy`.
+        seed: Makes its games repeatable.
+    """
 
     def __init__(self, spec: Spec, *, seed: int | None = None) -> None:
         super().__init__()
-        self._spec, self._rng = spec, random.Random(seed)
+        self._spec, self._rng = spec, random.Random(python_seed(seed))
         self.restart()
 
     def restart(self) -> None:

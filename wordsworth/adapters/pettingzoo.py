@@ -6,10 +6,10 @@ from typing import Any, ClassVar
 import numpy as np
 
 from wordsworth.adapters import encoding
-from wordsworth.errors import one_of
 from wordsworth.extras import import_extra
 from wordsworth.game.rules import Rules, as_rules
 from wordsworth.game.state import Game
+from wordsworth.validation import one_of
 
 __all__ = ["env"]
 
@@ -19,7 +19,14 @@ _wrappers = import_extra("pettingzoo.utils.wrappers", "pettingzoo")
 
 
 def env(rules: Rules | None = None, *, render_mode: str | None = None) -> Any:
-    """Agents are player_0 and up. `env.unwrapped.game` is the Game, for its views and scores."""
+    """Make an AEC environment, whose agents are player_0 and up.
+
+    `env.unwrapped.game` is the Game, for its views and scores.
+
+    Args:
+        rules: By default the usual ones.
+        render_mode: "ansi" makes `render` return the grids as text; "human" prints every move.
+    """
     return _wrappers.OrderEnforcingWrapper(WordsworthEnv(rules, render_mode))
 
 

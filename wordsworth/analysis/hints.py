@@ -3,28 +3,39 @@
 from typing import NamedTuple
 
 from wordsworth.analysis.appraisal import appraise
-from wordsworth.engine.callers import CHANCE, US
 from wordsworth.engine.effort import Effort
 from wordsworth.engine.graph import line_graph
-from wordsworth.engine.situation import situation_of
-from wordsworth.errors import InputError, whole_number
-from wordsworth.game.letters import LetterModel, letter_chances
+from wordsworth.engine.situation import Situation, situation_of
+from wordsworth.errors import InputError
+from wordsworth.game.letters import Frequencies, letter_chances
 from wordsworth.game.lines import lines_of
 from wordsworth.game.rules import Rules
-from wordsworth.game.scoring import grid_and_rules, kernel_seed, refuse_blocks
+from wordsworth.game.scoring import grid_and_rules, refuse_blocks
 from wordsworth.game.state import View
 from wordsworth.grid import Grid
 from wordsworth.kernels import engine
+from wordsworth.kernels.engine import ANY, CHANCE, US
+from wordsworth.validation import kernel_seed, whole_number
 
 ROLLOUTS, ROLLOUTS_WITHOUT_GRAPH = 12_000, 2_000
 
 
 class Hint(NamedTuple):
+    """A move that `hint` suggests.
+
+    Attributes:
+        letter: What to call, or the letter that was given.
+        row: The row to write it in, from 0.
+        column: The column, from 0.
+        expected: The final score to expect, with good play from there on.
+        words: The words that it aims at.
+    """
+
     letter: str
     row: int
     column: int
-    expected: float  # the final score, with good play from here on
-    words: tuple[str, ...]  # that it aims at
+    expected: float
+    words: tuple[str, ...]
 
 
 def usual_rollouts(rules: Rules) -> int:
@@ -37,7 +48,7 @@ def hint(
     letter: str | None = None,
     row: int | None = None,
     seat: int | None = None,
-    frequencies: LetterModel | None = None,
+    frequencies: Frequencies | None = None,
     rules: Rules | None = None,
     seconds: float | None = None,
     rollouts: int | None = None,
@@ -46,9 +57,26 @@ def hint(
 ) -> list[Hint]:
     """The best calls or, given a `letter`, the best cells for it; best first.
 
-    Others are expected to call by `frequencies`: English ones, or the die's for a lone player.
-    `row` is the caller's under `follow_row`. With more than two players, `seat` tells when your
-    next call comes; without it, that is straight after this letter.
+    Hints aim at your own score, and are exact with four empty cells or fewer.
+
+    Args:
+        grid: Your Grid, or its text.
+        letter: What someone else called. Without it, the call is yours.
+        row: The caller's row, from 0, under `follow_row`.
+        seat: Yours, from 0. With more than two players it tells when your next call comes;
+            without it, that is straight after this letter.
+        frequencies: How the others call, as for `evaluate`. By default "english", or as the die
+            does for a lone player.
+        rules: By default the usual ones for the grid's size.
+        seconds: How long to spend on rollouts.
+        rollouts: How many games to play out in all: by default 12,000, or 2,000 for 6×6. With
+            `seconds` too, the first limit reached holds.
+        threads: How many to think on.
+        seed: Chooses the rollouts' letters; None for fresh ones.
+
+    Example:
+        >>> hint("store/water/oth.r/reeve/erred")[0]
+        Hint(letter='e', row=2, column=3, expected=100.0, words=('other', 'reeve'))
     """
     grid, rules = grid_and_rules(grid, rules)
     refuse_blocks(grid)
@@ -57,22 +85,17 @@ def hint(
     if row is not None:
         row = whole_number("row", row, 0, rules.size - 1)
         if letter is None or not rules.follow_row:
-            raise InputError("a row goes with a letter, under the follow-row rule")
-    situation = situation_of(View(rules, 0, grid, (), {}, (row,)), letter)
+            raise InputError("`row` goes with `letter`, under `follow_row`")
+    if seat is not None and letter is not None:
+        seat = whole_number("seat", seat, 0, rules.players - 1)
+    view = View(rules, seat=0, grid=grid, calls=(), visible_grids={}, called_rows=(row,))
+    situation = situation_of(view, letter)
     effort = Effort.of(seconds, rollouts, threads, unit="rollouts", usual=usual_rollouts(rules))
     if frequencies is None:
         frequencies = "english" if rules.players > 1 else rules.die
     chances = letter_chances(frequencies, rules.lexicon)
 
-    turn, period = rules.size**2 - situation.empty_cells, max(rules.players, 2)
-    if seat is None or letter is None:
-        ours = [
-            (later - turn - (letter is not None)) % period == 0 for later in range(rules.size**2)
-        ]
-    else:
-        seat = whole_number("seat", seat, 0, rules.players - 1)
-        ours = [caller == seat for caller in rules.callers]
-    callers = [US if mine else CHANCE for mine in ours]
+    callers = [US if ours else CHANCE for ours in _our_calls(situation, seat)]
     turns = engine.Turns(callers, chances, follow_row=rules.follow_row and rules.players > 1)
 
     with appraise(situation, turns, chances, effort.threads, kernel_seed(seed)) as appraisal:
@@ -83,3 +106,13 @@ def hint(
             for move, value in zip(moves, expected, strict=True)
         ]
     return sorted(hints, key=lambda each: -each.expected)
+
+
+def _our_calls(situation: Situation, seat: int | None) -> list[bool]:
+    """For each turn of the game, whether we call it."""
+    rules, calling = situation.rules, situation.letter == ANY
+    if seat is not None and not calling:
+        return [caller == seat for caller in rules.callers]
+    next_call = situation.placed if calling else situation.placed + 1
+    period = max(rules.players, 2)
+    return [(turn - next_call) % period == 0 for turn in range(rules.size**2)]

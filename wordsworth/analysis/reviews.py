@@ -1,37 +1,59 @@
 """Going over a game: what each move cost, and what the letters could have made."""
 
-from collections.abc import Callable
 from typing import NamedTuple
 
 from wordsworth.analysis.appraisal import appraise
 from wordsworth.analysis.hints import usual_rollouts
+from wordsworth.engine.annealing import best_arrangement
 from wordsworth.engine.callers import predict_calls, turns_against_chance
 from wordsworth.engine.effort import Effort
-from wordsworth.engine.plans import best_arrangement
 from wordsworth.engine.situation import situation_of
-from wordsworth.errors import InputError, whole_number
+from wordsworth.errors import InputError
 from wordsworth.game.records import GameRecord
-from wordsworth.game.scoring import kernel_seed, score
+from wordsworth.game.scoring import score
 from wordsworth.game.state import Game, Move
 from wordsworth.grid import Grid
+from wordsworth.progress import OnProgress, reporter
+from wordsworth.validation import kernel_seed, whole_number
 
 RESTARTS = 12
 
 
 class ReviewedMove(NamedTuple):
-    turn: int  # from 0
-    called: bool  # whether the seat chose the letter
+    """One move of a `Review`.
+
+    Attributes:
+        turn: Which of the seat's moves it was, from 0.
+        called: Whether the seat chose the letter.
+        played: The move that was made.
+        best: The best move found, which may be the same.
+        cost: The expected final points that were lost by not making that one.
+    """
+
+    turn: int
+    called: bool
     played: Move
     best: Move
-    cost: float  # in expected final points
+    cost: float
 
 
 class Review(NamedTuple):
+    """What `review` found.
+
+    Attributes:
+        seat: Whose game it is about.
+        moves: All that seat's moves, the costliest first.
+        grid: Its grid, as played.
+        score: That grid's total.
+        best_grid: The best grid found with the same letters.
+        best_score: That grid's total.
+    """
+
     seat: int
-    moves: tuple[ReviewedMove, ...]  # the costliest first
+    moves: tuple[ReviewedMove, ...]
     grid: Grid
     score: int
-    best_grid: Grid  # the best found from the same letters
+    best_grid: Grid
     best_score: int
 
 
@@ -42,20 +64,34 @@ def review(
     rollouts: int | None = None,
     threads: int = 1,
     seed: int | None = 0,
-    progress: Callable[[int, int], object] | None = None,
+    progress: OnProgress | None = None,
 ) -> Review:
-    """Constraints one seat's moves by its own expected score, knowing only what it knew then."""
+    """Weigh one seat's moves by its own expected score, knowing only what it knew then.
+
+    Args:
+        record: The game, from `play_game` or `load_games`.
+        seat: Whose moves, from 0.
+        rollouts: How many games to play out for each move: by default 4,000, or 666 for 6×6.
+        threads: How many to think on.
+        seed: Chooses the rollouts' letters; None for fresh ones.
+        progress: Called with the steps done and the steps in all.
+
+    Example:
+        >>> from wordsworth import Rules, play_game
+        >>> found = review(play_game("random", "greedy", seed=1, rules=Rules(size=3)))
+        >>> len(found.moves), found.best_score > found.score
+        (9, True)
+    """
     if not isinstance(record, GameRecord):
         raise InputError("review takes one GameRecord, such as load_games(path)[0]")
-    rules, seed = record.rules, kernel_seed(seed)
+    rules, seed, report = record.rules, kernel_seed(seed), reporter(progress)
     seat = whole_number("seat", seat, 0, rules.players - 1)
     effort = Effort.of(None, rollouts, threads, unit="rollouts", usual=usual_rollouts(rules) // 3)
     positions = [(game, move) for game, move in record.positions() if move.seat == seat]
     moves = []
     for turn, (game, move) in enumerate(positions):
         moves.append(_review_move(game, move, turn, effort, kernel_seed(seed + turn)))
-        if progress:
-            progress(turn + 1, len(positions) + 1)
+        report(turn + 1, len(positions) + 1)
     grid = record.replay().grids[seat]
     best = best_arrangement(grid, rules, RESTARTS, seed)
     worst_first = tuple(sorted(moves, key=lambda move: -move.cost))
@@ -73,7 +109,10 @@ def _review_move(game: Game, move: Move, turn: int, effort: Effort, seed: int) -
         expected = appraisal.expected(moves, effort)
         best = moves[expected.index(max(expected))]
         # Measured afresh: the best of many noisy estimates flatters itself.
-        ours, theirs = appraisal.expected([played, best], effort) if best != played else (0, 0)
-    cell, letter = best if theirs > ours else played
+        of_played = of_best = 0.0
+        if best != played:
+            of_played, of_best = appraisal.expected([played, best], effort)
+    cell, letter = best if of_best > of_played else played
     better = Move(move.seat, rules.alphabet[letter], divmod(cell, rules.size))
-    return ReviewedMove(turn, game.pending_letter is None, move, better, max(0.0, theirs - ours))
+    called, cost = game.pending_letter is None, max(0.0, of_best - of_played)
+    return ReviewedMove(turn, called=called, played=move, best=better, cost=cost)

@@ -6,18 +6,27 @@ from operator import ne
 from typing import NamedTuple
 
 from wordsworth import _core
-from wordsworth.errors import InputError, whole_number
+from wordsworth.errors import InputError
 from wordsworth.game.letters import letter_chances
 from wordsworth.grid import MAX_SIDE
 from wordsworth.lexicon.alphabet import encode
 from wordsworth.lexicon.lexicon import Lexicon, as_lexicon
 from wordsworth.storage import StrPath
+from wordsworth.validation import boolean, instance_of, whole_number
 
 
 class Stability(NamedTuple):
+    """One word's place in `stable_words`.
+
+    Attributes:
+        word: The word.
+        neighbours: How many other words it can become.
+        weight: The sum, over those, of the product of their letters' frequencies.
+    """
+
     word: str
     neighbours: int
-    weight: float  # the sum, over its neighbours, of the product of their letters' frequencies
+    weight: float
 
 
 def stable_words(
@@ -28,7 +37,20 @@ def stable_words(
     weighted: bool = False,
     top: int | None = None,
 ) -> list[Stability]:
-    """Rank words by their neighbours: the other words that differ in at most `edits` letters."""
+    """Rank words by their neighbours: the other words that differ in at most `edits` letters.
+
+    Args:
+        lexicon: The words: a Lexicon, a bundled list's name or a file's path.
+        length: Of the words to rank.
+        edits: How many letters may change.
+        weighted: Rank by how likely the neighbours' letters are, not by their number.
+        top: Return only so many.
+
+    Example:
+        >>> stable_words("knuth", edits=2, top=1)
+        [Stability(word='cares', neighbours=256, weight=...)]
+    """
+    weighted = boolean("weighted", weighted)
     lexicon, length = as_lexicon(lexicon), whole_number("length", length, 1, MAX_SIDE)
     edits = min(whole_number("edits", edits, 1), length)
     top = None if top is None else whole_number("top", top, 1)
@@ -43,9 +65,19 @@ def stable_words(
 
 
 def neighbours(word: str, lexicon: Lexicon | StrPath = "standard", *, edits: int = 1) -> list[str]:
-    """The words that differ from `word`, which need not be one, in 1 to `edits` letters."""
+    """The words that differ from `word`, which need not be one, in 1 to `edits` letters.
+
+    Args:
+        word: Any letters.
+        lexicon: The words: a Lexicon, a bundled list's name or a file's path.
+        edits: How many letters may change.
+
+    Example:
+        >>> neighbours("heart", "common")
+        ['heard', 'hears']
+    """
     lexicon, edits = as_lexicon(lexicon), whole_number("edits", edits, 1)
-    spelled = lexicon.spell(word)
+    spelled = lexicon.spell(instance_of("word", word, str))
     if not spelled.isalpha():
         raise InputError(f"{word!r} is not a word: it must be letters only")
     return [w for w in _words(lexicon, len(spelled)) if 0 < sum(map(ne, w, spelled)) <= edits]

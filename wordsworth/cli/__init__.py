@@ -10,17 +10,16 @@ from collections.abc import Sequence
 
 import click
 
-from wordsworth import __version__
-from wordsworth.cli.terminal import note
+from wordsworth.cli.terminal import BAD_INPUT, FAILURE, INTERRUPTED, note, with_flags
 from wordsworth.errors import WordsworthError, WorkerError
 from wordsworth.kernels import enumeration
+from wordsworth.version import __version__
 
 # Each is a module here, imported only when it is run.
 COMMANDS = (
     "squares", "words", "stable", "score", "play", "hint", "review",
     "strategies", "match", "tournament", "plan", "train",
 )  # fmt: skip
-NOTHING_FOUND, BAD_INPUT, FAILURE, INTERRUPTED = 1, 2, 3, 130
 
 
 class _Commands(click.Group):
@@ -28,10 +27,14 @@ class _Commands(click.Group):
         return list(COMMANDS)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in COMMANDS:
-            return None
-        command: click.Command = importlib.import_module(f"wordsworth.cli.{cmd_name}").command
-        return command
+        return _command_named(cmd_name)
+
+
+def _command_named(name: str) -> click.Command | None:
+    if name not in COMMANDS:
+        return None
+    command: click.Command = importlib.import_module(f"wordsworth.cli.{name}").command
+    return command
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
@@ -42,9 +45,15 @@ def wordsworth() -> None:
 
 def run(arguments: Sequence[str]) -> int:
     """Run a command, turning every expected failure into one line and an exit status."""
+
+    def in_its_terms(message: object) -> str:
+        return with_flags(str(message), _command_named(arguments[0]))
+
     try:
         with warnings.catch_warnings():
-            warnings.showwarning = lambda message, *_, **__: note(f"warning: {message}")
+            warnings.showwarning = lambda message, *_, **__: note(
+                f"warning: {in_its_terms(message)}"
+            )
             with wordsworth.make_context("wordsworth", list(arguments) or ["--help"]) as context:
                 status = wordsworth.invoke(context)
         sys.stdout.flush()
@@ -59,7 +68,7 @@ def run(arguments: Sequence[str]) -> int:
     except click.ClickException as error:
         return _fail(" ".join(error.format_message().split()), BAD_INPUT)
     except WordsworthError as error:
-        return _fail(str(error), FAILURE if isinstance(error, WorkerError) else BAD_INPUT)
+        return _fail(in_its_terms(error), FAILURE if isinstance(error, WorkerError) else BAD_INPUT)
     except MemoryError:
         return _fail("out of memory", FAILURE)
     except OSError as error:

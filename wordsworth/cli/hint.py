@@ -1,20 +1,22 @@
 """wordsworth hint"""
 
 import json
-from typing import Any
 
 import click
 
 from wordsworth.analysis.hints import hint
-from wordsworth.cli.rule_options import from_one, rule_options, text_or_json
+from wordsworth.cli.options import (
+    optional_from_one,
+    text_or_json,
+)
+from wordsworth.cli.rule_options import Variant, rule_options
 from wordsworth.cli.screens import advice
 from wordsworth.cli.terminal import console
-from wordsworth.game.rules import DICE, Rules
-from wordsworth.grid import Grid
+from wordsworth.game.letters import DICE, Die
 
 
 @click.command("hint")
-@click.argument("grid")
+@click.argument("text", metavar="GRID")
 @click.option("--letter", metavar="L", help="Someone else called this: where should it go?")
 @click.option("--row", type=int, metavar="N", help="The caller's row, with --follow-row.")
 @click.option("--seat", type=int, metavar="N", help="Yours, from 1, with more than two players.")
@@ -26,11 +28,30 @@ from wordsworth.grid import Grid
 @click.option("--threads", type=int, default=1, metavar="N")
 @text_or_json
 @rule_options
-def command(grid: Grid, rules: Rules, top: int | None, style: str, **given: Any) -> None:
+def command(
+    text: str,
+    letter: str | None,
+    row: int | None,
+    seat: int | None,
+    frequencies: Die | None,
+    top: int | None,
+    seconds: float | None,
+    threads: int,
+    style: str,
+    variant: Variant,
+) -> None:
     """Suggest moves for a grid, such as ...../...../..s../...e./..... (a dot is empty)."""
-    given["row"] = from_one("--row", given["row"], rules.size)
-    given["seat"] = from_one("--seat", given["seat"], rules.players)
-    hints = hint(grid, rules=rules, **given)
+    grid, rules = variant.grid_and_rules(text)
+    hints = hint(
+        grid,
+        letter=letter,
+        row=optional_from_one("--row", row, rules.size),
+        seat=optional_from_one("--seat", seat, rules.players),
+        frequencies=frequencies,
+        rules=rules,
+        seconds=seconds,
+        threads=threads,
+    )
     if style == "json":
         moves = [each._asdict() | {"expected": round(each.expected, 3)} for each in hints[:top]]
         print(json.dumps({"grid": str(grid), "moves": moves}, ensure_ascii=False))

@@ -1,21 +1,22 @@
 """wordsworth match"""
 
 import dataclasses
-from functools import partial
-from typing import Any
+from pathlib import Path
 
 import click
 from rich.columns import Columns
 from rich.text import Text
 
-from wordsworth.cli.contest import contest_options, hold
+from wordsworth.cli.contest import Contest, contest_options
+from wordsworth.cli.rule_options import Variant, rule_options
 from wordsworth.cli.terminal import console
-from wordsworth.game import drawing
+from wordsworth.game import display
 from wordsworth.game.records import GameRecord, make_move
 from wordsworth.game.scoring import score
 from wordsworth.grid import cell_name
-from wordsworth.lexicon.alphabet import capital
-from wordsworth.text import printable
+from wordsworth.progress import OnProgress
+from wordsworth.text import capital, printable
+from wordsworth.tournament.results import Results
 from wordsworth.tournament.running import MATCH_GAMES, run_match
 
 
@@ -24,15 +25,30 @@ from wordsworth.tournament.running import MATCH_GAMES, run_match
 @click.option("--games", type=int, help=f"Default: {MATCH_GAMES}, or 1 with --show.")
 @click.option("--show", is_flag=True, help="Show the first game, move by move.")
 @contest_options
-def command(strategies: tuple[str, ...], games: int | None, show: bool, **given: Any) -> None:
+@rule_options
+def command(
+    strategies: tuple[str, ...], games: int | None, show: bool, contest: Contest, variant: Variant
+) -> None:
     """Play games between strategies, such as: wordsworth match expert sleepy"""
-    if show and given["style"] != "table" and not given["output"]:
-        raise click.UsageError(f"--show with --format {given['style']} needs --output")
-    if games is None:
-        games = 1 if show else MATCH_GAMES
-    if len(strategies) > 2 and given["rules"].players == 2:
-        given["rules"] = dataclasses.replace(given["rules"], players=len(strategies))
-    hold(partial(run_match, *strategies, games=games), given, _show if show else None)
+    if show and contest.style != "table" and not contest.output:
+        raise click.UsageError(f"--show with --format {contest.style} needs --output")
+    usual_games, rules = 1 if show else MATCH_GAMES, variant.rules()
+    if len(strategies) > 2 and rules.players == 2:
+        rules = dataclasses.replace(rules, players=len(strategies))
+
+    def play(save: Path | None, progress: OnProgress) -> Results:
+        return run_match(
+            *strategies,
+            games=usual_games if games is None else games,
+            seed=contest.seed,
+            rules=rules,
+            workers=contest.workers,
+            executor=contest.executor,
+            save=save,
+            progress=progress,
+        )
+
+    contest.hold(play, _show if show else None)
 
 
 def _show(record: GameRecord) -> None:
@@ -50,7 +66,7 @@ def _show(record: GameRecord) -> None:
         }
         panels = [
             Text(f"{names[seat]}: {cell_name(turn[seat]) if seat in turn else '-'}\n")
-            + drawing.for_terminal(grid, score(grid, rules=rules))
+            + display.as_text(grid, score(grid, rules=rules))
             for seat, grid in enumerate(game.grids)
         ]
         screen.print(Columns(panels, padding=(1, 3)), "")

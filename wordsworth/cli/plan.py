@@ -1,15 +1,20 @@
 """wordsworth plan"""
 
 import json
-from typing import Any
 
 import click
 
-from wordsworth.cli.rule_options import from_one, rule_options, text_or_json
+from wordsworth.cli.options import (
+    from_one,
+    seed_option,
+    text_or_json,
+    threads_option,
+)
+from wordsworth.cli.rule_options import Variant, rule_options
 from wordsworth.cli.terminal import ProgressBar, console
 from wordsworth.engine.plans import RESTARTS, plan
-from wordsworth.game import drawing
-from wordsworth.game.rules import DICE, Rules
+from wordsworth.game import display
+from wordsworth.game.letters import DICE, Die
 from wordsworth.game.scoring import score
 
 
@@ -23,17 +28,33 @@ from wordsworth.game.scoring import score
     help="How the others call; default uniform.",
 )
 @click.option("--restarts", type=int, default=RESTARTS, show_default=True, metavar="N")
-@click.option("--seed", type=int, default=0, metavar="N", help="Default: 0.")
-@click.option("--threads", type=int, metavar="N", help="Default: all cores.")
+@seed_option
+@threads_option
 @text_or_json
 @rule_options
-def command(rules: Rules, seat: int, style: str, **given: Any) -> None:
+def command(
+    seat: int,
+    frequencies: Die,
+    restarts: int,
+    seed: int,
+    threads: int | None,
+    style: str,
+    variant: Variant,
+) -> None:
     """Search for the best fixed plan: the same letters in the same cells, every game."""
+    rules = variant.rules()
     with ProgressBar("Planning") as bar:
-        index = from_one("--seat", seat, rules.players) or 0
-        best = plan(rules, seat=index, progress=bar.count, **given)
+        best = plan(
+            rules,
+            seat=from_one("--seat", seat, rules.players),
+            frequencies=frequencies,
+            restarts=restarts,
+            seed=seed,
+            threads=threads,
+            progress=bar.count,
+        )
     if style == "json":
         print(json.dumps({"grid": str(best.grid), "expected": best.expected}, ensure_ascii=False))
     else:
-        console().print(drawing.for_terminal(best.grid, score(best.grid, rules=rules)), "")
+        console().print(display.as_text(best.grid, score(best.grid, rules=rules)), "")
         print(f"Expected score {best.expected:.4f}. Play it as fixed:plan={best.grid}")

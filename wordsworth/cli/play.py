@@ -2,24 +2,21 @@
 
 import shlex
 import sys
-from typing import Any
 
 import click
-from click.core import ParameterSource
 from rich.console import Console, RenderableType
 from rich.text import Text
 
 from wordsworth.cli import screens
-from wordsworth.cli.rule_options import RULE_NAMES, from_one, rule_options
+from wordsworth.cli.options import optional_from_one
+from wordsworth.cli.rule_options import Variant, any_rule_was_given, rule_options
 from wordsworth.cli.terminal import console
 from wordsworth.cli.typed_moves import read_move
 from wordsworth.errors import IllegalMoveError, InputError
-from wordsworth.game.rules import Rules
 from wordsworth.grid import Grid, cell_name
-from wordsworth.lexicon.alphabet import capital
 from wordsworth.session.saves import Choices, open_session
 from wordsworth.session.state import LEVELS, USUAL_LEVEL, Session
-from wordsworth.text import printable
+from wordsworth.text import capital, printable
 
 
 @click.command("play")
@@ -35,27 +32,32 @@ from wordsworth.text import printable
 @click.option("--new", is_flag=True, help="Start a game even if the last one is unfinished.")
 @click.option("--seed", type=int, metavar="N", help="Makes the computer repeatable.")
 @rule_options
-def command(rules: Rules, **given: Any) -> None:
+def command(
+    level: str | None,
+    seat: int | None,
+    paper: bool,
+    save: str | None,
+    new: bool,
+    seed: int | None,
+    variant: Variant,
+) -> None:
     """Play against the computer. An unfinished game resumes where it stopped."""
-    source = click.get_current_context().get_parameter_source
-    chose_rules = any(
-        source(name) is ParameterSource.COMMANDLINE for name in [*RULE_NAMES, "words"]
-    )
+    rules = variant.rules()
     choices = Choices(
-        rules if chose_rules else None,
-        given["level"],
-        from_one("--seat", given["seat"], rules.players),
-        given["seed"],
-        given["paper"] or None,
+        rules=rules if any_rule_was_given() else None,
+        level=level,
+        seat=optional_from_one("--seat", seat, rules.players),
+        seed=seed,
+        paper=paper or None,
     )
-    session, terminal = open_session(choices, given["save"], given["new"]), console()
+    session, terminal = open_session(choices, save, new=new), console()
     try:
         _converse(session, terminal)
     except EOFError:
         terminal.print()
     finally:
         if session.path and session.path.exists() and not session.game.is_over:
-            again = f" --save {shlex.quote(given['save'])}" if given["save"] else ""
+            again = f" --save {shlex.quote(save)}" if save else ""
             terminal.print(printable(f"Saved. To go on: wordsworth play{again}"), soft_wrap=True)
 
 
@@ -69,8 +71,10 @@ def _ask(prompt: str) -> str:
 
 
 def _converse(session: Session, terminal: Console) -> None:
-    opening = "Resuming your game; --new starts another." if session.game.moves else ""
-    opening = opening or screens.rules_in_brief(session.rules)
+    if session.game.moves:
+        opening = "Resuming your game; --new starts another."
+    else:
+        opening = screens.rules_in_brief(session.rules)
     message: RenderableType | None = Text(f"{opening} Type help for more.")
     while True:
         told = _catch_up(session)
@@ -119,7 +123,7 @@ def _obey(line: str, session: Session) -> RenderableType | None:
             raise InputError("There is no move of yours to take back.")
         where = "" if session.paper else f" in {cell_name(move.cell)}"
         return Text(f"Took back {capital(move.letter)}{where}.")
-    session.move(*read_move(line, session.rules, session.game.pending_letter, session.paper))
+    session.move(*read_move(line, session.rules, session.game.pending_letter, paper=session.paper))
     return None
 
 

@@ -7,18 +7,17 @@ import click
 from rich.columns import Columns
 
 from wordsworth.analysis.reviews import Review, review
-from wordsworth.cli.rule_options import from_one, text_or_json
+from wordsworth.cli.options import from_one, optional_from_one, text_or_json, threads_option
 from wordsworth.cli.screens import titled_grid
 from wordsworth.cli.terminal import ProgressBar, console
 from wordsworth.errors import InputError
 from wordsworth.game.records import GameRecord, read_games_file
 from wordsworth.game.state import Move
 from wordsworth.grid import cell_name
-from wordsworth.lexicon.alphabet import capital
 from wordsworth.parallel.pool import worker_count
 from wordsworth.session.saves import latest_game
 from wordsworth.session.state import PERSON
-from wordsworth.text import printable
+from wordsworth.text import capital, printable
 
 WORTH_A_MENTION = 0.05
 
@@ -28,7 +27,7 @@ WORTH_A_MENTION = 0.05
 @click.option("--game", type=int, default=1, metavar="N", help="Which of the file's; default 1.")
 @click.option("--seat", type=int, metavar="N", help="Whose moves, from 1; default yours, or 1.")
 @click.option("--top", type=click.IntRange(min=1), default=5, metavar="N", help="Default: 5.")
-@click.option("--threads", type=int, metavar="N", help="Default: all cores.")
+@threads_option
 @text_or_json
 def command(
     file: str | None, game: int, seat: int | None, top: int, threads: int | None, style: str
@@ -42,8 +41,8 @@ def command(
     saved = read_games_file(path)
     if not saved.records:
         raise InputError(f"{path} holds no game")
-    record = saved.records[from_one("--game", game, len(saved.records)) or 0]
-    seat = from_one("--seat", seat, record.rules.players)
+    record = saved.records[from_one("--game", game, len(saved.records))]
+    seat = optional_from_one("--seat", seat, record.rules.players)
     if seat is None:
         seat = record.players.index(PERSON) if PERSON in record.players else 0
     if saved.header.get("paper") and record.players[seat] == PERSON:

@@ -1,19 +1,56 @@
 """The options that choose a variant of the game, the same for every game command."""
 
-import dataclasses
-import functools
 import re
-from typing import Any
+from dataclasses import dataclass, fields
 
 import click
+from click.core import ParameterSource
 
-from wordsworth.cli.word_options import Command, with_options, word_options
-from wordsworth.errors import whole_number
-from wordsworth.game.rules import DICE, SCORINGS, Rules
+from wordsworth.cli.options import option_group
+from wordsworth.cli.word_options import word_options
+from wordsworth.game.letters import DICE, Die
+from wordsworth.game.rules import SCORINGS, USUAL_PLAYERS, USUAL_SIZE, Rules, Scoring
 from wordsworth.game.scoring import game_size
 from wordsworth.grid import Grid
+from wordsworth.lexicon import Lexicon
 
-RULE_NAMES = [field.name for field in dataclasses.fields(Rules)]
+
+@dataclass(frozen=True)
+class Variant:
+    """The rule options as given. Without a size, a grid that the command reads may set it."""
+
+    size: int | None
+    players: int
+    points: dict[int, int] | None
+    scoring: Scoring
+    random_first: bool
+    open_grids: bool
+    follow_row: bool
+    die: Die
+    lexicon: Lexicon
+
+    def rules(self, *, size: int = USUAL_SIZE) -> Rules:
+        return Rules(
+            size=size if self.size is None else self.size,
+            players=self.players,
+            points=self.points,
+            scoring=self.scoring,
+            random_first=self.random_first,
+            open_grids=self.open_grids,
+            follow_row=self.follow_row,
+            die=self.die,
+            lexicon=self.lexicon,
+        )
+
+    def grid_and_rules(self, text: str) -> tuple[Grid, Rules]:
+        grid = Grid.parse(self.lexicon.spell(text))
+        return grid, self.rules(size=game_size(grid))
+
+
+def any_rule_was_given() -> bool:
+    source = click.get_current_context().get_parameter_source
+    names = ["words", *(field.name for field in fields(Variant))]
+    return any(source(name) is ParameterSource.COMMANDLINE for name in names)
 
 
 def _points(_: click.Context, __: click.Parameter, text: str | None) -> dict[int, int] | None:
@@ -26,43 +63,35 @@ def _points(_: click.Context, __: click.Parameter, text: str | None) -> dict[int
     return points
 
 
-def rule_options(command: Command) -> Command:
-    """Gives the command `rules`. A `grid` argument is parsed, and sets the size."""
-
-    @functools.wraps(command)
-    def wrapper(**given: Any) -> Any:
-        chosen = {name: value for name in RULE_NAMES if (value := given.pop(name)) is not None}
-        if "grid" in given:
-            given["grid"] = Grid.parse(chosen["lexicon"].spell(given["grid"]))
-            chosen.setdefault("size", game_size(given["grid"]))
-        return command(rules=Rules(**chosen), **given)
-
-    options = [
-        click.option("--size", type=int, metavar="N", help="The grid's side, 3 to 6; default 5."),
-        click.option("--players", type=int, metavar="N", help="2 to 6, or 1 against a die."),
-        click.option(
-            "--points", callback=_points, metavar="LENGTH:POINTS,...", help="Default: 3:3,4:4,5:10."
-        ),
-        click.option(
-            "--scoring",
-            type=click.Choice(SCORINGS),
-            help="A line scores its best word (the default), its best words that do not overlap,"
-            " each word not inside a longer one, or all its words.",
-        ),
-        click.option("--random-first", is_flag=True, help="The die gives the first letter."),
-        click.option("--open-grids", is_flag=True, help="Everyone sees every grid."),
-        click.option("--follow-row", is_flag=True, help="A letter must go in the caller's row."),
-        click.option("--die", type=click.Choice(DICE), help="The die's letters; default uniform."),
-        word_options,
-    ]
-    return with_options(wrapper, options)
-
-
-text_or_json = click.option(
-    "--format", "style", type=click.Choice(["text", "json"]), default="text", help="Default: text."
+rule_options = option_group(
+    "variant",
+    Variant,
+    click.option("--size", type=int, metavar="N", help="The grid's side, 3 to 6; default 5."),
+    click.option(
+        "--players",
+        type=int,
+        default=USUAL_PLAYERS,
+        metavar="N",
+        help="2 to 6, or 1 against a die.",
+    ),
+    click.option(
+        "--points", callback=_points, metavar="LENGTH:POINTS,...", help="Default: 3:3,4:4,5:10."
+    ),
+    click.option(
+        "--scoring",
+        type=click.Choice(SCORINGS),
+        default="best",
+        help="A line scores its best word (the default), its best words that do not overlap,"
+        " each word not inside a longer one, or all its words.",
+    ),
+    click.option("--random-first", is_flag=True, help="The die gives the first letter."),
+    click.option("--open-grids", is_flag=True, help="Everyone sees every grid."),
+    click.option("--follow-row", is_flag=True, help="A letter must go in the caller's row."),
+    click.option(
+        "--die",
+        type=click.Choice(DICE),
+        default="uniform",
+        help="The die's letters; default uniform.",
+    ),
+    word_options,
 )
-
-
-def from_one(flag: str, number: int | None, most: int) -> int | None:
-    """People count seats, rows and games from 1, and the library from 0."""
-    return None if number is None else whole_number(flag, number, 1, most) - 1

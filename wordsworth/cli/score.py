@@ -4,27 +4,27 @@ import json
 
 import click
 
-from wordsworth.cli.rule_options import rule_options, text_or_json
+from wordsworth.cli.options import text_or_json
+from wordsworth.cli.rule_options import Variant, rule_options
 from wordsworth.cli.terminal import console
-from wordsworth.game import drawing
-from wordsworth.game.rules import Rules
+from wordsworth.game import display
 from wordsworth.game.scoring import LineScore, score
-from wordsworth.grid import Grid
 
 
 @click.command("score")
-@click.argument("grid")
+@click.argument("text", metavar="GRID")
 @text_or_json
 @rule_options
-def command(grid: Grid, rules: Rules, style: str) -> None:
+def command(text: str, style: str, variant: Variant) -> None:
     """Score a grid, such as store/water/other/reeve/erred. A dot is an empty cell."""
+    grid, rules = variant.grid_and_rules(text)
     scored = score(grid, rules=rules)
     if style == "json":
-        lines = {name: list(map(_as_json, getattr(scored, name))) for name in ("rows", "columns")}
+        lines = {"rows": [*map(_as_json, scored.rows)], "columns": [*map(_as_json, scored.columns)]}
         print(json.dumps({"grid": str(grid), "total": scored.total, **lines}, ensure_ascii=False))
     else:
-        words = drawing.word_list(scored)
-        console().print(drawing.for_terminal(grid, scored), "", *words, sep="\n")
+        words = display.word_list(scored)
+        console().print(display.as_text(grid, scored), "", *words, sep="\n")
         print(f"total  {scored.total}")
 
 

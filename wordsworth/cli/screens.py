@@ -9,13 +9,12 @@ from rich.table import Table
 from rich.text import Text
 
 from wordsworth.analysis.hints import Hint
-from wordsworth.game import drawing
+from wordsworth.game import display
 from wordsworth.game.rules import Rules
 from wordsworth.game.scoring import score
 from wordsworth.grid import Cell, Grid, cell_name
-from wordsworth.lexicon.alphabet import capital
 from wordsworth.session.state import PERSON, Session
-from wordsworth.text import printable
+from wordsworth.text import capital, printable
 
 # By how many points a cell is behind the best one.
 HEAT = ((0.25, "bold black on bright_green"), (1, "black on green"), (3, "black on yellow"))
@@ -41,7 +40,7 @@ def rules_in_brief(rules: Rules) -> str:
     points = ", ".join(
         f"{value} for {n} letters" for n, value in reversed(list(rules.points.items()))
     )
-    following = " It must go in the caller's row." * rules.follow_row
+    following = " It must go in the caller's row." if rules.follow_row else ""
     return (
         f"Take turns to call a letter; everyone writes it in their own grid.{following}"
         f" Each row and column scores {SCORING[rules.scoring]}: {points}."
@@ -71,17 +70,17 @@ def titled_grid(title: str, grid: Grid, rules: Rules) -> Text:
     scored = score(grid, rules=rules)
     words = [
         part
-        for line in drawing.word_list(scored)
+        for line in display.word_list(scored)
         for part in textwrap.wrap(line, 37, subsequent_indent=" " * 7)
     ]
-    parts = [Text(title, "bold"), drawing.for_terminal(grid, scored), *map(Text, words)]
+    parts = [Text(title, "bold"), display.as_text(grid, scored), *map(Text, words)]
     return Text("\n").join(parts)
 
 
 def table_view(session: Session) -> RenderableType:
     """The person's own grid and what is public. It is drawn from their view alone."""
     rules, view = session.rules, session.game.view(session.seat)
-    turn = len(view.calls) + (session.game.pending_letter is None)
+    turn = len(view.calls) if session.game.pending_letter else len(view.calls) + 1
     notes = Text(f"Letter {turn} of {rules.size**2}\n", "bold")
     for seat in dict.fromkeys(call.seat for call in view.calls):
         letters = " ".join(capital(call.letter) for call in view.calls if call.seat == seat)
@@ -89,10 +88,10 @@ def table_view(session: Session) -> RenderableType:
     if session.paper:
         return notes
     scored = score(view.grid, rules=rules)
-    notes += Text("\n\n" + "\n".join(drawing.word_list(scored)), "not bold")
-    own = _side_by_side(drawing.for_terminal(view.grid, scored), notes)
+    notes += Text("\n\n" + "\n".join(display.word_list(scored)), "not bold")
+    own = _side_by_side(display.as_text(view.grid, scored), notes)
     others = [
-        Text(f"{name_of(session, seat)}\n") + drawing.for_terminal(grid, None, width=2)
+        Text(f"{name_of(session, seat)}\n") + display.as_text(grid, None, width=2)
         for seat, grid in view.visible_grids.items()
     ]
     return Group(own, "", Columns(others, padding=(0, 2))) if others else own
@@ -135,11 +134,11 @@ def advice(grid: Grid, hints: Sequence[Hint], top: int) -> RenderableType:
     for each in hints:
         behind = hints[0].expected - each.expected
         style = next((style for limit, style in HEAT if behind < limit), COLD)
-        digits = int(hints[0].expected < 99.9)
+        digits = 1 if hints[0].expected < 99.9 else 0  # three figures fit in a cell
         heat.setdefault((each.row, each.column), (f"{each.expected:.{digits}f}", style))
     moves = Table.grid(padding=(0, 2))
     moves.add_row("move", "expected", "aims at", style="dim")
     for each in hints[:top]:
         move = f"{capital(each.letter)} {cell_name((each.row, each.column))}"
         moves.add_row(Text(move), f"{each.expected:8.1f}", Text(" ".join(each.words) or "-"))
-    return _side_by_side(drawing.for_terminal(grid, None, heat, width=5), moves)
+    return _side_by_side(display.as_text(grid, None, heat, width=5), moves)

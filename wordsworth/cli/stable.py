@@ -5,10 +5,11 @@ import textwrap
 
 import click
 
-from wordsworth.analysis.stability import neighbours, stable_words
-from wordsworth.cli.rule_options import text_or_json
+from wordsworth.analysis.stability import Stability, neighbours, stable_words
+from wordsworth.cli.options import text_or_json
 from wordsworth.cli.word_options import word_options
 from wordsworth.lexicon import Lexicon
+from wordsworth.text import counted
 
 
 @click.command("stable")
@@ -31,24 +32,28 @@ def command(
     style: str,
 ) -> None:
     """Rank words by how many others they become when letters change, or show one's neighbours."""
-    if word is not None:
-        found, word = neighbours(word, lexicon, edits=edits), lexicon.spell(word)
-        if length not in (None, len(word)):
-            raise click.UsageError(f"--length is {length}, but {word} has {len(word)} letters")
-        if style == "json":
-            print(json.dumps({"word": word, "neighbours": found}, ensure_ascii=False))
-        else:
-            changes = f"{edits} change{'s' * (edits > 1)}"
-            print(f"{word} has {len(found)} neighbour{'s' * (len(found) != 1)} within {changes}")
-            print(textwrap.fill(" ".join(found), 78))
+    if word is None:
+        length = 5 if length is None else length
+        ranking = stable_words(lexicon, length=length, edits=edits, weighted=weighted, top=top)
+        _show_ranking(ranking, style, weighted=weighted)
         return
+    found, word = neighbours(word, lexicon, edits=edits), lexicon.spell(word)
+    if length not in (None, len(word)):
+        raise click.UsageError(f"--length is {length}, but {word} has {len(word)} letters")
+    if style == "json":
+        print(json.dumps({"word": word, "neighbours": found}, ensure_ascii=False))
+    else:
+        print(f"{word} has {counted(len(found), 'neighbour')} within {counted(edits, 'change')}")
+        print(textwrap.fill(" ".join(found), 78))
 
-    length = 5 if length is None else length
-    ranking = stable_words(lexicon, length=length, edits=edits, weighted=weighted, top=top)
+
+def _show_ranking(ranking: list[Stability], style: str, *, weighted: bool) -> None:
     if style == "json":
         print(json.dumps([entry._asdict() for entry in ranking], ensure_ascii=False))
         return
-    width = max(length, 4)
-    print(f"{'word':{width}}  neighbours" + "     weight" * weighted)
+    width = max(len(ranking[0].word), len("word"))
+    heading = f"{'word':{width}}  neighbours"
+    print(f"{heading}     weight" if weighted else heading)
     for entry in ranking:
-        print(f"{entry.word:{width}}  {entry.neighbours:10}" + f"  {entry.weight:.3e}" * weighted)
+        row = f"{entry.word:{width}}  {entry.neighbours:10}"
+        print(f"{row}  {entry.weight:.3e}" if weighted else row)

@@ -22,6 +22,8 @@ def command() -> None:
         print(printable(name))
         lines = [line for line in (inspect.getdoc(cls) or "").splitlines() if line]
         defaults = [f"{k}={str(v).lower()}" for k, v in options_of(cls).items() if v is not None]
-        for line in lines + [f"Defaults: {', '.join(defaults)}"] * bool(defaults):
+        if defaults:
+            lines.append(f"Defaults: {', '.join(defaults)}")
+        for line in lines:
             print(f"    {printable(line)}")
     print("\nGive options as expert:seconds=0.1,threads=2. Your own strategy is my_bot.py:MyBot.")

@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+import re
 import sys
 import time
 from typing import TYPE_CHECKING
+
+import click
 
 from wordsworth.text import printable
 
@@ -12,11 +15,28 @@ if TYPE_CHECKING:
     from rich.console import Console
     from rich.progress import Progress
 
+NOTHING_FOUND, BAD_INPUT, FAILURE, INTERRUPTED = 1, 2, 3, 130  # exit statuses
 QUIET_SECONDS = 0.7
 
 
 def note(message: str) -> None:
     print(printable(message), file=sys.stderr, flush=True)
+
+
+def with_flags(message: str, command: click.Command | None) -> str:
+    """Turn the keywords that a library message names into a command's flags."""
+    flags = {"lexicon": "--words"}
+    for parameter in command.params if command else []:
+        flags[str(parameter.name)] = parameter.opts[0]
+        flags |= {flag.lstrip("-").replace("-", "_"): flag for flag in parameter.opts}
+
+    def flag_for(found: re.Match[str]) -> str:
+        keyword, value = found.groups()
+        if keyword not in flags:
+            return found[0]
+        return flags[keyword] if value is None else f"{flags[keyword]} {value}"
+
+    return re.sub(r"`(\w+)(?:='([^`]*)')?`", flag_for, message)
 
 
 def console() -> Console:

@@ -1,26 +1,33 @@
 """wordsworth train"""
 
-from typing import Any
-
 import click
 
-from wordsworth.cli.rule_options import rule_options
+from wordsworth.cli.options import seed_option, threads_option
+from wordsworth.cli.rule_options import Variant, rule_options
 from wordsworth.cli.terminal import ProgressBar
 from wordsworth.engine.training import GAMES, train
-from wordsworth.game.rules import Rules
 from wordsworth.text import printable
 
 
 @click.command("train")
 @click.option("--games", type=int, metavar="N", help=f"Default: {GAMES:,}; fewer for 6x6.")
-@click.option("--seed", type=int, default=0, metavar="N", help="Default: 0.")
+@seed_option
 @click.option("--output", metavar="FILE", help="Default: where strategies find it for these rules.")
-@click.option("--threads", type=int, metavar="N", help="Default: all cores.")
+@threads_option
 @rule_options
-def command(rules: Rules, **given: Any) -> None:
+def command(
+    games: int | None, seed: int, output: str | None, threads: int | None, variant: Variant
+) -> None:
     """Learn line values for greedy, expert and rival. Run it again to go on after a break."""
     with ProgressBar("Training") as bar:
-        trained = train(rules, progress=bar.count, **given)
+        trained = train(
+            variant.rules(),
+            games=games,
+            seed=seed,
+            output=output,
+            threads=threads,
+            progress=bar.count,
+        )
     print(
         f"greedy scores {trained.against_uniform:.1f} against uniform letters"
         f" and {trained.against_english:.1f} against common ones."

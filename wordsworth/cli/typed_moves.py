@@ -6,7 +6,7 @@ from typing import NamedTuple
 from wordsworth.errors import InputError
 from wordsworth.game.rules import Rules
 from wordsworth.grid import Cell, cell_name
-from wordsworth.lexicon.alphabet import capital
+from wordsworth.text import capital
 
 _LETTER, _COLUMN, _ROW = r"(?P<letter>[^\W\d_])", "(?P<column>[a-zı])", "(?P<row>[0-9]{1,2})"
 _SHAPES = [
@@ -28,7 +28,7 @@ class Typed(NamedTuple):
     cell: Cell | None  # None on paper
 
 
-def read_move(text: str, rules: Rules, pending: str | None, paper: bool) -> Typed:
+def read_move(text: str, rules: Rules, pending: str | None, *, paper: bool) -> Typed:
     """Raises an InputError that tells the person what to type instead."""
     example = "one letter, such as e" if paper else "a letter and a cell, such as e b3"
     if pending:

@@ -5,10 +5,10 @@ from collections import Counter
 
 import click
 
-from wordsworth.cli.terminal import note
+from wordsworth.cli.terminal import note, with_flags
 from wordsworth.cli.word_options import reading_options
 from wordsworth.lexicon import ReadOptions
-from wordsworth.lexicon.lexicon import of_clean_words
+from wordsworth.lexicon.lexicon import of_spelled_words
 from wordsworth.lexicon.reading import read_words
 from wordsworth.text import printable
 
@@ -32,9 +32,9 @@ def command(source: str, listing: bool, reading: ReadOptions) -> None:
     """Show how a word list is read: what is kept, and what is skipped and why."""
     report = read_words(source, reading)
     report.require_words()
-    lexicon = of_clean_words(report.scores, report.name)
+    lexicon = of_spelled_words(report.scores, report.name)
     for warning in report.warnings:
-        note(f"warning: {warning}")
+        note(f"warning: {with_flags(warning, command)}")
     if listing:
         sys.stdout.write("\n".join(lexicon) + "\n")
         return
@@ -51,7 +51,10 @@ def command(source: str, listing: bool, reading: ReadOptions) -> None:
         ("scores", f"{lowest} to {highest}" if lowest < highest else f"all {lowest}"),
     ]
     for reason, skipped in report.skipped.items():
-        lines.append(("skipped", f"{skipped.count:,} {reason}: {' | '.join(skipped.examples)}"))
+        examples_skipped = " | ".join(skipped.examples)
+        lines.append(
+            ("skipped", f"{skipped.count:,} {with_flags(reason, command)}: {examples_skipped}")
+        )
     if not report.skipped:
         lines.append(("skipped", "nothing"))
     for label, text in lines:

@@ -1,1 +1,1 @@
-"""What lines are worth: solved from the lexicon, learned from play, and cached."""
+"""What the strong players think with: line values, searches, the opponent model, and training."""

@@ -2,19 +2,13 @@
 
 import math
 import time
-from collections.abc import Callable, Iterable, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from typing import TypeVar
 
-from wordsworth.errors import real_number, whole_number
 from wordsworth.parallel.pool import MAX_WORKERS
+from wordsworth.validation import real_number, whole_number
 
 SLICE_SECONDS = 0.1  # kernels come back this often, so that Ctrl-C is heard
 ENDLESS = 2**60
-
-T = TypeVar("T")
-R = TypeVar("R")
 
 
 @dataclass(frozen=True)
@@ -42,11 +36,3 @@ class Effort:
 
 def slice_end(deadline: float) -> float:
     return min(deadline, time.monotonic() + SLICE_SECONDS)
-
-
-def in_parallel(function: Callable[[T], R], items: Sequence[T], threads: int) -> Iterable[R]:
-    if threads == 1 or len(items) == 1:
-        return [function(item) for item in items]
-    with ThreadPoolExecutor(threads - 1) as pool:
-        others = pool.map(function, items[1:])
-        return [function(items[0]), *others]

@@ -28,10 +28,12 @@ class Model:
     networks: Floats  # [kind of caller][...]
 
 
-def write_arrays(path: storage.StrPath, about: dict[str, Any], kind: str, **arrays: Any) -> None:
+def write_arrays(
+    path: storage.StrPath, about: dict[str, Any], kind: str, arrays: dict[str, Any]
+) -> None:
     """An .npz file, with no timestamps, so that the same arrays give the same bytes."""
     header = {"format": f"wordsworth-{kind}", "version": VERSION, **about}
-    arrays["about"] = np.frombuffer(json.dumps(header).encode(), np.uint8)
+    arrays = arrays | {"about": np.frombuffer(json.dumps(header).encode(), np.uint8)}
     with storage.atomic_write(path) as file, zipfile.ZipFile(file, "w") as archive:
         for name, array in arrays.items():
             content = io.BytesIO()
@@ -64,7 +66,7 @@ def save_model(path: storage.StrPath, model: Model, solved: Floats) -> None:
     corrections = np.rint((model.tables - solved) / step).clip(-32768, 32767).astype("<i2")
     arrays = {"solved": solved, "corrections": corrections}
     arrays |= {"phases": model.phases, "networks": model.networks}
-    write_arrays(path, model.about | {"step": step}, KIND, **arrays)
+    write_arrays(path, model.about | {"step": step}, KIND, arrays)
 
 
 def parse_model(data: bytes, source: object) -> Model:

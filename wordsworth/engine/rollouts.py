@@ -6,10 +6,11 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from typing import NamedTuple
 
-from wordsworth.engine.effort import Effort, in_parallel, slice_end
-from wordsworth.engine.situation import Move
+from wordsworth.engine.effort import Effort, slice_end
+from wordsworth.engine.situation import IndexedMove
 from wordsworth.engine.valuation import Valuation
 from wordsworth.kernels import engine
+from wordsworth.parallel.mapping import map_briefly
 
 CONSIDERED = 24
 
@@ -17,45 +18,50 @@ CONSIDERED = 24
 class Breadth(NamedTuple):
     candidates: int
     window: float  # moves this far below the best, in top word scores, are not worth a rollout
-    first_impression: int  # a move's value one move deep counts as this many rollouts
+    prior_weight: int  # a move's value one move deep counts as this many rollouts
 
 
-WITH_NETWORK, WITHOUT = Breadth(8, 0.12, 3), Breadth(12, 0.4, 12)
+WITH_NETWORK, WITHOUT_NETWORK = Breadth(8, 0.12, 3), Breadth(12, 0.4, 12)
 
 
-class Team:
+class ParallelRollouts:
     """One Rollouts kernel for each thread, all on the same position."""
 
-    def __init__(self, members: Sequence[engine.Rollouts], row: int, seed: int) -> None:
-        self.members, self._row, self._seed = members, row, seed
+    def __init__(self, kernels: Sequence[engine.Rollouts], row: int, seed: int) -> None:
+        self._kernels, self._row, self._seed = kernels, row, seed
         self._next_number = 0
 
-    def totals(self, moves: Sequence[Move], each: int, deadline: float) -> tuple[list[float], int]:
+    def final_grid(self, move: IndexedMove, seed: int) -> bytes:
+        return self._kernels[0].final_grid(move, seed)
+
+    def totals(
+        self, moves: Sequence[IndexedMove], each: int, deadline: float
+    ) -> tuple[list[float], int]:
         """Roll every move out on the same fresh letters, `each` times or until the deadline."""
-        threads, first = len(self.members), self._next_number
+        threads, first = len(self._kernels), self._next_number
         todo = [range(first + i, first + each, threads) for i in range(threads)]
         totals, count = [0.0] * len(moves), 0
 
         def work(index: int) -> tuple[list[float], int]:
             until = slice_end(deadline)
-            return self.members[index].run(moves, self._row, self._seed, todo[index], until)
+            return self._kernels[index].run(moves, self._row, self._seed, todo[index], until)
 
         while any(todo) and (not count or time.monotonic() < deadline):
-            for index, (sums, done) in enumerate(in_parallel(work, range(threads), threads)):
+            for index, (sums, done) in enumerate(map_briefly(work, range(threads))):
                 totals = [a + b for a, b in zip(totals, sums, strict=True)]
                 todo[index], count = todo[index][done:], count + done
         self._next_number = max(min(numbers.start, first + each) for numbers in todo)
         return totals, count
 
-    def best(self, letter: int, top_score: float, effort: Effort, deadline: float) -> Move:
+    def best(self, letter: int, top_score: float, effort: Effort, deadline: float) -> IndexedMove:
         """Successive halving: share the effort among rounds, and drop the worse half after each."""
-        breadth = WITH_NETWORK if self.members[0].has_network else WITHOUT
-        ranked = self.members[0].evaluated_moves(letter, self._row, CONSIDERED)[
+        breadth = WITH_NETWORK if self._kernels[0].has_network else WITHOUT_NETWORK
+        ranked = self._kernels[0].evaluated_moves(letter, self._row, CONSIDERED)[
             : breadth.candidates
         ]
         totals = {
-            (cell, each): breadth.first_impression * value
-            for value, cell, each in ranked
+            (cell, called): breadth.prior_weight * value
+            for value, cell, called in ranked
             if value >= ranked[0][0] - breadth.window * top_score
         }
         moves, rounds = list(totals), math.ceil(math.log2(len(totals)))
@@ -72,14 +78,14 @@ class Team:
 
 
 @contextmanager
-def team(
+def open_rollouts(
     valuation: Valuation,
     kind: int,
     make: Callable[[engine.LineValues], engine.Rollouts],
     threads: int,
     row: int,
     seed: int,
-) -> Iterator[Team]:
+) -> Iterator[ParallelRollouts]:
     with ExitStack() as stack:
-        members = [make(stack.enter_context(valuation.borrow(kind))) for _ in range(threads)]
-        yield Team(members, row, seed)
+        kernels = [make(stack.enter_context(valuation.borrow(kind))) for _ in range(threads)]
+        yield ParallelRollouts(kernels, row, seed)

@@ -1,18 +1,17 @@
-"""A view of the game, put in the kernels' terms, and the strategies that start from one."""
+"""A view of the game, put in the kernels' terms."""
 
-import random
 from typing import NamedTuple
 
+from wordsworth._core import NO_LETTER
 from wordsworth.errors import IllegalMoveError, InputError
-from wordsworth.game.lines import NO_LETTER, lines_of
+from wordsworth.game.lines import lines_of
 from wordsworth.game.rules import Rules
 from wordsworth.game.state import View
-from wordsworth.grid import Cell
+from wordsworth.kernels.engine import ANY
+from wordsworth.validation import instance_of
 
-ANY = -1  # letter, or row
-EVERY_MOVE = 36 * 64
-
-Move = tuple[int, int]  # a cell's index in reading order, and a letter's in the alphabet
+# A move as the kernels know it: a cell's index in reading order, and a letter's in the alphabet.
+IndexedMove = tuple[int, int]
 
 
 class Situation(NamedTuple):
@@ -28,6 +27,10 @@ class Situation(NamedTuple):
     @property
     def empty_cells(self) -> int:
         return self.cells.count(NO_LETTER)
+
+    @property
+    def placed(self) -> int:
+        return len(self.cells) - self.empty_cells
 
     def calls_by_others(self) -> list[int]:
         """The opponents' letters, or the die's for a lone player."""
@@ -46,26 +49,8 @@ def situation_of(view: View, letter: str | None) -> Situation:
         raise IllegalMoveError("the grid is full")
     if letter is None:
         return Situation(view, cells, ANY, ANY)
-    spelled = view.rules.lexicon.spell(letter)
+    spelled = view.rules.lexicon.spell(instance_of("letter", letter, str))
     if len(spelled) != 1 or spelled not in alphabet:
         raise InputError(f"{letter!r} is not a letter of this game's alphabet")
     row = view.called_rows[-1] if view.called_rows else None
     return Situation(view, cells, alphabet.index(spelled), ANY if row is None else row)
-
-
-class Searcher:
-    """A strategy that treats calling and placing as one problem: `choose` the best move."""
-
-    def __init__(self, seed: int | None) -> None:
-        self.rng = random.Random(seed)
-
-    def choose(self, situation: Situation) -> Move:
-        raise NotImplementedError
-
-    def call(self, view: View) -> tuple[str, Cell]:
-        cell, letter = self.choose(situation_of(view, None))
-        return view.rules.alphabet[letter], divmod(cell, view.rules.size)
-
-    def place(self, view: View, letter: str) -> Cell:
-        cell, _ = self.choose(situation_of(view, letter))
-        return divmod(cell, view.rules.size)

@@ -1,64 +1,77 @@
 """Training a model by playing games against dice.
 
 Learning settles on one way to lay out the grid, and some are two points better than others. So
-several short heats start from different leanings, the winner trains on, and then a copy of it
+several short trials start from different layouts, the winner trains on, and then a copy of it
 specialises in each kind of caller. Last, a network for each kind learns what its line values miss.
 """
 
 import random
 import threading
 import time
-from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor, wait
-from functools import partial
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
 import numpy as np
 
 from wordsworth import storage
-from wordsworth.engine import model as model_files
+from wordsworth._core import StopFlag
 from wordsworth.engine.callers import (
-    LEANINGS,
+    ENGLISH,
+    KINDS,
+    UNIFORM,
     kinds_of_caller,
     stubborn_callers,
     turns_against_chance,
 )
 from wordsworth.engine.graph import line_graph, no_phases
-from wordsworth.engine.model import Floats, Model
+from wordsworth.engine.model import Floats, Model, save_model
+from wordsworth.engine.training_state import Weights, load_state, save_state
 from wordsworth.engine.valuation import control_of, installed_model, make_values, solved_table
-from wordsworth.errors import InputError, whole_number
 from wordsworth.game.lines import lines_of
 from wordsworth.game.rules import Rules, as_rules
-from wordsworth.kernels import engine
+from wordsworth.kernels.engine import (
+    LineValues,
+    NetworkTrainer,
+    TableTrainer,
+    Turns,
+    initialise_network,
+    network_size,
+)
+from wordsworth.parallel.mapping import map_with_progress
 from wordsworth.parallel.pool import worker_count
+from wordsworth.progress import OnProgress, reporter
+from wordsworth.validation import file_path, whole_number
 
 GAMES = 40_000_000
 GAMES_WITHOUT_GRAPH = 100_000  # there are no tables to learn then, and games are slow
-HEATS = 32
-HEAT_SHARE, COMMON_SHARE = 0.3, 0.1  # of the games; the rest are for specialising
+TRIALS = 32
+TRIAL_SHARE, COMMON_SHARE = 0.3, 0.1  # of the games; the rest are for specialising
 NETWORK_SHARE = 0.2  # more games, on top of those
-COMMON, SPECIALISING, NETWORKS = STAGES = range(3)  # after the heats
+COMMON, SPECIALISING, NETWORKS = STAGES = range(3)  # after the trials
 ROUNDS = 10  # in a stage, each followed by a chance to save
 STUBBORN_CALLERS = 16
 CHUNK = 500  # games between looks at the stop flag
 SAVE_SECONDS = 10
-UNIFORM, ENGLISH = LEANINGS.index(0), LEANINGS.index(1)
 
 T = TypeVar("T")
-_Trainer = engine.TableTrainer | engine.NetworkTrainer
+R = TypeVar("R")
+Trainer = TableTrainer | NetworkTrainer
+Chances = Sequence[float]
 
 
 class Trained(NamedTuple):
+    """What `train` made. The scores are from other games than those that it trained on.
+
+    Attributes:
+        path: The model's file.
+        against_uniform: The mean score of `greedy` with it, against uniform letters.
+        against_english: The same against English letters.
+    """
+
     path: Path
-    against_uniform: float  # greedy's mean score, in games apart from the training games
+    against_uniform: float
     against_english: float
-
-
-class _Learned(NamedTuple):
-    tables: Floats
-    phases: Floats
-    network: Floats
 
 
 def train(
@@ -68,37 +81,47 @@ def train(
     seed: int = 0,
     output: storage.StrPath | None = None,
     threads: int | None = None,
-    progress: Callable[[int, int], object] | None = None,
+    progress: OnProgress | None = None,
 ) -> Trained:
-    """Train a model, the same for a seed on any number of threads, and save it.
+    """Train a model for `greedy`, `expert` and `rival`, and save it.
 
-    Without `output` it goes where strategies find it for these rules. An interrupted run leaves
-    OUTPUT.partial, and the same call goes on from there.
+    An interrupted run leaves a file beside the model's, ending in .partial, and the same call
+    goes on from there.
+
+    Args:
+        rules: By default the usual ones.
+        games: How many to play: by default 40 million, or 100,000 for 6×6. The networks get a
+            fifth as many again.
+        seed: Chooses the games. The result does not depend on `threads`.
+        output: The model's file. By default it goes where strategies find it for these rules.
+        threads: How many to train on; by default one for each core.
+        progress: Called with the games played and the games in all.
+
+    Example:
+        >>> train(Rules(size=3), games=1000, output="tiny.npz").path.name
+        'tiny.npz'
     """
     rules, seed = as_rules(rules), whole_number("seed", seed, 0, 2**63)
     if games is None:
         games = GAMES if line_graph(lines_of(rules)) else GAMES_WITHOUT_GRAPH
     games, threads = whole_number("games", games, 1, 10**12), worker_count("threads", threads)
-    path = Path(output) if output else installed_model(rules)
-    if not output:
+    report = reporter(progress)
+    if output:
+        path = Path(file_path("output", output))
+    else:
+        path = installed_model(rules)
         path.parent.mkdir(parents=True, exist_ok=True)
     storage.check_writable(path)
-    with ThreadPoolExecutor(threads) as pool:
-        return _Training(rules, games, seed, path, pool, progress).run(threads)
+    return _Training(rules, games, seed, path, threads, report).run()
 
 
 class _Training:
     def __init__(
-        self,
-        rules: Rules,
-        games: int,
-        seed: int,
-        path: Path,
-        pool: ThreadPoolExecutor,
-        progress: Callable[[int, int], object] | None,
+        self, rules: Rules, games: int, seed: int, path: Path, threads: int, report: OnProgress
     ) -> None:
         self.rules, self.games, self.seed, self.path = rules, games, seed, path
-        self.pool, self.progress, self.lines = pool, progress, lines_of(rules)
+        self.threads, self.report = threads, report
+        self.lines, self.callers = lines_of(rules), kinds_of_caller(rules.lexicon)
         self.about = {
             "lines": self.lines.digest,
             "players": rules.players,
@@ -106,135 +129,111 @@ class _Training:
             "games": games,
             "seed": seed,
         }
-        self.partial_path = path.with_name(f"{path.name}.partial")
-        self.stop, self.counting, self.saved_at = threading.Event(), threading.Lock(), 0.0
-        # The state that is saved: steps done (heats, then rounds), and what they have learned.
-        self.steps, self.played, self.best_heat = 0, 0, -1.0
-        self.learned: list[_Learned] = []
+        self.state_path = path.with_name(f"{path.name}.partial")
+        self.state, self.counting = load_state(self.state_path, self.about), threading.Lock()
 
-    def run(self, threads: int) -> Trained:
-        self.resume()
-        while self.steps < HEATS + len(STAGES) * ROUNDS:
-            if self.steps < HEATS:
-                self.run_heats(range(self.steps, min(self.steps + threads, HEATS)))
+    def run(self) -> Trained:
+        state, saved_at = self.state, 0.0
+        while state.steps < TRIALS + len(STAGES) * ROUNDS:
+            if state.steps < TRIALS:
+                self.run_trials(range(state.steps, min(state.steps + self.threads, TRIALS)))
             else:
-                self.run_round(*divmod(self.steps - HEATS, ROUNDS))
-            if time.monotonic() > self.saved_at + SAVE_SECONDS:
-                self.save()
-        model = Model(self.about, *(np.stack(part) for part in zip(*self.learned, strict=True)))
-        solved = np.array(solved_table(self.lines, control_of(self.rules)), np.float32)
-        model_files.save_model(self.path, model, solved)
-        self.partial_path.unlink(missing_ok=True)
-        games = min(self.games // 10 + 1, 20_000)
-        callers = kinds_of_caller(self.rules.lexicon)
-        tests = [
-            engine.NetworkTrainer(*self.equipment(self.learned[k], [callers[k]]))
-            for k in (UNIFORM, ENGLISH)
-        ]
-        scores = self.together(
-            [partial(test.train, range(games), self.seed + 2, 0) for test in tests]
-        )
-        return Trained(self.path, *scores)
+                self.run_round(*divmod(state.steps - TRIALS, ROUNDS))
+            if time.monotonic() > saved_at + SAVE_SECONDS:
+                save_state(self.state_path, self.about, state)
+                saved_at = time.monotonic()
+        save_model(self.path, Model(self.about, *state.stacked()), self.solved_table())
+        self.state_path.unlink(missing_ok=True)
+        return Trained(self.path, *self.on_threads(self.test_score, (UNIFORM, ENGLISH)))
 
-    def run_heats(self, heats: range) -> None:
-        for score, learned in self.together([partial(self.heat, number) for number in heats]):
-            if score > self.best_heat:
-                self.best_heat, self.learned = score, [learned]
-        self.steps += len(heats)
+    def run_trials(self, numbers: range) -> None:
+        for score, weights in self.on_threads(self.run_trial, numbers):
+            if score > self.state.best_trial:
+                self.state.best_trial, self.state.weights = score, [weights]
+        self.state.steps += len(numbers)
 
-    def heat(self, number: int) -> tuple[float, _Learned]:
-        size, rng = self.rules.size, random.Random(f"{self.seed} {number}")
-        table = np.array(solved_table(self.lines, control_of(self.rules)), np.float32)
-        phases, network = np.array(no_phases(size)), np.empty(engine.network_size(), np.float32)
-        engine.initialise_network(network, self.seed)
-        learned = _Learned(np.tile(table, (size, 1)), phases, network)
-        scales = learned.phases.reshape(size * size + 1, 2, size, 1 << size, 2)[..., 0]
+    def run_trial(self, number: int, stop: StopFlag) -> tuple[float, Weights]:
+        weights, games = self.first_weights(number), int(self.games * TRIAL_SHARE / TRIALS)
+        trainer = self.table_trainer(weights, [UNIFORM, ENGLISH])
+        self.learn(trainer, games, rates=(1, 0.1), stream=f"heat {number}", stop=stop)
+        return self.mean_score(trainer, games // 20 + 1, self.seed + 1), weights
+
+    def first_weights(self, trial: int) -> Weights:
+        """Solved values, with a few lines marked down so that the trial gives up on them."""
+        size, rng = self.rules.size, random.Random(f"{self.seed} {trial}")
+        phases, network = np.array(no_phases(size)), np.empty(network_size(), np.float32)
+        initialise_network(network, self.seed)
+        scales = phases.reshape(size * size + 1, 2, size, 1 << size, 2)[..., 0]
         for place in rng.sample(range(size), rng.randint(0, size // 2)):
-            scales[: size * size - 3, :, place, 1:] = 0.5  # lines to give up on
-        games = int(self.games * HEAT_SHARE / HEATS)
-        trainer = self.trainer(learned, [UNIFORM, ENGLISH], COMMON)
-        self.learn(trainer, games, (1, 0.1), f"heat {number}")
-        return trainer.train(range(games // 20 + 1), self.seed + 1, 0), learned
+            scales[: size * size - 3, :, place, 1:] = 0.5
+        return Weights(np.tile(self.solved_table(), (size, 1)), phases, network)
 
     def run_round(self, stage: int, number: int) -> None:
+        state = self.state
         if stage == SPECIALISING and number == 0:
-            self.learned = [_Learned(*map(np.copy, self.learned[0])) for _ in LEANINGS]
-        share = (COMMON_SHARE, 1 - HEAT_SHARE - COMMON_SHARE, NETWORK_SHARE)[stage]
-        games = int(self.games * (share / len(self.learned)) / ROUNDS)
-        fall = 0.5 if stage == COMMON else 0.98
-        rates = (1 - fall * number / ROUNDS, 1 - fall * (number + 1) / ROUNDS)
-        callers = [[UNIFORM, ENGLISH]] if stage == COMMON else [[k] for k in range(len(LEANINGS))]
-        jobs = []
-        for learned, kinds in zip(self.learned, callers, strict=True):
-            trainer = self.trainer(learned, kinds, stage)
-            jobs.append(partial(self.learn, trainer, games, rates, f"round {self.steps} {kinds}"))
-        self.together(jobs)
-        self.steps += 1
+            state.weights = [Weights(*map(np.copy, state.weights[0])) for _ in KINDS]
+        share = (COMMON_SHARE, 1 - TRIAL_SHARE - COMMON_SHARE, NETWORK_SHARE)[stage]
+        games = int(self.games * (share / len(state.weights)) / ROUNDS)
+        decay = 0.5 if stage == COMMON else 0.98
+        rates = (1 - decay * number / ROUNDS, 1 - decay * (number + 1) / ROUNDS)
 
-    def trainer(self, learned: _Learned, kinds: Sequence[int], stage: int) -> _Trainer:
-        callers = [kinds_of_caller(self.rules.lexicon)[kind] for kind in kinds]
-        if stage != NETWORKS:
-            return engine.TableTrainer(*self.equipment(learned, callers))
+        def train_one(index: int, stop: StopFlag) -> None:
+            kinds = [UNIFORM, ENGLISH] if stage == COMMON else [index]
+            trainer: Trainer
+            if stage == NETWORKS:
+                trainer = self.network_trainer(state.weights[index], index)
+            else:
+                trainer = self.table_trainer(state.weights[index], kinds)
+            self.learn(trainer, games, rates, stream=f"round {state.steps} {kinds}", stop=stop)
+
+        self.on_threads(train_one, range(len(state.weights)))
+        state.steps += 1
+
+    def test_score(self, kind: int, _: StopFlag) -> float:
+        values = self.values(self.state.weights[kind])
+        player = NetworkTrainer(values, self.seatings([self.callers[kind]]))
+        return self.mean_score(player, min(self.games // 10 + 1, 20_000), self.seed + 2)
+
+    def table_trainer(self, weights: Weights, kinds: Sequence[int]) -> TableTrainer:
+        return TableTrainer(self.values(weights), self.seatings(self.callers[k] for k in kinds))
+
+    def network_trainer(self, weights: Weights, kind: int) -> NetworkTrainer:
         # A network sees the chances, and so can learn to meet odd ones, in one game of eight.
-        callers = callers * 7 * STUBBORN_CALLERS + stubborn_callers(callers[0], STUBBORN_CALLERS)
+        usual = self.callers[kind]
+        callers = [usual] * 7 * STUBBORN_CALLERS + stubborn_callers(usual, STUBBORN_CALLERS)
         random.Random(0).shuffle(callers)
-        return engine.NetworkTrainer(*self.equipment(learned, callers))
+        return NetworkTrainer(self.values(weights), self.seatings(callers))
 
-    def equipment(
-        self, learned: _Learned, callers: Sequence[Sequence[float]]
-    ) -> tuple[engine.LineValues, list[engine.Turns]]:
+    def solved_table(self) -> Floats:
+        return np.array(solved_table(self.lines, control_of(self.rules)), np.float32)
+
+    def values(self, weights: Weights) -> LineValues:
+        return make_values(self.lines, weights.tables.reshape(-1), weights.phases, weights.network)
+
+    def seatings(self, callers: Iterable[Chances]) -> list[Turns]:
+        """Every seat against each caller. Games take these in rotation."""
         seats = range(self.rules.players)
-        rota = [turns_against_chance(self.rules, seat, each) for each in callers for seat in seats]
-        return make_values(self.lines, learned.tables.reshape(-1), *learned[1:]), rota
+        return [turns_against_chance(self.rules, seat, each) for each in callers for seat in seats]
 
-    def learn(self, trainer: _Trainer, games: int, rates: tuple[float, float], name: str) -> None:
-        seed = random.Random(f"{self.seed} {name}").getrandbits(64)
+    def learn(
+        self, trainer: Trainer, games: int, rates: tuple[float, float], stream: str, stop: StopFlag
+    ) -> None:
+        """The learning rate goes from the first to the second. `stream` names the random games."""
+        seed = random.Random(f"{self.seed} {stream}").getrandbits(64)
         for first in range(0, games, CHUNK):
-            if self.stop.is_set():
+            if stop.is_set():
                 return
             numbers = range(first, min(first + CHUNK, games))
             trainer.train(numbers, seed, rates[0] + (rates[1] - rates[0]) * first / games)
             with self.counting:
-                self.played += len(numbers)
+                self.state.played += len(numbers)
 
-    def together(self, jobs: Sequence[Callable[[], T]]) -> list[T]:
-        futures = [self.pool.submit(job) for job in jobs]
-        try:
-            while True:
-                unfinished = wait(futures, 0.2).not_done
-                if self.progress:
-                    self.progress(self.played, round(self.games * (1 + NETWORK_SHARE)))
-                if not unfinished:
-                    return [future.result() for future in futures]
-        except BaseException:
-            self.stop.set()
-            raise
+    @staticmethod
+    def mean_score(trainer: Trainer, games: int, seed: int) -> float:
+        return trainer.train(range(games), seed, rate=0)
 
-    def save(self) -> None:
-        state = {"steps": self.steps, "played": self.played, "best_heat": self.best_heat}
-        tables, phases, networks = (np.stack(part) for part in zip(*self.learned, strict=True))
-        about = {"training": self.about, **state}
-        model_files.write_arrays(
-            self.partial_path, about, "training", tables=tables, phases=phases, networks=networks
+    def on_threads(self, job: Callable[[T, StopFlag], R], items: Iterable[T]) -> list[R]:
+        total = round(self.games * (1 + NETWORK_SHARE))
+        return map_with_progress(
+            job, items, self.threads, lambda _: self.report(self.state.played, total)
         )
-        self.saved_at = time.monotonic()
-
-    def resume(self) -> None:
-        if not self.partial_path.exists():
-            return
-        data = storage.read_bytes(self.partial_path)
-        saved, arrays = model_files.read_arrays(data, "training", self.partial_path)
-        if saved.get("training") != self.about:
-            raise InputError(
-                f"{self.partial_path} is an unfinished run with other rules, games or seed:"
-                " finish it, delete it, or name another --output"
-            )
-        with storage.fields_of(self.partial_path):
-            self.steps, self.played, self.best_heat = (
-                saved["steps"],
-                saved["played"],
-                saved["best_heat"],
-            )
-            self.learned = list(
-                map(_Learned, arrays["tables"], arrays["phases"], arrays["networks"])
-            )

@@ -11,10 +11,11 @@ from typing import Any
 
 from wordsworth import storage
 from wordsworth.engine.cache import Buffer, cached_tables
-from wordsworth.engine.callers import LEANINGS, MIDDLE, kinds_of_caller
+from wordsworth.engine.callers import KINDS, MIDDLE, kinds_of_caller
 from wordsworth.engine.graph import line_graph, no_phases, solve
 from wordsworth.errors import InputError
 from wordsworth.folders import data_folder
+from wordsworth.game.evaluation import EvaluationMethod
 from wordsworth.game.lines import Lines, lines_of
 from wordsworth.game.rules import Rules, default_rules
 from wordsworth.kernels import engine
@@ -61,9 +62,9 @@ def make_values(
 
 def solved_table(lines: Lines, control: float) -> "array[float]":
     graph = line_graph(lines)
-    return (
-        solve(graph, kinds_of_caller(lines.rules.lexicon)[MIDDLE], control) if graph else array("f")
-    )
+    if graph is None:
+        return array("f")
+    return solve(graph, kinds_of_caller(lines.rules.lexicon)[MIDDLE], control)
 
 
 def control_of(rules: Rules) -> float:
@@ -84,13 +85,14 @@ def _solved(lines: Lines, control: float) -> Valuation:
 
 @lru_cache(maxsize=8)
 def evaluator_values(
-    lines: Lines, method: str, chances: tuple[float, ...], samples: int
+    lines: Lines, method: EvaluationMethod, chances: tuple[float, ...], samples: int
 ) -> Valuation:
     """The three methods of `evaluate`, line by line."""
     phases = no_phases(lines.rules.size)
     if method == "exact" and (graph := line_graph(lines)):
         return Valuation([partial(engine.TableValues, graph, solve(graph, chances, 0), phases)])
-    power, samples = float(method == "exact"), samples * (method == "sample")
+    power = 1.0 if method == "exact" else 0.0
+    samples = samples if method == "sample" else 0
     return Valuation(
         [partial(engine.ComputedValues, lines.automaton, chances, phases, power, samples)]
     )
@@ -98,8 +100,10 @@ def evaluator_values(
 
 def installed_model(rules: Rules) -> Path:
     """Where `train` puts a model for these rules, unless told otherwise."""
-    variant = f"{max(rules.players, 2)}{'-follow-row' * rules.follow_row}"
-    return data_folder() / "models" / f"{lines_of(rules).digest}-{variant}.npz"
+    name = f"{lines_of(rules).digest}-{max(rules.players, 2)}"
+    if rules.follow_row:
+        name += "-follow-row"
+    return data_folder() / "models" / f"{name}.npz"
 
 
 def best_values(rules: Rules, model: str | None = None) -> Valuation:
@@ -127,7 +131,7 @@ def _shipped() -> Valuation:
 
 @lru_cache(maxsize=4)
 def _trained(lines: Lines, path: Path, _changed: int) -> Valuation:
-    data, size, kinds = storage.read_bytes(path), lines.rules.size, len(LEANINGS)
+    data, size, kinds = storage.read_bytes(path), lines.rules.size, len(KINDS)
 
     def unpack() -> list[Any]:
         from wordsworth.engine.model import parse_model  # a warm cache does without numpy

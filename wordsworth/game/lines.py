@@ -6,12 +6,11 @@ from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from wordsworth import _core
+from wordsworth._core import NO_LETTER
 from wordsworth.errors import InputError
 from wordsworth.game.rules import LineRules, Rules, line_rules
 from wordsworth.grid import BLOCK, EMPTY, Grid, unchecked_grid
 from wordsworth.lexicon.alphabet import encode
-
-NO_LETTER = 255
 
 
 class Window(NamedTuple):
@@ -39,6 +38,8 @@ def counted_words(words: Sequence[Window], scoring: str) -> list[Window]:
 
 
 class Lines:
+    """Scores the lines of a grid, and turns grids into the kernels' cells and back."""
+
     def __init__(self, rules: LineRules) -> None:
         self.rules, self.alphabet = rules, rules.lexicon.alphabet
         self.windows = [
@@ -56,8 +57,8 @@ class Lines:
             len(self.alphabet),
             [(window.start, tries[window.stop - window.start]) for window in self.windows],
         )
-        self._codes = {ord(letter): index for index, letter in enumerate(self.alphabet)}
-        self._codes |= {ord(EMPTY): NO_LETTER, ord(BLOCK): NO_LETTER, ord("/"): None}  # type: ignore[dict-item]
+        codes = {letter: index for index, letter in enumerate(self.alphabet)}
+        self._codes = str.maketrans({**codes, EMPTY: NO_LETTER, BLOCK: NO_LETTER, "/": None})
         self._known = frozenset(map(chr, self._codes))
 
     def encoded_words(self, length: int) -> bytes:

@@ -12,26 +12,48 @@ from wordsworth.errors import IllegalMoveError, InputError
 from wordsworth.game.rules import Rules
 from wordsworth.game.state import Game, Move
 from wordsworth.lexicon.bundled import NAMES
-from wordsworth.lexicon.lexicon import BundledLexicon, Lexicon, of_clean_words
+from wordsworth.lexicon.lexicon import BundledLexicon, Lexicon, of_spelled_words
+from wordsworth.validation import file_path, instance_of, items_of
 
 KIND, VERSION = "games", 1
 
 
 class Forfeit(NamedTuple):
+    """How a game ended early.
+
+    Attributes:
+        seat: Whose strategy raised an error or moved illegally.
+        reason: The error, in one line.
+    """
+
     seat: int
     reason: str
 
 
 @dataclass(frozen=True)
 class GameRecord:
-    """One game, finished or not. Players are names only: replaying imports no strategy."""
+    """One game, finished or not. Players are names only: replaying imports no strategy.
+
+    Attributes:
+        rules: The rules that it was played by.
+        players: A name for each seat.
+        moves: Every letter written, in order.
+        seed: What the die and the strategies were seeded from.
+        forfeit: Who ended the game early, if anyone did.
+        seconds: Each seat's thinking time.
+
+    Example:
+        >>> from wordsworth import play_game
+        >>> play_game("sleepy", "sleepy").replay().scores
+        (30, 30)
+    """
 
     rules: Rules
     players: tuple[str, ...]
     moves: tuple[Move, ...]
     seed: int | None = None
     forfeit: Forfeit | None = None
-    seconds: tuple[float, ...] = field(default=(), compare=False)  # each seat's thinking time
+    seconds: tuple[float, ...] = field(default=(), compare=False)
 
     def positions(self) -> Iterator[tuple[Game, Move]]:
         """Each move, with the game as it stood just before."""
@@ -78,7 +100,7 @@ def rules_from_json(saved: dict[str, Any]) -> Rules:
     if isinstance(words, dict):
         # A one-letter word scores nowhere, but keeps its letter in the alphabet.
         checked = Lexicon([*words["words"].split(), *words["alphabet"]])
-        lexicon = of_clean_words(
+        lexicon = of_spelled_words(
             {word: checked.score(word) for word in checked}, str(words["name"])
         )
     elif words in NAMES:
@@ -110,7 +132,7 @@ def game_line(record: GameRecord) -> bytes:
         {
             "players": record.players,
             "seed": record.seed,
-            "forfeit": record.forfeit and record.forfeit._asdict(),
+            "forfeit": record.forfeit._asdict() if record.forfeit else None,
             "seconds": [round(seconds, 6) for seconds in record.seconds],
             "moves": [[seat, letter, *cell] for seat, letter, cell in record.moves],
         }
@@ -122,8 +144,15 @@ def _line(document: dict[str, Any]) -> bytes:
 
 
 def save_games(path: storage.StrPath, records: Iterable[GameRecord]) -> None:
-    """Write games that share their rules."""
-    games = list(records)
+    """Write games that share their rules, replacing any file of that name.
+
+    Args:
+        path: The file to write.
+        records: One game or more.
+    """
+    path, games = file_path("path", path), items_of("records", records, "a list of GameRecords")
+    for record in games:
+        instance_of("each of the `records`", record, GameRecord)
     if not games or any(record.rules != games[0].rules for record in games):
         raise InputError("a file of games needs at least one game, and one set of rules")
     with storage.atomic_write(path) as file:
@@ -154,15 +183,19 @@ def read_games_file(path: storage.StrPath) -> GamesFile:
 
 
 def load_games(path: storage.StrPath) -> list[GameRecord]:
-    """Read the games that `play`, `match`, `tournament` or `save_games` wrote."""
-    return read_games_file(path).records
+    """Read the games that `play`, `match`, `tournament` or `save_games` wrote.
+
+    Args:
+        path: The file to read.
+    """
+    return read_games_file(file_path("path", path)).records
 
 
 def parse_game(line: bytes, rules: Rules) -> GameRecord:
     saved = json.loads(line)
-    forfeit = saved["forfeit"] and Forfeit(
-        saved["forfeit"]["seat"], str(saved["forfeit"]["reason"])
-    )
+    forfeit = None
+    if saved["forfeit"]:
+        forfeit = Forfeit(saved["forfeit"]["seat"], str(saved["forfeit"]["reason"]))
     record = GameRecord(
         rules,
         tuple(map(str, saved["players"])),
@@ -171,9 +204,8 @@ def parse_game(line: bytes, rules: Rules) -> GameRecord:
         forfeit,
         tuple(map(float, saved["seconds"])),
     )
-    if len(record.players) != rules.players or (
-        forfeit and forfeit.seat not in range(rules.players)
-    ):
+    forfeit_fits = forfeit is None or forfeit.seat in range(rules.players)
+    if len(record.players) != rules.players or not forfeit_fits:
         raise InputError(f"the game is not one of {rules.players} players")
     try:
         record.replay()

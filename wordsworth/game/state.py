@@ -3,24 +3,39 @@
 from __future__ import annotations
 
 import copy
-import operator
 import random
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from wordsworth.errors import IllegalMoveError, InputError, whole_number
+from wordsworth.errors import IllegalMoveError, InputError
 from wordsworth.game.letters import letter_chances
 from wordsworth.game.rules import Rules, as_rules
 from wordsworth.game.scoring import score
-from wordsworth.grid import EMPTY, Cell, Grid
+from wordsworth.grid import EMPTY, Cell, Grid, as_cell
+from wordsworth.validation import boolean, python_seed, whole_number
 
 
 class Call(NamedTuple):
-    seat: int | None  # None for the die
+    """A letter that everyone must write.
+
+    Attributes:
+        seat: Who called it, or None for the die.
+        letter: The letter.
+    """
+
+    seat: int | None
     letter: str
 
 
 class Move(NamedTuple):
+    """A letter written in a grid, whether its writer called it or not.
+
+    Attributes:
+        seat: Whose grid.
+        letter: The letter.
+        cell: Where it went, as (row, column).
+    """
+
     seat: int
     letter: str
     cell: Cell
@@ -28,14 +43,23 @@ class Move(NamedTuple):
 
 @dataclass(frozen=True)
 class View:
-    """What one seat may know. It holds no reference to the game."""
+    """What one seat may know of a game, from `Game.view`. It holds no reference to the game.
+
+    Attributes:
+        rules: The game's rules.
+        seat: Whose view it is, from 0.
+        grid: That seat's own grid.
+        calls: Every call so far, with the letter that is waiting to be placed.
+        visible_grids: The other seats' grids, if the rules have `open_grids`.
+        called_rows: For each call, the row announced under `follow_row`; None for the die's.
+    """
 
     rules: Rules
     seat: int
     grid: Grid
-    calls: tuple[Call, ...]  # with the letter that is waiting to be placed
-    visible_grids: dict[int, Grid]  # the other seats', if grids are open
-    called_rows: tuple[int | None, ...] = ()  # by call: the row announced under `follow_row`
+    calls: tuple[Call, ...]
+    visible_grids: dict[int, Grid]
+    called_rows: tuple[int | None, ...] = ()
 
     @property
     def legal_cells(self) -> list[Cell]:
@@ -48,10 +72,21 @@ class View:
 
 
 class Game:
-    """The referee. Seat `to_move` must `place` the `pending_letter`, or `call` if there is none.
+    """A game in progress, which refuses illegal moves.
 
-    Where the rules have a die, the game rolls it from `seed`. With `manual_die` it waits for
-    `roll` instead, and `to_move` is None meanwhile.
+    The seat `to_move` must `place` the `pending_letter`, or `call` a letter if there is none.
+
+    Args:
+        rules: By default the usual ones.
+        seed: For the die, where the rules have one.
+        manual_die: Wait for `roll` to give each of the die's letters. `to_move` is None meanwhile.
+
+    Example:
+        >>> game = Game()
+        >>> game.call("e", (2, 3))
+        >>> game.to_move, game.pending_letter
+        (1, 'e')
+        >>> game.place((4, 4))
     """
 
     def __init__(
@@ -64,22 +99,28 @@ class Game:
         self._moves: tuple[Move, ...] = ()
         self._to_place: tuple[int, ...] = ()
         self._rolls = ""  # by turn
-        if None in rules.callers and not manual_die:
+        seed_of_die = python_seed(seed)
+        if not boolean("manual_die", manual_die) and None in rules.callers:
             chances = letter_chances(rules.die, rules.lexicon)
-            rolls = random.Random(seed).choices(rules.alphabet, chances, k=len(rules.callers))
+            rolls = random.Random(seed_of_die).choices(
+                rules.alphabet, chances, k=len(rules.callers)
+            )
             self._rolls = "".join(rolls)
         self._roll_if_due()
 
     @property
     def rules(self) -> Rules:
+        """The rules that it is played by."""
         return self._rules
 
     @property
     def grids(self) -> tuple[Grid, ...]:
+        """Each seat's grid."""
         return self._grids
 
     @property
     def calls(self) -> tuple[Call, ...]:
+        """Every call so far, in order."""
         return self._calls
 
     @property
@@ -89,14 +130,17 @@ class Game:
 
     @property
     def pending_letter(self) -> str | None:
+        """The letter that the seat to move must place, or None if it is to call."""
         return self._calls[-1].letter if self._to_place else None
 
     @property
     def is_over(self) -> bool:
+        """Whether every grid is full."""
         return not self._to_place and len(self._calls) == len(self._rules.callers)
 
     @property
     def to_move(self) -> int | None:
+        """The seat whose turn it is; None at the end, and while a manual die is awaited."""
         if self._to_place:
             return self._to_place[0]
         return None if self.is_over else self._rules.callers[len(self._calls)]
@@ -113,14 +157,27 @@ class Game:
         return tuple(seat for seat, total in enumerate(scores) if total == max(scores))
 
     def view(self, seat: int) -> View:
+        """What one seat may know.
+
+        Args:
+            seat: Its number, from 0.
+        """
         seat = whole_number("seat", seat, 0, self._rules.players - 1)
         others = enumerate(self._grids) if self._rules.open_grids else ()
         visible = {other: grid for other, grid in others if other != seat}
         return View(self._rules, seat, self._grids[seat], self._calls, visible, self._called_rows)
 
     def call(self, letter: str, cell: Cell) -> None:
-        """The seat to move names a letter and writes it in its own grid."""
-        letter, cell = self._checked_letter(letter), _checked_cell(cell)
+        """The seat to move names a letter and writes it in its own grid.
+
+        Args:
+            letter: One letter of the alphabet, in either case.
+            cell: An empty cell, as (row, column).
+
+        Raises:
+            IllegalMoveError: If the rules forbid the move.
+        """
+        letter, cell = self._checked_letter(letter), as_cell(cell)
         seat = self._mover()
         if self._to_place:
             raise IllegalMoveError(f"seat {seat} must first place {self.pending_letter!r}")
@@ -129,8 +186,15 @@ class Game:
         self._roll_if_due()
 
     def place(self, cell: Cell) -> None:
-        """The seat to move writes the pending letter in its own grid."""
-        cell, seat, letter = _checked_cell(cell), self._mover(), self.pending_letter
+        """The seat to move writes the pending letter in its own grid.
+
+        Args:
+            cell: An empty cell, as (row, column).
+
+        Raises:
+            IllegalMoveError: If the rules forbid the move.
+        """
+        cell, seat, letter = as_cell(cell), self._mover(), self.pending_letter
         if letter is None:
             raise IllegalMoveError(f"no letter is waiting: seat {seat} must call one")
         row = self._called_rows[-1] if self._called_rows else None
@@ -141,13 +205,18 @@ class Game:
         self._roll_if_due()
 
     def roll(self, letter: str) -> None:
-        """Give the manual die's letter."""
+        """Give the manual die's letter.
+
+        Args:
+            letter: One letter of the alphabet, in either case.
+        """
         letter = self._checked_letter(letter)
         if self.is_over or self.to_move is not None:
             raise IllegalMoveError("it is not the die's turn")
         self._announce(None, letter, None)
 
     def copy(self) -> Game:
+        """A game that goes on apart from this one."""
         return copy.copy(self)  # every field is immutable
 
     def __deepcopy__(self, memo: dict[int, object]) -> Game:
@@ -184,11 +253,3 @@ class Game:
 
     def __repr__(self) -> str:
         return f"<Game of {self._rules!r} after {len(self._calls)} calls>"
-
-
-def _checked_cell(cell: Cell) -> Cell:
-    try:
-        row, column = cell
-        return operator.index(row), operator.index(column)
-    except (TypeError, ValueError):
-        raise InputError(f"a cell is (row, column), not {cell!r}") from None

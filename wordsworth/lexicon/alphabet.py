@@ -4,21 +4,10 @@ import re
 import unicodedata
 from collections.abc import Iterable
 
-MAX_LETTERS = 64
 ENGLISH = "abcdefghijklmnopqrstuvwxyz"
 
 # Letters with a stroke, which Unicode does not decompose.
 _STROKED = str.maketrans("øłđħ", "oldh")
-
-
-def lower(text: str, *, turkish: bool = False) -> str:
-    """Spell text the way that words are stored: composed, in lower case, with one sigma."""
-    if text.isascii() and not turkish:
-        return text.lower()
-    text = unicodedata.normalize("NFC", text).replace("İ", "i")
-    if turkish:
-        text = text.replace("I", "ı")
-    return unicodedata.normalize("NFC", text.lower().replace("ς", "σ"))
 
 
 def fold_accents(text: str) -> str:
@@ -48,9 +37,3 @@ def encode(text: str, alphabet: str) -> bytes:
 
 def script_of(letter: str) -> str:
     return unicodedata.name(letter, "").partition(" ")[0]
-
-
-def capital(letter: str) -> str:
-    """A letter for display: in upper case, unless that would widen it or lose which it is."""
-    upper = letter.upper()
-    return upper if upper.lower() == letter else letter

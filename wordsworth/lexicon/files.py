@@ -37,7 +37,7 @@ def read_text(source: StrPath, name: str, encoding: str | None) -> tuple[str, st
         text = data.decode(chosen)
     except UnicodeError as error:
         _refuse_binary(data[:_SAMPLE].decode("latin-1"), name)
-        raise InputError(f"{name} is not {chosen} ({error}): name its --encoding") from None
+        raise InputError(f"{name} is not {chosen} ({error}): name its `encoding`") from None
     _refuse_binary(text, name)
     text = text.replace("\ufeff", "").replace("\x1a", "")  # marks of joined files, DOS's file end
     text = text.replace("\r\n", "\n").replace("\r", "\n")
@@ -109,11 +109,11 @@ def _single_byte_encoding(data: bytes, name: str) -> str:
     damaged = as_utf8.count("\ufffd")
     if len(as_utf8) - len(as_utf8.encode("ascii", "ignore")) > 2 * damaged:
         line = as_utf8.count("\n", 0, as_utf8.index("\ufffd")) + 1
-        raise InputError(f"{name} is UTF-8 but for line {line}: mend it, or name the --encoding")
+        raise InputError(f"{name} is UTF-8 but for line {line}: mend it, or name the `encoding`")
     letters = re.sub(rb"[^A-Za-z\x80-\xff]", b"", data[:_SAMPLE])
     if sum(byte > 127 for byte in letters) > 0.6 * len(letters):
         raise InputError(
-            f"{name} is neither UTF-8 nor Latin-1: name its --encoding, such as cp1251 or koi8-r"
+            f"{name} is neither UTF-8 nor Latin-1: name its `encoding`, such as cp1251 or koi8-r"
         )
     # Windows puts letters where Latin-1 has control codes, and agrees with it elsewhere.
     windows = re.search(rb"[\x80-\x9f]", data) and not re.search(rb"[\x81\x8d\x8f\x90\x9d]", data)

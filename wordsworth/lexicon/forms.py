@@ -75,7 +75,7 @@ def _cut_lines(lines: list[str], name: str, form: str | None) -> Entries:
         if table:
             return _table(table, lines)
         if form:
-            raise InputError(f"{name} has no column of numbers, which --form {form} needs")
+            raise InputError(f"{name} has no column of numbers, which `form={form!r}` needs")
     form = form or _form_without_numbers(sample, name)
     if form == "several":
         tokens = (found[0] for line in lines for found in _TOKEN.finditer(line))
@@ -168,7 +168,7 @@ def _form_without_numbers(sample: Sequence[str], name: str) -> str:
         return "definitions"
     raise InputError(
         f"{name} has lines such as {' '.join(long_rows[-1])[:40]!r}, which may be read three ways:"
-        " choose --form several (words), definitions (the first word) or plain (skip phrases)"
+        " set `form` to several (words), definitions (the first word) or plain (skip phrases)"
     )
 
 

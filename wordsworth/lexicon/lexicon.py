@@ -5,22 +5,31 @@ from __future__ import annotations
 import os
 import warnings
 from collections.abc import Iterable, Iterator, Mapping
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from typing import Any
 
-from wordsworth.errors import InputError, whole_number
+from wordsworth._core import MAX_LETTERS
+from wordsworth.errors import InputError
 from wordsworth.lexicon import alphabet, bundled
-from wordsworth.lexicon.options import ReadOptions
+from wordsworth.lexicon.options import Capitals, ReadOptions, WordFileForm
+from wordsworth.lexicon.scores import MAX_SCORE, UNSCORED
 from wordsworth.storage import StrPath
-
-UNSCORED = 50
-MAX_SCORE = 1_000_000
+from wordsworth.text import lower
+from wordsworth.validation import file_path, instance_of, items_of, whole_number
 
 
 class Lexicon:
-    """Words in lower case, each with a score that says how familiar it is.
+    """A word list that never changes. Each word has a score, which says how familiar it is.
 
-    Make one with `Lexicon.load`, or from words or a mapping of words to scores.
+    `len`, `in` and iteration work as for a set. `Lexicon.load` reads a bundled list or a file.
+
+    Args:
+        words: Words in any letter case, which each score 50, or a mapping of words to scores.
+
+    Example:
+        >>> lexicon = Lexicon({"Cat": 90, "act": 70})
+        >>> list(lexicon), "CAT" in lexicon
+        (['act', 'cat'], True)
     """
 
     def __init__(self, words: Iterable[str] | Mapping[str, int]) -> None:
@@ -28,10 +37,14 @@ class Lexicon:
             raise InputError("Lexicon() takes words; use Lexicon.load() for a name or a path")
         if isinstance(words, Lexicon):
             words = words._scores
-        given = words if isinstance(words, Mapping) else dict.fromkeys(words, UNSCORED)
+        scored: Iterable[tuple[str, int]]
+        if isinstance(words, Mapping):
+            scored = words.items()
+        else:
+            scored = ((word, UNSCORED) for word in items_of("words", words, "a list of words"))
         scores: dict[str, int] = {}
-        for entry, score in given.items():
-            word = alphabet.lower(entry) if isinstance(entry, str) else ""
+        for entry, score in scored:
+            word = lower(entry) if isinstance(entry, str) else ""
             if not word.isalpha():
                 raise InputError(f"{entry!r} is not a word: it must be letters only")
             score = whole_number(f"the score of {word}", score, -MAX_SCORE, MAX_SCORE)
@@ -42,10 +55,10 @@ class Lexicon:
         self._scores, self._name, self._folded = scores, name, folded
         self._groups: dict[int, dict[str, int]] = {}
         self._alphabet = alphabet.alphabet_of(scores)
-        if len(self._alphabet) > alphabet.MAX_LETTERS:
+        if len(self._alphabet) > MAX_LETTERS:
             raise InputError(
                 f"{name} uses {len(self._alphabet)} different letters, and the most is"
-                f" {alphabet.MAX_LETTERS}: --fold-accents may help"
+                f" {MAX_LETTERS}: `fold_accents` may help"
             )
         return self
 
@@ -54,14 +67,25 @@ class Lexicon:
         cls,
         source: StrPath = "standard",
         *more_sources: StrPath,
-        form: str | None = None,
+        form: WordFileForm | None = None,
         encoding: str | None = None,
-        capitals: str | None = None,
+        capitals: Capitals | None = None,
         fold_accents: bool = False,
     ) -> Lexicon:
-        """Read bundled lists by name, files by path, or standard input as "-", and merge them.
+        """Read a word list, or merge several.
 
-        The options settle what a file leaves ambiguous: see docs/word-lists.md.
+        Args:
+            source: A bundled list ("standard", "knuth", "common" or "large"), a file's path,
+                or "-" for standard input.
+            *more_sources: Lists to merge with it. A word keeps its highest score.
+            form: How the files are laid out, where that is ambiguous.
+            encoding: The files' text encoding, where that is ambiguous.
+            capitals: "names" skips capitalised entries, and "words" keeps them.
+            fold_accents: Read é as e, in the files and in all that is looked up later.
+
+        Example:
+            >>> len(Lexicon.load("knuth"))
+            5757
         """
         options = ReadOptions(
             form=form, encoding=encoding, capitals=capitals, fold_accents=fold_accents
@@ -73,7 +97,9 @@ class Lexicon:
         for part in parts:
             for word, score in part._scores.items():
                 scores[word] = max(score, scores.get(word, score))
-        return of_clean_words(scores, " + ".join(part.name for part in parts), fold_accents)
+        return of_spelled_words(
+            scores, " + ".join(part.name for part in parts), folded=fold_accents
+        )
 
     @property
     def name(self) -> str:
@@ -86,13 +112,24 @@ class Lexicon:
         return self._alphabet
 
     def score(self, word: str) -> int:
-        """How familiar a word is: 50 and up is everyday. Raises KeyError for a non-word."""
-        word = self.spell(word)
+        """How familiar a word is: 50 and up is everyday.
+
+        Args:
+            word: One of the list's words, in any letter case.
+
+        Raises:
+            KeyError: If it is not in the list.
+        """
+        word = self.spell(instance_of("word", word, str))
         return self._group(len(word))[word]
 
     def words(self, length: int) -> tuple[str, ...]:
-        """The words of one length, sorted."""
-        return tuple(self._group(length))
+        """The words of one length, sorted.
+
+        Args:
+            length: Their number of letters.
+        """
+        return tuple(self._group(whole_number("length", length, 0)))
 
     def _group(self, length: int) -> dict[str, int]:
         if length not in self._groups:
@@ -104,8 +141,12 @@ class Lexicon:
         return {word: score for word, score in self._scores.items() if len(word) == length}
 
     def spell(self, text: str) -> str:
-        """Put what a person typed into this list's case and accents."""
-        text = alphabet.lower(text, turkish="ı" in self._alphabet)
+        """Spell text as this list spells its words: in lower case, and folded if they are.
+
+        Args:
+            text: Anything that a person typed.
+        """
+        text = lower(instance_of("text", text, str), turkish="ı" in self._alphabet)
         return alphabet.fold_accents(text) if self._folded else text
 
     @cached_property
@@ -136,7 +177,7 @@ class Lexicon:
         return f"<Lexicon of {len(self):,} words from {self._name!r}>"
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return of_clean_words, (self._scores, self._name, self._folded)
+        return partial(of_spelled_words, folded=self._folded), (self._scores, self._name)
 
 
 class BundledLexicon(Lexicon):
@@ -159,7 +200,7 @@ class BundledLexicon(Lexicon):
         return _bundled, (self._name,)
 
 
-def of_clean_words(scores: dict[str, int], name: str, folded: bool = False) -> Lexicon:
+def of_spelled_words(scores: dict[str, int], name: str, *, folded: bool = False) -> Lexicon:
     """Wrap words that are already spelled as a Lexicon keeps them, without checking each."""
     return Lexicon.__new__(Lexicon)._adopt(scores, name, folded=folded)
 
@@ -168,7 +209,9 @@ def as_lexicon(source: Lexicon | StrPath) -> Lexicon:
     if isinstance(source, Lexicon):
         return source
     if not isinstance(source, str | os.PathLike):
-        raise InputError("expected a Lexicon, a list's name or a path; wrap words in Lexicon()")
+        raise InputError(
+            "`lexicon` must be a Lexicon, a list's name or a path; wrap words in Lexicon()"
+        )
     return Lexicon.load(source)
 
 
@@ -190,10 +233,11 @@ def _bundled(name: str) -> Lexicon:
 def _load_one(source: StrPath, options: ReadOptions) -> Lexicon:
     if isinstance(source, str) and source in bundled.NAMES:
         return _bundled(source)
+    file_path("source", source)
     from wordsworth.lexicon.reading import read_words  # the bundled lists start faster without
 
     reading = read_words(source, options)
     reading.require_words()
     for warning in reading.warnings:
         warnings.warn(warning, stacklevel=4)
-    return of_clean_words(reading.scores, reading.name, options.fold_accents)
+    return of_spelled_words(reading.scores, reading.name, folded=options.fold_accents)

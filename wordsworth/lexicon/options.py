@@ -1,25 +1,33 @@
 """The choices that settle how an ambiguous word file is read."""
 
 from dataclasses import dataclass
+from typing import Literal, get_args
 
-from wordsworth.errors import InputError, one_of
+from wordsworth.errors import InputError
+from wordsworth.validation import boolean, one_of
 
-FORMS = ("plain", "several", "scored", "counts", "definitions", "hunspell", "json")
-CAPITALS = ("names", "words")
+#: How a word file is laid out.
+WordFileForm = Literal["plain", "several", "scored", "counts", "definitions", "hunspell", "json"]
+#: Whether a word file's capitalised entries are names, which are skipped, or words.
+Capitals = Literal["names", "words"]
+
+FORMS: tuple[WordFileForm, ...] = get_args(WordFileForm)
+CAPITALS: tuple[Capitals, ...] = get_args(Capitals)
 
 
 @dataclass(frozen=True, kw_only=True)
 class ReadOptions:
     """None means that the file decides."""
 
-    form: str | None = None
+    form: WordFileForm | None = None
     encoding: str | None = None
-    capitals: str | None = None
+    capitals: Capitals | None = None
     fold_accents: bool = False
 
     def __post_init__(self) -> None:
         one_of("form", self.form, (None, *FORMS))
         one_of("capitals", self.capitals, (None, *CAPITALS))
+        boolean("fold_accents", self.fold_accents)
         try:
             "a".encode(self.encoding or "utf-8")
         except (LookupError, TypeError, ValueError):

@@ -8,18 +8,20 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import repeat
 
+from wordsworth._core import MAX_LETTERS
 from wordsworth.errors import InputError
 from wordsworth.lexicon import alphabet, bundled
 from wordsworth.lexicon.files import read_text
 from wordsworth.lexicon.forms import Entries, cut_entries
-from wordsworth.lexicon.lexicon import UNSCORED
 from wordsworth.lexicon.options import ReadOptions
+from wordsworth.lexicon.scores import UNSCORED
 from wordsworth.storage import StrPath
+from wordsworth.text import lower
 
 MAX_WORD_LENGTH = 64
 MOST_STRAY_WORDS = 0.1  # the share of a list that may go so that its letters fit
 
-NAME = "names (--capitals words keeps them)"
+NAME = "names (`capitals='words'` keeps them)"
 _INVISIBLE = re.compile("[\u00ad\u200b\u200e\u200f\u2060]")
 _PUNCTUATION = re.compile(r"[\s\-‐–—'’‘\"“”.,!?:()]+")
 
@@ -54,7 +56,7 @@ class Reading:
             raise InputError(f"{self.name} is empty")
         reason, skipped = max(self.skipped.items(), key=lambda item: item[1].count)
         raise InputError(
-            f"{self.name} has no words: read as --form {self.form}, it holds {reason},"
+            f"{self.name} has no words: read as `form={self.form!r}`, it holds {reason},"
             f" such as {skipped.examples[0]!r}"
         )
 
@@ -113,7 +115,7 @@ def _keep_words(entries: Entries, reading: Reading, options: ReadOptions) -> Non
 def _spelled(texts: list[str], turkish: bool, fold_accents: bool) -> Iterator[str]:
     """Many entries at a time, which is several times quicker than one by one."""
     for start in range(0, len(texts), 10_000):
-        joined = alphabet.lower("\n".join(texts[start : start + 10_000]), turkish=turkish)
+        joined = lower("\n".join(texts[start : start + 10_000]), turkish=turkish)
         yield from (alphabet.fold_accents(joined) if fold_accents else joined).split("\n")
 
 
@@ -125,7 +127,7 @@ def _flaw(word: str) -> str:
     if len(word.split()) > 1:
         return "phrases"
     if any(unicodedata.category(letter).startswith("M") for letter in word):
-        return "entries with a mark that joins no letter (try --fold-accents)"
+        return "entries with a mark that joins no letter (try `fold_accents`)"
     return "entries with punctuation or symbols"
 
 
@@ -153,7 +155,7 @@ def _meaning_of_capitals(entries: Entries, sample: list[str], letters: Counter[s
 
 def _drop_stray_letters(reading: Reading) -> None:
     """Make an alphabet fit by dropping the words in other scripts, then those in rare letters."""
-    if len(alphabet.alphabet_of(reading.scores)) <= alphabet.MAX_LETTERS:
+    if len(alphabet.alphabet_of(reading.scores)) <= MAX_LETTERS:
         return
     uses = Counter("".join(reading.scores))
     scripts: Counter[str] = Counter()
@@ -163,7 +165,7 @@ def _drop_stray_letters(reading: Reading) -> None:
     native = [
         letter for letter, _ in uses.most_common() if alphabet.script_of(letter) == main_script
     ]
-    kept, rare = set(native[: alphabet.MAX_LETTERS]), set(native[alphabet.MAX_LETTERS :])
+    kept, rare = set(native[:MAX_LETTERS]), set(native[MAX_LETTERS:])
     strays = [word for word in reading.scores if not kept.issuperset(word)]
     native_strays = sum(not rare.isdisjoint(word) for word in strays)
     total = len(reading.scores)
@@ -174,5 +176,5 @@ def _drop_stray_letters(reading: Reading) -> None:
         reading.skip("words with stray foreign letters", word)
     reading.warnings.append(
         f"{reading.name}: skipped {len(strays):,} words with stray letters, such as {strays[0]!r},"
-        f" to stay within {alphabet.MAX_LETTERS} letters"
+        f" to stay within {MAX_LETTERS} letters"
     )

@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from wordsworth.lexicon.lexicon import MAX_SCORE, UNSCORED
+from wordsworth.lexicon.scores import MAX_SCORE, UNSCORED
 
 DELIMITERS = ("\t", ";", "|", ",", ":", " ")
 WORD_HEADINGS = frozenset(

@@ -1,1 +1,4 @@
-"""Running many small jobs, on threads, processes or a cluster, with results in order."""
+"""Running many small jobs, on threads, processes or a cluster, with results in order.
+
+This is the only package that starts a thread or a process.
+"""

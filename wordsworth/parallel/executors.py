@@ -9,9 +9,9 @@ from concurrent import futures
 from itertools import islice
 from typing import Any
 
-from wordsworth import _core
+from wordsworth._core import StopFlag
 from wordsworth.errors import WordsworthError, WorkerError
-from wordsworth.parallel.pool import TICK_SECONDS, Done, Event, Job, JobContext
+from wordsworth.parallel.pool import TICK_SECONDS, Done, Event, Executor, Job, JobContext
 
 JOBS_AHEAD = 6
 _KEPT = 4
@@ -28,14 +28,14 @@ def _perform(key: bytes, packed: bytes, job: Job, item: Any) -> tuple[list[str],
             unpacked[key] = pickle.loads(packed)
         shared = unpacked[key]
     output: list[str] = []
-    return output, job(shared, JobContext(output.append, _core.StopFlag()), item)
+    return output, job(shared, JobContext(output.append, StopFlag()), item)
 
 
 class ExecutorPool:
     job_seconds = 0.25
 
     def __init__(
-        self, shared: Any, executor: futures.Executor, size: int, key: bytes | None = None
+        self, shared: Any, executor: Executor, size: int, key: bytes | None = None
     ) -> None:
         """With a `key`, the workers already hold the shared object under it."""
         self._executor, self._size = executor, size

@@ -1,17 +1,22 @@
-"""Making the pool that a caller asked for."""
+"""Opening the pool that a caller asked for."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any
 
-from wordsworth.errors import InputError
-from wordsworth.parallel.pool import Pool
+from wordsworth.parallel.pool import Executor, Pool
 from wordsworth.parallel.threads import ThreadPool
+from wordsworth.validation import refuse
+
+
+def checked_executor(executor: Executor | str | None) -> Executor | str | None:
+    if not (executor is None or isinstance(executor, str) or hasattr(executor, "submit")):
+        refuse("executor", "an Executor, a Dask client or a scheduler's address", executor)
+    return executor
 
 
 @contextmanager
-def open_pool(shared: Any, size: int, executor: Any = None) -> Iterator[Pool]:
-    """`executor` is None for threads, a scheduler's address, a Dask client or an Executor."""
+def open_pool(shared: object, size: int, executor: Executor | str | None) -> Iterator[Pool]:
+    """Threads, unless there is an executor, a Dask client or a scheduler's address."""
     if executor is None:
         yield ThreadPool(shared, size)
         return
@@ -22,7 +27,5 @@ def open_pool(shared: Any, size: int, executor: Any = None) -> Iterator[Pool]:
             yield cluster.DaskPool(shared, client)
     elif hasattr(executor, "get_executor"):
         yield cluster.DaskPool(shared, executor)
-    elif hasattr(executor, "submit"):
-        yield executors.ExecutorPool(shared, executor, size)
     else:
-        raise InputError(f"executor must be an Executor, a Dask client or an address: {executor!r}")
+        yield executors.ExecutorPool(shared, executor, size)

@@ -4,18 +4,33 @@ import os
 from collections.abc import Callable, Generator, Iterable
 from typing import Any, NamedTuple, Protocol
 
-from wordsworth import _core
-from wordsworth.errors import whole_number
+from wordsworth._core import StopFlag
+from wordsworth.validation import whole_number
 
 TICK_SECONDS = 0.2
 MAX_WORKERS = 1024
 
 
+class Executor(Protocol):
+    """Somewhere else to run a search or a tournament.
+
+    Any `concurrent.futures.Executor` is one, and so is a Dask `Client`.
+    """
+
+    def submit(self, function: Callable[..., Any], /, *arguments: Any) -> Any:
+        """Start a call, and return its future.
+
+        Args:
+            function: What to call.
+            *arguments: What to call it with.
+        """
+
+
 class JobContext(NamedTuple):
-    """A running job's line to its caller."""
+    """What a running job may use to reach its caller."""
 
     emit: Callable[[str], object]  # hands over output ahead of the job's result
-    stop: _core.StopFlag
+    stop: StopFlag
 
 
 class Done(NamedTuple):
@@ -23,7 +38,7 @@ class Done(NamedTuple):
     result: Any
 
 
-# job(shared, link, item): `shared` is the same for all of a pool's jobs, and travels once.
+# job(shared, context, item): `shared` is the same for all of a pool's jobs, and travels once.
 Job = Callable[[Any, JobContext, Any], Any]
 # For each item in order: its output, then Done. None is a tick, while there is nothing to say.
 Event = str | Done | None

@@ -11,7 +11,7 @@ from concurrent.futures import ProcessPoolExecutor
 from contextlib import contextmanager
 from typing import Any
 
-from wordsworth import _core
+from wordsworth._core import StopFlag
 from wordsworth.parallel import executors
 from wordsworth.parallel.pool import Done, Event, Job, JobContext, Pool
 
@@ -27,7 +27,7 @@ class _SerialPool:
     def run(self, job: Job, items: Iterable[Any]) -> Generator[Event, None, None]:
         for item in items:
             output: list[str] = []
-            result = job(self._shared, JobContext(output.append, _core.StopFlag()), item)
+            result = job(self._shared, JobContext(output.append, StopFlag()), item)
             yield from output
             yield Done(item, result)
 

@@ -8,7 +8,7 @@ from itertools import islice
 from queue import SimpleQueue
 from typing import Any
 
-from wordsworth import _core
+from wordsworth._core import StopFlag
 from wordsworth.parallel.pool import TICK_SECONDS, Done, Event, Job, JobContext
 
 JOBS_AHEAD = 8  # for each thread, so that one slow job does not idle the others
@@ -18,7 +18,7 @@ CHANNEL_CHARACTERS = 1 << 20
 class _Channel:
     """Carries one job's events to the reader, and holds the job up if the reader is slow."""
 
-    def __init__(self, item: Any, stop: _core.StopFlag) -> None:
+    def __init__(self, item: Any, stop: StopFlag) -> None:
         self.item, self._stop = item, stop
         self._events: deque[str | Done | BaseException] = deque()
         self._held = 0
@@ -53,7 +53,7 @@ class ThreadPool:
         self._shared, self.size = shared, size
 
     def run(self, job: Job, items: Iterable[Any]) -> Generator[Event, None, None]:
-        stop, remaining = _core.StopFlag(), iter(items)
+        stop, remaining = StopFlag(), iter(items)
         waiting: SimpleQueue[_Channel | None] = SimpleQueue()
         unread: deque[_Channel] = deque()
         threads: list[threading.Thread] = []
@@ -66,7 +66,7 @@ class ThreadPool:
                 except BaseException as error:
                     channel.put(error)
 
-        def dismiss() -> None:
+        def shut_down() -> None:
             stop.set()
             for _ in threads:
                 waiting.put(None)
@@ -75,7 +75,7 @@ class ThreadPool:
                     thread.join()
 
         # A program may end with a search half read, and kernels must not outlive their memory.
-        atexit.register(dismiss)
+        atexit.register(shut_down)
         try:
             while True:
                 for item in islice(remaining, JOBS_AHEAD * self.size - len(unread)):
@@ -92,5 +92,5 @@ class ThreadPool:
                     unread.popleft()
                 yield event
         finally:
-            dismiss()
-            atexit.unregister(dismiss)
+            shut_down()
+            atexit.unregister(shut_down)

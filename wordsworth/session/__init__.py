@@ -1,1 +1,1 @@
-"""A person against the computer: the session, its saves, what is typed and what is shown."""
+"""A game with a person in it, and its saves. It shows nothing, so any interface can use it."""

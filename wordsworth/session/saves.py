@@ -33,8 +33,8 @@ def latest_game() -> Path | None:
         return None
 
 
-def open_session(choices: Choices, file: str | None, new: bool) -> Session:
-    """Go on with the unfinished game if it is the one wished for; an earlier one is never lost."""
+def open_session(choices: Choices, file: str | None, *, new: bool) -> Session:
+    """Go on with the unfinished game if it is the one chosen; an earlier one is never lost."""
     if file:
         storage.check_writable(file)
         if not Path(file).exists() or not Path(file).stat().st_size:
@@ -61,7 +61,9 @@ def _resume(path: Path, choices: Choices) -> Session | None:
     if len(saved.records) != 1 or "tournament" in saved.header:
         raise InputError(f"{path} is not a game from wordsworth play")
     record, paper = saved.records[0], bool(saved.header.get("paper"))
-    session = Session(record.rules, record.players, record.seed or 0, paper, path, record.moves)
+    session = Session(
+        record.rules, record.players, record.seed or 0, path, paper=paper, moves=record.moves
+    )
     opponents = set(record.players) - {PERSON}
     if (
         (choices.rules and not records.same_rules(saved.header, choices.rules))
@@ -72,8 +74,8 @@ def _resume(path: Path, choices: Choices) -> Session | None:
     ):
         return None
     # A file alone must never cause a strategy's code to be imported.
-    for name in opponents - LEVELS.keys() - {choices.level}:
-        raise InputError(f"the game in {path} goes on only with --level {name}")
+    if unasked := opponents - LEVELS.keys() - {choices.level}:
+        raise InputError(f"the game in {path} goes on only with `level={min(unasked)!r}`")
     return session
 
 
@@ -90,7 +92,7 @@ def _start(choices: Choices, path: Path | None) -> Session:
         PERSON if seat == (choices.seat or 0) else level for seat in range(rules.players)
     )
     seed = int.from_bytes(os.urandom(4), "big") if choices.seed is None else choices.seed
-    return Session(rules, players, seed, bool(choices.paper), path)
+    return Session(rules, players, seed, path, paper=bool(choices.paper))
 
 
 def _new_path() -> Path | None:
@@ -99,6 +101,6 @@ def _new_path() -> Path | None:
         path.parent.mkdir(parents=True, exist_ok=True)
         storage.check_writable(path)
     except (OSError, InputError):
-        warnings.warn(f"cannot write to {path.parent}: use --save to keep this game", stacklevel=1)
+        warnings.warn(f"cannot write to {path.parent}: use `save` to keep this game", stacklevel=1)
         return None
     return path

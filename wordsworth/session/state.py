@@ -2,7 +2,7 @@
 
 import random
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
 from pathlib import Path
 
 from wordsworth import storage
@@ -39,15 +39,16 @@ class Session:
     rules: Rules
     players: tuple[str, ...]  # PERSON, and levels or strategies
     seed: int
-    paper: bool
     path: Path | None
+    _: KW_ONLY
+    paper: bool
     moves: tuple[Move, ...] = ()
 
     def __post_init__(self) -> None:
         if self.players.count(PERSON) != 1:
             raise InputError(f"{self.path} is not a game from wordsworth play")
         if self.paper and (self.rules.open_grids or self.rules.follow_row):
-            raise InputError("--paper cannot be used with --open-grids or --follow-row")
+            raise InputError("`paper` cannot be used with `open_grids` or `follow_row`")
         self.seat = self.players.index(PERSON)
         self._replay(self.moves)
 

@@ -1,43 +1,54 @@
 """The public functions for word squares."""
 
-from __future__ import annotations
-
+import sys
 from collections.abc import Generator
 from contextlib import closing
-from typing import TYPE_CHECKING, Any
 
 from wordsworth.grid import Grid, unchecked_grid
 from wordsworth.lexicon import Lexicon
+from wordsworth.parallel.pool import Executor
+from wordsworth.squares.estimate import Estimate
 from wordsworth.squares.query import QueryOptions
-from wordsworth.squares.request import Request
-from wordsworth.squares.search import Progress, Results, Shard
+from wordsworth.squares.request import Request, Selection
+from wordsworth.squares.search import Progress, SearchEvents, Shard
 from wordsworth.storage import StrPath
+from wordsworth.validation import file_path
 
-if TYPE_CHECKING:
+if sys.version_info >= (3, 11):
+    from typing import Unpack
+else:
     from typing_extensions import Unpack
-
-    from wordsworth.squares.estimate import Estimate
 
 
 def count_squares(
     lexicon: Lexicon | StrPath = "standard",
     *,
     threads: int | None = None,
-    executor: Any = None,
+    executor: Executor | str | None = None,
     shard: Shard | None = None,
     checkpoint: StrPath | None = None,
     **query: Unpack[QueryOptions],
 ) -> int:
     """Count the grids whose rows and columns are all words.
 
-    The keywords that choose grids mirror the flags of `wordsworth squares`: size, pattern,
-    symmetric, distinct, no_transposes, diagonals, include, exclude, exclude_file, letters and
-    min_score. `executor` is a concurrent.futures executor, a Dask client or a scheduler's address.
+    Args:
+        lexicon: The words: a Lexicon, a bundled list's name or a file's path.
+        threads: How many to search on; by default one for each core.
+        executor: Where to search instead: a concurrent.futures executor, a Dask client or a
+            Dask scheduler's address.
+        shard: (i, n) searches only the ith, from 1, of n disjoint parts.
+        checkpoint: A file to save progress in. The same call goes on from it.
+        **query: Which grids: size, pattern, symmetric, distinct, no_transposes, diagonals,
+            include, exclude, exclude_file, letters and min_score. `QueryOptions` explains each.
+
+    Example:
+        >>> count_squares("standard", size=5, symmetric=True)
+        541968
     """
-    request = Request(lexicon, query, threads, executor, shard)
+    request = Request(lexicon, query, threads=threads, executor=executor, shard=shard)
     if checkpoint is None:
-        return sum(step.found for step in request.count() if isinstance(step, Progress))
-    saved = request.checkpoint(checkpoint)
+        return sum(event.found for event in request.count() if isinstance(event, Progress))
+    saved = request.checkpoint(file_path("checkpoint", checkpoint))
     for _ in request.resume(saved):
         pass
     return saved.count
@@ -51,18 +62,37 @@ def find_squares(
     random: int | None = None,
     seed: int | None = None,
     threads: int | None = None,
-    executor: Any = None,
+    executor: Executor | str | None = None,
     shard: Shard | None = None,
     **query: Unpack[QueryOptions],
 ) -> Generator[Grid, None, None]:
     """Yield the grids that `count_squares` counts, searching only a little ahead of the reader.
 
-    Give at most one of `limit` (the first so many), `best` and `random`. The order, and what a
-    seed gives, are the same on any number of threads but may change between releases.
+    Give at most one of `limit`, `best` and `random`. The order, and what a seed gives, are the
+    same on any number of threads but may change between releases. Closing the generator stops
+    the search.
+
+    Args:
+        lexicon: The words: a Lexicon, a bundled list's name or a file's path.
+        limit: Only the first so many.
+        best: Only so many, the highest by lowest word score and then by sum of scores.
+        random: Only so many, spread over the search.
+        seed: Makes `random` repeatable.
+        threads: How many to search on; by default one for each core.
+        executor: Where to search instead: a concurrent.futures executor, a Dask client or a
+            Dask scheduler's address.
+        shard: (i, n) searches only the ith, from 1, of n disjoint parts.
+        **query: Which grids: size, pattern, symmetric, distinct, no_transposes, diagonals,
+            include, exclude, exclude_file, letters and min_score. `QueryOptions` explains each.
+
+    Example:
+        >>> pattern = "heart/...../...../...../trend"
+        >>> next(find_squares("common", pattern=pattern, symmetric=True, best=1)).rows
+        ('heart', 'ember', 'abuse', 'resin', 'trend')
     """
-    request = Request(lexicon, query, threads, executor, shard)
-    results = request.find(limit=limit, best=best, random=random, seed=seed)
-    return _as_grids(results, request.query.pattern.shape[1])
+    request = Request(lexicon, query, threads=threads, executor=executor, shard=shard)
+    events = request.find(Selection(limit=limit, best=best, random=random, seed=seed))
+    return _as_grids(events, request.query.pattern.shape[1])
 
 
 def estimate_squares(
@@ -70,17 +100,33 @@ def estimate_squares(
     *,
     seed: int | None = None,
     threads: int | None = None,
-    executor: Any = None,
+    executor: Executor | str | None = None,
     shard: Shard | None = None,
     **query: Unpack[QueryOptions],
 ) -> Estimate:
-    """Predict what `count_squares` would return and its CPU time, from a few seconds' sample."""
-    return Request(lexicon, query, threads, executor, shard).estimate(seed)
+    """Predict what `count_squares` would return and its CPU time, from a few seconds' sample.
+
+    Args:
+        lexicon: The words: a Lexicon, a bundled list's name or a file's path.
+        seed: Chooses the sample.
+        threads: How many to search on; by default one for each core.
+        executor: Where to search instead: a concurrent.futures executor, a Dask client or a
+            Dask scheduler's address.
+        shard: (i, n) predicts for only the ith, from 1, of n disjoint parts.
+        **query: Which grids: size, pattern, symmetric, distinct, no_transposes, diagonals,
+            include, exclude, exclude_file, letters and min_score. `QueryOptions` explains each.
+
+    Example:
+        >>> estimate = estimate_squares("common", size=3)
+        >>> estimate.share_searched, estimate.grids.value == count_squares("common", size=3)
+        (1.0, True)
+    """
+    return Request(lexicon, query, threads=threads, executor=executor, shard=shard).estimate(seed)
 
 
-def _as_grids(results: Results, width: int) -> Generator[Grid, None, None]:
-    with closing(results):
-        for result in results:
-            if isinstance(result, str):
-                for line in result.splitlines():
+def _as_grids(events: SearchEvents, width: int) -> Generator[Grid, None, None]:
+    with closing(events):
+        for event in events:
+            if isinstance(event, str):
+                for line in event.splitlines():
                     yield unchecked_grid(line, width)

@@ -19,7 +19,7 @@ from wordsworth.lexicon.lexicon import digest
 from wordsworth.parallel.pool import Pool
 from wordsworth.squares.formats import formatter
 from wordsworth.squares.query import Query
-from wordsworth.squares.search import Batch, Progress, Results, Search, Shard
+from wordsworth.squares.search import Batch, Progress, Search, SearchEvents, Shard
 from wordsworth.squares.tasks import Split
 
 KIND, VERSION = "checkpoint", 1
@@ -27,7 +27,7 @@ SAVE_SECONDS = 1.0
 
 
 class Checkpoint:
-    """A count, or with `output` a listing in some `form`, that survives being killed."""
+    """A count, or with a `style` a listing to `output`, that survives being killed."""
 
     def __init__(
         self,
@@ -36,21 +36,22 @@ class Checkpoint:
         query: Query,
         shard: Shard,
         output: storage.StrPath | None = None,
-        form: str | None = None,
+        style: str | None = None,
     ) -> None:
-        self._path, self._output, self._shard = Path(path), output, shard
-        self._format = formatter(form, lexicon, query) if form else None
+        self._path, self._shard = Path(path), shard
+        self._output = output if style else None
+        self._format = formatter(style, lexicon, query) if style else None
         self._identity = {
             "query": query.describe(),
             "words": digest(lexicon),
             "shard": list(shard),
-            "listing": form,
+            "listing": style,
         }
         self.count, self.finished = 0, False
         self._last: tuple[int, int] | None = None  # the last finished task, and its part
         self._written, self._checksum = 0, 0
         if output is not None and self._path.resolve() == Path(output).resolve():
-            raise InputError("--checkpoint and --output must be different files")
+            raise InputError("`checkpoint` and `output` must be different files")
         if self._path.exists():
             self.search = self._load(lexicon, query)
         else:
@@ -58,13 +59,12 @@ class Checkpoint:
 
     def _load(self, lexicon: Lexicon, query: Query) -> Search:
         saved = storage.parse_document(storage.read_bytes(self._path), KIND, VERSION, self._path)
+        was_a_count = saved.get("listing") is None
         differences = {
             "query": "another query",
             "words": "another word list",
             "shard": "another shard",
-            "listing": "a count"
-            if saved.get("listing") is None
-            else "a listing in another --format",
+            "listing": "a count" if was_a_count else "a listing in another `format`",
         }
         with storage.fields_of(self._path):
             for key, difference in differences.items():
@@ -120,7 +120,7 @@ class Checkpoint:
     def _open_output(self, path: Path) -> Iterator[BinaryIO]:
         """Check that the file starts with what was written, and cut off what came after."""
         if path.exists() and not path.is_file():
-            raise InputError(f"--checkpoint needs --output to be an ordinary file, not {path}")
+            raise InputError(f"`checkpoint` needs `output` to be an ordinary file, not {path}")
         if self._written and _file_checksum(path, self._written) != self._checksum:
             raise InputError(
                 f"{path} is not the output that {self._path} was written for:"
@@ -135,7 +135,7 @@ class Checkpoint:
             file.truncate(self._written)
             yield file
 
-    def run(self, pool: Pool) -> Results:
+    def run(self, pool: Pool) -> SearchEvents:
         """Do what is left, reporting progress only. Afterwards, `count` is the whole count."""
         if not self.finished:
             storage.check_writable(self._path)
@@ -153,26 +153,26 @@ class Checkpoint:
 
     def _search(self, pool: Pool, file: BinaryIO | None) -> Iterator[Progress]:
         written, checksum, saved_at = self._written, self._checksum, time.monotonic()
-        with closing(self.search.run(pool, self._remaining(), listing=bool(file))) as results:
-            for result in results:
-                if isinstance(result, str):
+        with closing(self.search.run(pool, self._remaining(), listing=file is not None)) as events:
+            for event in events:
+                if isinstance(event, str):
                     assert file and self._format
-                    data = self._format(result).encode()
+                    data = self._format(event).encode()
                     file.write(data)
                     written, checksum = written + len(data), zlib.crc32(data, checksum)
                     continue
-                if result.batch:
+                if event.batch:
                     # One statement with no call in it, so that Ctrl-C cannot come in between.
                     self._last, self.count, self._written, self._checksum = (
-                        (result.batch.part, result.batch.tasks[-1]),
-                        self.count + result.found,
+                        (event.batch.part, event.batch.tasks[-1]),
+                        self.count + event.found,
                         written,
                         checksum,
                     )
                 if time.monotonic() > saved_at + SAVE_SECONDS:
                     self._save(file)
                     saved_at = time.monotonic()
-                yield result
+                yield event
 
 
 def _checksum_of(document: dict[str, Any]) -> int:

@@ -11,7 +11,7 @@ from wordsworth.parallel.pool import Done, JobContext, Pool
 from wordsworth.squares.layout import entries_of, offset_of
 from wordsworth.squares.query import Query
 from wordsworth.squares.runner import Merit
-from wordsworth.squares.search import Batch, Progress, Results, Search
+from wordsworth.squares.search import Batch, Progress, Search, SearchEvents
 from wordsworth.squares.vocabulary import Vocabulary
 
 PoolOpener = Callable[[Search], AbstractContextManager[Pool]]
@@ -23,7 +23,7 @@ TASKS_A_JOB = 16
 SAMPLED_FROM = 512  # a task's random grids come from at least its first so many
 
 
-def best_grids(lexicon: Lexicon, query: Query, count: int, open_pool: PoolOpener) -> Results:
+def best_grids(lexicon: Lexicon, query: Query, count: int, open_pool: PoolOpener) -> SearchEvents:
     """Search ever larger lists, best words first, until one gives enough grids.
 
     Any grid that a list misses has a lower-scoring word than every grid that it gives.
@@ -82,7 +82,7 @@ def _keep_best(best: Ranked, more: Ranked, count: int) -> Ranked:
 
 
 def _best_of_batch(
-    search: Search, link: JobContext, item: tuple[Batch, Merit | None, int]
+    search: Search, context: JobContext, item: tuple[Batch, Merit | None, int]
 ) -> Ranked:
     batch, floor, count = item
     pattern, best = search.query.pattern, Ranked()
@@ -100,14 +100,14 @@ def _best_of_batch(
         best = _keep_best(best, [(merit(line), line) for line in text.splitlines()], count)
 
     search.runner(batch.part).run(
-        batch.tasks, link.stop, receive, floor=lambda: _floor(best, count) or floor
+        batch.tasks, context.stop, receive, floor=lambda: _floor(best, count) or floor
     )
     return best
 
 
 def random_grids(
     lexicon: Lexicon, query: Query, count: int, seed: int, open_pool: PoolOpener
-) -> Results:
+) -> SearchEvents:
     """Take one grid from each task, in random order; then more from each, until enough."""
     rng = random.Random(seed)
     search = Search(lexicon, query, shuffle=rng.getrandbits(64))
@@ -135,7 +135,9 @@ def random_grids(
             tasks, quota = unspent, quota * 4
 
 
-def _sample_task(search: Search, link: JobContext, item: tuple[int, ...]) -> tuple[list[str], bool]:
+def _sample_task(
+    search: Search, context: JobContext, item: tuple[int, ...]
+) -> tuple[list[str], bool]:
     part, task, quota, seed = item
     lines: list[str] = []
 
@@ -143,6 +145,6 @@ def _sample_task(search: Search, link: JobContext, item: tuple[int, ...]) -> tup
         lines.extend(text.splitlines(keepends=True))
         return len(lines) > max(SAMPLED_FROM, 2 * quota)
 
-    search.runner(part).run([task], link.stop, receive)
+    search.runner(part).run([task], context.stop, receive)
     rng = random.Random(f"{seed} {part} {task}")
     return rng.sample(lines, min(quota, len(lines))), len(lines) > quota

@@ -16,10 +16,10 @@ def why_nothing_fits(lexicon: Lexicon, query: Query) -> str | None:
     if query.letters is not None:
         lacking = Counter(filter(str.isalpha, str(pattern))) - Counter(query.letters)
         if lacking:
-            return f"the pattern needs more of {', '.join(sorted(lacking))} than --letters has"
+            return f"the pattern needs more of {', '.join(sorted(lacking))} than `letters` has"
         unpaired = sum(count % 2 for count in Counter(query.letters).values())
         if query.symmetric and unpaired > pattern.shape[0]:
-            return f"{unpaired} of --letters have no pair, and only the diagonal can take those"
+            return f"{unpaired} of `letters` have no pair, and only the diagonal can take those"
 
     vocabulary = Vocabulary(lexicon, query)
     slots = list(slots_of(pattern, query, vocabulary, {}))
@@ -37,9 +37,13 @@ def why_nothing_fits(lexicon: Lexicon, query: Query) -> str | None:
 
 
 def _unmatched(slots: list[Slot], pattern: Grid, query: Query) -> str | None:
-    narrowing = {"--min-score": query.min_score is not None, "--letters": query.letters}
-    flags = [flag for flag, given in (narrowing | {"--exclude": query.exclude}).items() if given]
-    among = f", given {' and '.join(flags)}" if flags else ""
+    narrowing = {
+        "`min_score`": query.min_score is not None,
+        "`letters`": query.letters is not None,
+        "`exclude`": bool(query.exclude),
+    }
+    keywords = [keyword for keyword, used in narrowing.items() if used]
+    among = f", given {' and '.join(keywords)}" if keywords else ""
     for entry, candidates, _ in slots:
         if not candidates.words:
             place = f"{entry.read(pattern)} in {entry.describe(pattern)}"
@@ -51,7 +55,7 @@ def _repeat(slots: list[Slot], query: Query) -> str | None:
     forced = Counter(s.candidates.words[0] for s in slots if len(s.candidates.words) == 1)
     word, times = forced.most_common(1)[0] if forced else ("", 0)
     if query.distinct and times > 1:
-        return f"{word} is the only word for {times} entries, and --distinct allows it once"
+        return f"{word} is the only word for {times} entries, and `distinct` allows it once"
     return None
 
 

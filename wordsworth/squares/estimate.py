@@ -16,7 +16,7 @@ from wordsworth.squares.search import Batch, Search
 
 SECONDS = 5.0
 FEWEST_SAMPLES = 100
-SAMPLE_COST = 2e5  # in partial grids; a task that is planned to cost more is sampled in pieces
+SAMPLE_COST = 2e5  # in partial grids; a task that is expected to cost more is sampled in pieces
 MOST_PIECES = 4096
 # A few tasks hold most grids, and a sample that misses them also looks steadier than it is. This
 # many standard errors above gave 95% coverage from 300 samples of the 5x5 and 6x6 searches.
@@ -24,6 +24,14 @@ UPPER_Z = 3.3
 
 
 class Estimate(NamedTuple):
+    """What `estimate_squares` predicts.
+
+    Attributes:
+        grids: How many there are.
+        cpu_seconds: How long counting them would take on one thread.
+        share_searched: How much of the search the sample was, from 0 to 1.
+    """
+
     grids: Interval
     cpu_seconds: Interval
     share_searched: float
@@ -42,7 +50,7 @@ def estimate(search: Search, pool: Pool, todo: Sequence[Batch], seed: int) -> Es
 
     samples: list[tuple[int, float]] = []
     deadline = time.monotonic() + SECONDS
-    with closing(pool.run(_probe, draws())) as events:
+    with closing(pool.run(_time_piece, draws())) as events:
         for event in events:
             if isinstance(event, Done):
                 samples.append(event.result)
@@ -57,15 +65,17 @@ def estimate(search: Search, pool: Pool, todo: Sequence[Batch], seed: int) -> Es
 
 def _pieces(search: Search, part: int) -> int:
     tasks = search.parts[part]
-    if len(tasks.split.entries) == len(tasks.plan.order):
+    if len(tasks.split.entries) == len(tasks.order.steps):
         return 1
-    return max(1, int(min(tasks.plan.cost / tasks.count / SAMPLE_COST, MOST_PIECES)))
+    return max(1, int(min(tasks.order.cost / tasks.count / SAMPLE_COST, MOST_PIECES)))
 
 
-def _probe(search: Search, link: JobContext, item: tuple[int, int, int, int]) -> tuple[int, float]:
+def _time_piece(
+    search: Search, context: JobContext, item: tuple[int, int, int, int]
+) -> tuple[int, float]:
     part, task, piece, pieces = item
     runner, start = search.runner(part), time.thread_time()
-    found = runner.run([task], link.stop, share=(piece, pieces) if pieces > 1 else None)
+    found = runner.run([task], context.stop, share=(piece, pieces) if pieces > 1 else None)
     return found, time.thread_time() - start
 
 

@@ -8,10 +8,10 @@ from typing import Any
 
 from wordsworth.grid import BLOCK, Grid
 from wordsworth.lexicon import Lexicon
-from wordsworth.lexicon.alphabet import capital
-from wordsworth.lexicon.lexicon import UNSCORED
+from wordsworth.lexicon.scores import UNSCORED
 from wordsworth.squares.layout import ACROSS, DIAGONAL, DOWN, entries_of, offset_of
 from wordsworth.squares.query import Query
+from wordsworth.text import capital
 
 FORMATS = ("grid", "line", "jsonl", "ipuz")
 

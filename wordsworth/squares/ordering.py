@@ -17,61 +17,67 @@ from wordsworth.squares.parts import Part, Slot
 
 # Grids of one or two words have many more candidates to test than later ones.
 COST_OF_A_GRID = (50.0, 3.0)
-CHEAP = 1e5  # a search this small takes less time than planning it well
-DEAR = 1e10  # one this large is worth a wide search for its plan
+CHEAP = 1e5  # a search this small takes less time than ordering it well
+DEAR = 1e10  # one this large is worth a wide search for its order
 NARROW_BEAM, WIDE_BEAM = 2, 8
 
 
-class Plan(NamedTuple):
-    order: tuple[int, ...]  # indexes of slots
+class FillOrder(NamedTuple):
+    steps: tuple[int, ...]  # the index of the slot that each fills
     cost: float  # roughly in partial grids
 
 
-class _Progress(NamedTuple):
+class _Partial(NamedTuple):
+    """The start of an order."""
+
     cost: float
     order: tuple[int, ...]
     filled_by: dict[Cell, int]
     log_factors: list[float]  # by slot; their sum is the log of the number of partial grids
 
 
-def plan(part: Part, lead: Sequence[int] = ()) -> Plan:
+def choose_order(part: Part, lead: Sequence[int] = ()) -> FillOrder:
     """The cheapest order found that goes all across or all down, and starts with `lead`."""
-    planner = _Planner(part)
+    beam_search = _BeamSearch(part)
     directions = {slot.entry.direction for slot in part.slots} & {ACROSS, DOWN}
     if not part.placed and part.pattern == part.pattern.transposed():
         directions.discard(DOWN)
     ways = sorted(directions) or [ACROSS]
-    best = min((planner.search(way, lead, 1) for way in ways), key=_rank)
+    best = min((beam_search.run(way, lead, 1) for way in ways), key=_rank)
     if best.cost > CHEAP * len(part.slots):
         width = WIDE_BEAM if best.cost > DEAR and len(part.slots) <= 32 else NARROW_BEAM
-        best = min(best, *(planner.search(way, lead, width) for way in ways), key=_rank)
+        best = min(best, *(beam_search.run(way, lead, width) for way in ways), key=_rank)
     first_two = best.order[:2]
     if not lead and len({part.slots[index].candidates for index in first_two}) == 1:
         # Either way they make the same grids, but the first one's words make the tasks.
-        first_two = tuple(sorted(first_two, key=lambda i: planner.unevenness(i, best.order[:3])))
-    return Plan(first_two + best.order[2:], best.cost)
+        first_two = tuple(
+            sorted(first_two, key=lambda i: beam_search.unevenness(i, best.order[:3]))
+        )
+    return FillOrder(first_two + best.order[2:], best.cost)
 
 
-def filling_orders(slots: Sequence[Slot], order: Sequence[int]) -> list[list[Cell]]:
+def reading_orders(slots: Sequence[Slot], order: Sequence[int]) -> list[list[Cell]]:
     """Each slot's open cells, in the order in which they get filled."""
     step_of: dict[Cell, int] = {}
     turn_of_line: dict[int, int] = {}
     for step, slot in enumerate(slots[index] for index in order):
         step_of = dict.fromkeys(slot.open_cells, step) | step_of
-        turn_of_line.setdefault(slot.entry.cells[0][slot.entry.direction == DOWN], step)
+        row, column = slot.entry.cells[0]
+        turn_of_line.setdefault(column if slot.entry.direction == DOWN else row, step)
 
-    def filling_order(slot: Slot) -> list[Cell]:
+    def reading_order(slot: Slot) -> list[Cell]:
         # A word's own cells could go in any order. In this one, rows and columns share a trie.
         def place(cell: Cell) -> tuple[int, int]:
-            line = slot.entry.cells[slot.open_cells[cell]][slot.entry.direction != DOWN]
+            row, column = slot.entry.cells[slot.open_cells[cell]]
+            line = row if slot.entry.direction == DOWN else column  # the one that crosses here
             return step_of[cell], turn_of_line.get(line, len(order) + line)
 
         return sorted(slot.open_cells, key=place)
 
-    return [filling_order(slot) for slot in slots]
+    return [reading_order(slot) for slot in slots]
 
 
-class _Planner:
+class _BeamSearch:
     def __init__(self, part: Part) -> None:
         self.slots = part.slots
         self.through: dict[Cell, list[int]] = {}
@@ -82,15 +88,15 @@ class _Planner:
         self._factors: dict[tuple[int | None, ...], float] = {}
         self._agreements: dict[tuple[int, int], float] = {}
 
-    def search(self, direction: str, lead: Sequence[int], width: int) -> _Progress:
+    def run(self, direction: str, lead: Sequence[int], width: int) -> _Partial:
         beam, finished = [self._after(lead)], []
         while beam:
-            reached: dict[frozenset[int], _Progress] = {}
-            for progress in beam:
-                choices = self._choices(progress, direction)
+            reached: dict[frozenset[int], _Partial] = {}
+            for partial in beam:
+                choices = self._choices(partial, direction)
                 if not choices:
-                    finished.append(progress)
-                for after in (self._step(progress, index) for index in choices):
+                    finished.append(partial)
+                for after in (self._step(partial, index) for index in choices):
                     key = frozenset(after.order)
                     reached[key] = min(after, reached.get(key, after), key=_rank)
             beam = sorted(reached.values(), key=_rank)
@@ -112,28 +118,28 @@ class _Planner:
                 ratio *= mean_square / (mean**2 or 1)
         return float(f"{ratio:.8g}")
 
-    def _after(self, order: Sequence[int]) -> _Progress:
-        return reduce(self._step, order, _Progress(0.0, (), {}, [0.0] * len(self.slots)))
+    def _after(self, order: Sequence[int]) -> _Partial:
+        return reduce(self._step, order, _Partial(0.0, (), {}, [0.0] * len(self.slots)))
 
-    def _choices(self, progress: _Progress, direction: str) -> list[int]:
+    def _choices(self, partial: _Partial, direction: str) -> list[int]:
         unfinished = [
             index
             for index, slot in enumerate(self.slots)
-            if not progress.filled_by.keys() >= slot.open_cells.keys()
+            if not partial.filled_by.keys() >= slot.open_cells.keys()
         ]
         # Cells that no entry in this direction covers are left for the end.
         return [i for i in unfinished if self.slots[i].entry.direction == direction] or unfinished
 
-    def _step(self, progress: _Progress, index: int) -> _Progress:
-        new = [cell for cell in self.slots[index].open_cells if cell not in progress.filled_by]
-        filled_by = progress.filled_by | dict.fromkeys(new, index)
-        factors = progress.log_factors.copy()
+    def _step(self, partial: _Partial, index: int) -> _Partial:
+        new = [cell for cell in self.slots[index].open_cells if cell not in partial.filled_by]
+        filled_by = partial.filled_by | dict.fromkeys(new, index)
+        factors = partial.log_factors.copy()
         for crossed in {other for cell in new for other in self.through[cell]}:
             factors[crossed] = self._log_factor(crossed, filled_by)
-        steps = len(progress.order)
+        steps = len(partial.order)
         weight = COST_OF_A_GRID[steps] if steps < len(COST_OF_A_GRID) else 1.0
-        cost = progress.cost + weight * math.exp(min(sum(factors), 500))
-        return _Progress(cost, (*progress.order, index), filled_by, factors)
+        cost = partial.cost + weight * math.exp(min(sum(factors), 500))
+        return _Partial(cost, (*partial.order, index), filled_by, factors)
 
     def _log_factor(self, index: int, filled_by: dict[Cell, int]) -> float:
         slot = self.slots[index]
@@ -160,6 +166,6 @@ def _letter_shares(slot: Slot) -> dict[Cell, list[float]]:
     return {cell: shares[position] for cell, position in slot.open_cells.items()}
 
 
-def _rank(progress: _Progress) -> tuple[float, tuple[int, ...]]:
+def _rank(partial: _Partial) -> tuple[float, tuple[int, ...]]:
     # Rounded, so that the last bits of a logarithm cannot decide between equal orders.
-    return float(f"{progress.cost:.8g}"), progress.order
+    return float(f"{partial.cost:.8g}"), partial.order

@@ -21,7 +21,7 @@ class Slot(NamedTuple):
 
     entry: Entry
     candidates: Candidates
-    open_cells: dict[Cell, int]  # each one's home, and its position in the word
+    open_cells: dict[Cell, int]  # each one's canonical cell, and its position in the word
 
 
 @dataclass(frozen=True)
@@ -45,14 +45,14 @@ def slots_of(
     pattern: Grid, query: Query, vocabulary: Vocabulary, placed: dict[str, int]
 ) -> Iterator[Slot]:
     for index, entry in enumerate(query.entries):
-        homes = [query.home(cell) for cell in entry.cells]
+        cells = [query.canonical(cell) for cell in entry.cells]
         banned = frozenset(
-            word for word, first in placed.items() if index < first and len(word) == len(homes)
+            word for word, first in placed.items() if index < first and len(word) == len(cells)
         )
         # In a symmetric grid, the rising diagonal meets each of its letters twice.
-        palindrome = entry.direction == DIAGONAL and len(set(homes)) < len(homes)
-        candidates = vocabulary.matching(entry.read(pattern), banned, palindrome)
-        open_cells = {home: homes.index(home) for home in homes if pattern[home] == EMPTY}
+        palindrome = entry.direction == DIAGONAL and len(set(cells)) < len(cells)
+        candidates = vocabulary.matching(entry.read(pattern), banned, palindrome=palindrome)
+        open_cells = {cell: cells.index(cell) for cell in cells if pattern[cell] == EMPTY}
         yield Slot(entry, candidates, open_cells)
 
 
@@ -72,7 +72,7 @@ def parts_of(query: Query, vocabulary: Vocabulary) -> list[Part]:
             if len(parts) > MAX_PARTS:
                 raise InputError(
                     f"the included words fit in more than {MAX_PARTS:,} ways:"
-                    " write some of them into --pattern"
+                    " write some of them into `pattern`"
                 )
             return
         word = query.include[len(placed)]

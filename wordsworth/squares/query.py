@@ -5,18 +5,35 @@ from dataclasses import dataclass, fields
 from functools import cached_property
 from typing import Any, TypedDict
 
-from wordsworth.errors import InputError, whole_number
+from wordsworth.errors import InputError
 from wordsworth.grid import BLOCK, Cell, Grid, cell_name
 from wordsworth.lexicon import Lexicon, ReadOptions
-from wordsworth.lexicon.lexicon import MAX_SCORE
+from wordsworth.lexicon.scores import MAX_SCORE
 from wordsworth.squares.layout import DOWN, Entry, entries_of
 from wordsworth.storage import StrPath
+from wordsworth.validation import boolean, file_path, instance_of, items_of, refuse, whole_number
 
 DEFAULT_SIZE = 5
 
 
 class QueryOptions(TypedDict, total=False):
-    """The keywords that choose grids. Each mirrors a flag: see docs/squares.md."""
+    """The keywords that choose grids, for `count_squares`, `find_squares` and `estimate_squares`.
+
+    With none of them, words may repeat, and a grid and its transpose both count.
+
+    Attributes:
+        size: The side of a square, or (rows, columns). Sides are 2 to 15; 5 by default.
+        pattern: Fixed letters and blocks, such as "#../.a./..#". It sets the size.
+        symmetric: Each row equals its column.
+        distinct: No word twice. In a symmetric grid the columns are not counted.
+        no_transposes: Of a grid and its transpose, only the first in code point order.
+        diagonals: Both long diagonals, read from the top, are words too.
+        include: A word, or several, that must each be an entry. They need not be in the list.
+        exclude: A word, or several, to leave out.
+        exclude_file: A file of words to leave out, or several files.
+        letters: The letters that the grid must use, each as often as it is given.
+        min_score: Use only words that score this much; 50 and up is everyday.
+    """
 
     size: int | tuple[int, int] | None
     pattern: str | Grid | None
@@ -49,7 +66,7 @@ class Query:
         entries = entries_of(self.pattern, diagonals=self.diagonals)
         return [e for e in entries if e.direction != DOWN] if self.symmetric else entries
 
-    def home(self, cell: Cell) -> Cell:
+    def canonical(self, cell: Cell) -> Cell:
         """One name for the cells that must hold the same letter."""
         return (cell[1], cell[0]) if self.symmetric and cell[0] > cell[1] else cell
 
@@ -67,17 +84,18 @@ def make_query(lexicon: Lexicon, options: QueryOptions) -> Query:
         raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
     letters, min_score = options.get("letters"), options.get("min_score")
     if letters is not None:
-        letters = "".join(sorted(_word("".join(letters.split()), "--letters", lexicon)))
+        unspaced = "".join(instance_of("letters", letters, str).split())
+        letters = "".join(sorted(_word(unspaced, "letters", lexicon)))
     if min_score is not None:
-        min_score = whole_number("--min-score", min_score, -MAX_SCORE, MAX_SCORE)
-    excluded = _words(options.get("exclude", ()), "--exclude", lexicon)
+        min_score = whole_number("min_score", min_score, -MAX_SCORE, MAX_SCORE)
+    excluded = _words(options.get("exclude", ()), "exclude", lexicon)
     query = Query(
         pattern=_pattern(options.get("size"), options.get("pattern"), lexicon),
-        symmetric=bool(options.get("symmetric")),
-        distinct=bool(options.get("distinct")),
-        no_transposes=bool(options.get("no_transposes")),
-        diagonals=bool(options.get("diagonals")),
-        include=tuple(sorted(_words(options.get("include", ()), "--include", lexicon))),
+        symmetric=boolean("symmetric", options.get("symmetric")),
+        distinct=boolean("distinct", options.get("distinct")),
+        no_transposes=boolean("no_transposes", options.get("no_transposes")),
+        diagonals=boolean("diagonals", options.get("diagonals")),
+        include=tuple(sorted(_words(options.get("include", ()), "include", lexicon))),
         exclude=frozenset(excluded | _words_in_files(options.get("exclude_file"), lexicon)),
         letters=letters,
         min_score=min_score,
@@ -93,21 +111,26 @@ def _pattern(
     blank = Grid.empty(DEFAULT_SIZE if size is None else size)
     if pattern is None:
         return blank
+    if not isinstance(pattern, str | Grid):
+        refuse("pattern", "a Grid or its text", pattern)
     grid = Grid.parse(lexicon.spell(str(pattern)))
     if size is not None and grid.shape != blank.shape:
-        raise InputError("--size is {}x{} but --pattern is {}x{}".format(*blank.shape, *grid.shape))
+        raise InputError("`size` is {}x{} but `pattern` is {}x{}".format(*blank.shape, *grid.shape))
     return grid
 
 
-def _word(text: str, flag: str, lexicon: Lexicon) -> str:
+def _word(text: str, keyword: str, lexicon: Lexicon) -> str:
     word = lexicon.spell(text.strip()) if isinstance(text, str) else ""
     if not word.isalpha():
-        raise InputError(f"{flag} takes letters only, not {text!r}")
+        raise InputError(f"`{keyword}` takes letters only, not {text!r}")
     return word
 
 
-def _words(words: str | Iterable[str] | None, flag: str, lexicon: Lexicon) -> set[str]:
-    return {_word(w, flag, lexicon) for w in ([words] if isinstance(words, str) else words or ())}
+def _words(words: str | Iterable[str] | None, keyword: str, lexicon: Lexicon) -> set[str]:
+    if words is None:
+        return set()
+    several = [words] if isinstance(words, str) else items_of(keyword, words, "a word or words")
+    return {_word(word, keyword, lexicon) for word in several}
 
 
 def _words_in_files(paths: StrPath | Iterable[StrPath] | None, lexicon: Lexicon) -> set[str]:
@@ -115,8 +138,11 @@ def _words_in_files(paths: StrPath | Iterable[StrPath] | None, lexicon: Lexicon)
         return set()
     from wordsworth.lexicon.reading import read_words
 
-    several = paths if isinstance(paths, Iterable) and not isinstance(paths, str) else [paths]
-    readings = [read_words(path, ReadOptions(capitals="words")) for path in several]
+    several = [*paths] if isinstance(paths, Iterable) and not isinstance(paths, str) else [paths]
+    options = ReadOptions(capitals="words")
+    for path in several:
+        file_path("exclude_file", path)
+    readings = [read_words(path, options) for path in several]
     for reading in readings:
         if reading.skipped:  # an empty file excludes nothing, but a misread one must not pass
             reading.require_words()
@@ -125,19 +151,19 @@ def _words_in_files(paths: StrPath | Iterable[StrPath] | None, lexicon: Lexicon)
 
 def _check_shape(query: Query) -> None:
     rows, columns = query.pattern.shape
-    for flag, wanted in (("--symmetric", query.symmetric), ("--diagonals", query.diagonals)):
+    for keyword, wanted in (("symmetric", query.symmetric), ("diagonals", query.diagonals)):
         if wanted and rows != columns:
-            raise InputError(f"{flag} needs a square, but the grid is {rows}x{columns}")
+            raise InputError(f"`{keyword}` needs a square, but the grid is {rows}x{columns}")
     entries = entries_of(query.pattern, diagonals=query.diagonals)
     if not entries:
-        raise InputError("--pattern has no room for a word")
+        raise InputError("`pattern` has no room for a word")
     covered = {cell for entry in entries for cell in entry.cells}
     for cell in query.pattern.empty_cells:
         if cell not in covered:
-            raise InputError(f"{cell_name(cell)} of --pattern is in no word: fill it or block it")
+            raise InputError(f"{cell_name(cell)} of `pattern` is in no word: fill it or block it")
     cells = rows * columns - str(query.pattern).count(BLOCK)
     if query.letters is not None and len(query.letters) != cells:
-        raise InputError(f"--letters has {len(query.letters)} letters, but the grid takes {cells}")
+        raise InputError(f"`letters` has {len(query.letters)} letters, but the grid takes {cells}")
 
 
 def _check_words(query: Query, lexicon: Lexicon) -> None:
@@ -146,7 +172,7 @@ def _check_words(query: Query, lexicon: Lexicon) -> None:
         if word in query.exclude:
             raise InputError(f"{word} is both included and excluded")
         if len(word) not in lengths:
-            raise InputError(f"--include {word}: the grid has no entry of {len(word)} letters")
+            raise InputError(f"cannot include {word}: the grid has no entry of {len(word)} letters")
     for length in sorted(lengths - set(map(len, query.include))):
         if not lexicon.words(length):
             raise InputError(f"{lexicon.name} has no word of {length} letters")

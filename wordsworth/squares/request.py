@@ -2,17 +2,17 @@
 
 from __future__ import annotations
 
-import os
 from contextlib import AbstractContextManager
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
-from wordsworth.errors import InputError, whole_number
+from wordsworth.errors import InputError
 from wordsworth.lexicon.lexicon import Lexicon, as_lexicon
-from wordsworth.parallel.opening import open_pool
-from wordsworth.parallel.pool import Pool, worker_count
+from wordsworth.parallel.opening import checked_executor, open_pool
+from wordsworth.parallel.pool import Executor, Pool, worker_count
 from wordsworth.squares.query import QueryOptions, make_query
-from wordsworth.squares.search import WHOLE, Results, Search, Shard, checked_shard, first_grids
+from wordsworth.squares.search import WHOLE, Search, SearchEvents, Shard, checked_shard, first_grids
 from wordsworth.storage import StrPath
+from wordsworth.validation import kernel_seed, whole_number
 
 # Each kind of run imports its own module, since start-up is a tenth of a short search.
 if TYPE_CHECKING:
@@ -20,52 +20,68 @@ if TYPE_CHECKING:
     from wordsworth.squares.estimate import Estimate
 
 
+class Selection:
+    """Which of a query's grids are wanted: all, or a `count` of them, picked by some `way`."""
+
+    def __init__(
+        self,
+        *,
+        limit: int | None = None,
+        best: int | None = None,
+        random: int | None = None,
+        seed: int | None = None,
+    ) -> None:
+        counts = {"limit": limit, "best": best, "random": random}
+        ways = [way for way, count in counts.items() if count is not None]
+        if len(ways) > 1:
+            raise InputError(f"`{ways[0]}` and `{ways[1]}` cannot be used together")
+        if seed is not None and random is None:
+            raise InputError("`seed` goes with `random`")
+        self.way = ways[0] if ways else None
+        self.count = whole_number(self.way, counts[self.way], 0) if self.way else None
+        self.seed = seed
+
+
 class Request:
     def __init__(
         self,
         lexicon: Lexicon | StrPath,
         options: QueryOptions,
+        *,
         threads: int | None,
-        executor: Any,
+        executor: Executor | str | None,
         shard: Shard | None,
     ) -> None:
         self.lexicon = as_lexicon(lexicon)
         self.query = make_query(self.lexicon, options)
         self.threads, self.shard = worker_count("threads", threads), checked_shard(shard)
-        self._executor = executor
+        self._executor = checked_executor(executor)
 
     def _open_pool(self, search: Search) -> AbstractContextManager[Pool]:
         return open_pool(search, self.threads, self._executor)
 
-    def _run(self, *, listing: bool) -> Results:
+    def _run(self, *, listing: bool) -> SearchEvents:
         search = Search(self.lexicon, self.query, shards=self.shard[1])
         with self._open_pool(search) as pool:
             yield from search.run(pool, search.shard(self.shard), listing=listing)
 
-    def count(self) -> Results:
+    def count(self) -> SearchEvents:
         return self._run(listing=False)
 
-    def find(
-        self, *, limit: int | None, best: int | None, random: int | None, seed: int | None
-    ) -> Results:
+    def find(self, selection: Selection) -> SearchEvents:
+        if selection.count is None:
+            return self._run(listing=True)
+        if selection.way != "limit" and self.shard != WHOLE:
+            raise InputError(f"`shard` cannot be used with `{selection.way}`")
+        if selection.way == "limit" or selection.count == 0:
+            return first_grids(self._run(listing=True), selection.count)
         from wordsworth.squares import choosing
 
-        amounts = {"--limit": limit, "--best": best, "--random": random}
-        given = {flag: whole_number(flag, n, 0) for flag, n in amounts.items() if n is not None}
-        if len(given) > 1:
-            raise InputError(f"{' and '.join(given)} cannot be used together")
-        if seed is not None and random is None:
-            raise InputError("--seed goes with --random")
-        if self.shard != WHOLE and (best is not None or random is not None):
-            raise InputError(f"--shard cannot be used with {min(given)}")
-        if best:
-            return choosing.best_grids(self.lexicon, self.query, best, self._open_pool)
-        if random:
-            return choosing.random_grids(
-                self.lexicon, self.query, random, _seed(seed), self._open_pool
-            )
-        results = self._run(listing=True)
-        return first_grids(results, min(given.values())) if given else results
+        if selection.way == "best":
+            return choosing.best_grids(self.lexicon, self.query, selection.count, self._open_pool)
+        return choosing.random_grids(
+            self.lexicon, self.query, selection.count, _seed(selection.seed), self._open_pool
+        )
 
     def estimate(self, seed: int | None) -> Estimate:
         from wordsworth.squares.estimate import estimate
@@ -75,16 +91,16 @@ class Request:
             return estimate(search, pool, search.shard(self.shard), _seed(seed))
 
     def checkpoint(
-        self, path: StrPath, output: StrPath | None = None, form: str | None = None
+        self, path: StrPath, output: StrPath | None = None, style: str | None = None
     ) -> Checkpoint:
         from wordsworth.squares.checkpoint import Checkpoint
 
-        return Checkpoint(path, self.lexicon, self.query, self.shard, output, form)
+        return Checkpoint(path, self.lexicon, self.query, self.shard, output, style)
 
-    def resume(self, checkpoint: Checkpoint) -> Results:
+    def resume(self, checkpoint: Checkpoint) -> SearchEvents:
         with self._open_pool(checkpoint.search) as pool:
             yield from checkpoint.run(pool)
 
 
 def _seed(seed: int | None) -> int:
-    return int.from_bytes(os.urandom(8), "big") if seed is None else whole_number("seed", seed, 0)
+    return kernel_seed(None) if seed is None else whole_number("seed", seed, 0)

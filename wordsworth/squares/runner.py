@@ -1,4 +1,4 @@
-"""From a part and its plan to a kernel program, and from the kernel's output to text."""
+"""From a part and its fill order to a kernel program, and from the kernel's output to text."""
 
 import codecs
 from collections import Counter
@@ -6,12 +6,11 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import product
 from operator import itemgetter
 
-from wordsworth import _core
+from wordsworth._core import MAX_LETTERS, StopFlag
 from wordsworth.grid import BLOCK, EMPTY, Cell, Grid, unchecked_grid
 from wordsworth.kernels import enumeration
-from wordsworth.lexicon.alphabet import MAX_LETTERS
 from wordsworth.squares.layout import ACROSS, DIAGONAL, offset_of
-from wordsworth.squares.ordering import filling_orders
+from wordsworth.squares.ordering import reading_orders
 from wordsworth.squares.query import Query
 from wordsworth.squares.tasks import Tasks
 from wordsworth.squares.vocabulary import Vocabulary
@@ -38,24 +37,22 @@ class TaskRunner:
                 self._offsets(cells),
                 2 if query.symmetric and slot.entry.direction == ACROSS else 1,
             )
-            for slot, cells in zip(slots, filling_orders(slots, tasks.plan.order), strict=True)
+            for slot, cells in zip(slots, reading_orders(slots, tasks.order.steps), strict=True)
         ]
-        self._tries = [entries[index][0] for index in tasks.plan.order]
+        self._tries = [entries[index][0] for index in tasks.order.steps]
         template = self._encode(pattern)
-        twins = list(range(len(template)))
-        rows, columns = pattern.shape
-        if rows == columns:
-            for row in range(rows):
-                twins[row * (rows + 1) : (row + 1) * (rows + 1) - 1] = self._offsets(
-                    (column, row) for column in range(rows)
-                )
         self._program = enumeration.Program(
-            entries, tasks.plan.order, template, bytes(twins), symmetric=query.symmetric
+            entries,
+            tasks.order.steps,
+            template,
+            _transposed_offsets(pattern),
+            symmetric=query.symmetric,
         )
         self._idle: list[enumeration.Enumerator] = []
 
         blocks = {cell for cell in Grid.empty(pattern.shape).empty_cells if pattern[cell] == BLOCK}
         self._has_blocks = bool(blocks)
+        rows, columns = pattern.shape
         transposable = rows == columns and blocks == {(column, row) for row, column in blocks}
         self._drops_transposes = query.no_transposes and transposable and not query.symmetric
 
@@ -90,7 +87,7 @@ class TaskRunner:
     def run(
         self,
         tasks: Iterable[int],
-        stop: _core.StopFlag,
+        stop: StopFlag,
         sink: Sink | None = None,
         *,
         floor: Callable[[], Merit | None] = lambda: None,
@@ -106,14 +103,18 @@ class TaskRunner:
         except IndexError:
             enumerator = self._new_enumerator()
         # With diagonals, a transpose is rarely a solution too, and that is settled here.
-        sifting = self._drops_transposes and self._query.diagonals
+        filtering = self._drops_transposes and self._query.diagonals
         dropped = 0
 
         def receive(chunk: bytes) -> object:
             nonlocal dropped
             text = codecs.charmap_decode(chunk, "strict", self._characters)[0]
-            if sifting:
-                kept = [line for line in text.splitlines(True) if not self._yields(line[:-1])]
+            if filtering:
+                kept = [
+                    line
+                    for line in text.splitlines(keepends=True)
+                    if not self._loses_to_transpose(line[:-1])
+                ]
                 dropped += text.count("\n") - len(kept)
                 text = "".join(kept)
             declined = sink(text) if sink and text else None
@@ -122,23 +123,24 @@ class TaskRunner:
 
         enumerator.constraints.set_floor(floor())
         ranges = (each for task in tasks for each in self._ranges(task, share))
-        count = enumerator.run(ranges, stop, receive if sink or sifting else None)
+        count = enumerator.run(ranges, stop, receive if sink or filtering else None)
         self._idle.append(enumerator)
         return count - dropped
 
     def _ranges(self, task: int, share: Share | None) -> Iterator[tuple[Range, ...]]:
-        """A range of ranks for each step: once, unless the task's run was made for another plan."""
+        """A range of ranks for each step: once, unless the task's run suits another order."""
         steps = [
             _as_ranges(map(trie.rank, indexes))
             for trie, indexes in zip(self._tries, self._tasks.indexes(task), strict=False)
         ]
         if share:
             piece, pieces = share
-            words = len(self._tasks.part.slots[self._tasks.plan.order[len(steps)]].candidates.words)
+            next_slot = self._tasks.part.slots[self._tasks.order.steps[len(steps)]]
+            words = len(next_slot.candidates.words)
             steps.append([(words * piece // pieces, words * (piece + 1) // pieces)])
         return product(*steps)
 
-    def _yields(self, line: str) -> bool:
+    def _loses_to_transpose(self, line: str) -> bool:
         """Whether a grid's transpose comes first in the alphabet, and is a solution too."""
         query = self._query
         twin = str(unchecked_grid(line, query.pattern.shape[1]).transposed())
@@ -156,9 +158,20 @@ class TaskRunner:
         )
 
 
+def _transposed_offsets(pattern: Grid) -> bytes:
+    """For each character of a grid's line of text, where it is in the transpose's, if square."""
+    offsets, (rows, columns) = bytearray(range(len(f"{pattern}\n"))), pattern.shape
+    if rows == columns:
+        for row, column in product(range(rows), repeat=2):
+            offsets[offset_of((row, column), pattern)] = offset_of((column, row), pattern)
+    return bytes(offsets)
+
+
 def _as_ranges(ranks: Iterable[int]) -> list[Range]:
     ranges: list[Range] = []
     for rank in ranks:
-        start = ranges.pop()[0] if ranges and ranges[-1][1] == rank else rank
-        ranges.append((start, rank + 1))
+        if ranges and ranges[-1][1] == rank:
+            ranges[-1] = ranges[-1][0], rank + 1
+        else:
+            ranges.append((rank, rank + 1))
     return ranges

@@ -4,9 +4,10 @@ import threading
 import time
 from collections.abc import Generator, Iterator, Sequence
 from contextlib import closing
+from functools import partial
 from typing import Any, NamedTuple
 
-from wordsworth.errors import InputError, whole_number
+from wordsworth.errors import InputError
 from wordsworth.lexicon import Lexicon
 from wordsworth.parallel.pool import BatchSizer, Done, JobContext, Pool
 from wordsworth.squares.parts import parts_of
@@ -14,6 +15,7 @@ from wordsworth.squares.query import Query
 from wordsworth.squares.runner import TaskRunner
 from wordsworth.squares.tasks import Split, Tasks
 from wordsworth.squares.vocabulary import Vocabulary
+from wordsworth.validation import whole_number
 
 Shard = tuple[int, int]  # this part, from 1, of so many
 WHOLE: Shard = (1, 1)
@@ -33,14 +35,14 @@ class Progress(NamedTuple):
 
 
 # Lines of grids in the form of `str(grid)`, with reports of progress among them.
-Results = Generator[str | Progress, None, None]
+SearchEvents = Generator[str | Progress, None, None]
 
 
 def checked_shard(shard: Shard | None) -> Shard:
     if shard is None:
         return WHOLE
     if not isinstance(shard, tuple | list) or len(shard) != 2:
-        raise InputError(f"shard must be (part, parts), not {shard!r}")
+        raise InputError(f"`shard` must be (part, parts), not {shard!r}")
     shards = whole_number("the number of shards", shard[1], 1)
     return whole_number("the shard", shard[0], 1, shards), shards
 
@@ -51,6 +53,7 @@ class Search:
         lexicon: Lexicon,
         query: Query,
         splits: Sequence[Split] | None = None,
+        *,
         shuffle: int | None = None,
         scored: bool = False,
         shards: int | None = None,
@@ -68,7 +71,8 @@ class Search:
 
     def __reduce__(self) -> tuple[Any, ...]:
         splits = [tasks.split for tasks in self.parts]
-        return Search, (self.lexicon, self.query, splits, self._shuffle, self._scored)
+        rebuild = partial(Search, shuffle=self._shuffle, scored=self._scored)
+        return rebuild, (self.lexicon, self.query, splits)
 
     def runner(self, part: int) -> TaskRunner:
         with self._building:
@@ -89,7 +93,7 @@ class Search:
             dealt += tasks.count
         return batches
 
-    def run(self, pool: Pool, todo: Sequence[Batch], *, listing: bool) -> Results:
+    def run(self, pool: Pool, todo: Sequence[Batch], *, listing: bool) -> SearchEvents:
         total, finished = sum(len(batch.tasks) for batch in todo), 0
         sizer = BatchSizer(pool, MOST_TASKS_A_BATCH)
 
@@ -113,21 +117,23 @@ class Search:
                     yield event or Progress(finished / total)
 
 
-def _run_batch(search: Search, link: JobContext, item: tuple[Batch, bool]) -> tuple[int, float]:
+def _run_batch(search: Search, context: JobContext, item: tuple[Batch, bool]) -> tuple[int, float]:
     batch, listing = item
     runner, start = search.runner(batch.part), time.thread_time()
-    found = runner.run(batch.tasks, link.stop, link.emit if listing else None)
+    found = runner.run(batch.tasks, context.stop, context.emit if listing else None)
     return found, time.thread_time() - start
 
 
-def first_grids(results: Results, limit: int) -> Results:
-    """Cut results off after so many grids, and stop the search."""
-    with closing(results):
-        for result in results if limit else ():
-            if isinstance(result, str):
-                count = result.count("\n")
+def first_grids(events: SearchEvents, limit: int) -> SearchEvents:
+    """Cut a search's events off after so many grids, and stop the search."""
+    with closing(events):
+        if limit == 0:
+            return
+        for event in events:
+            if isinstance(event, str):
+                count = event.count("\n")
                 if count >= limit:
-                    yield result[: limit * (result.index("\n") + 1)]
+                    yield event[: limit * (event.index("\n") + 1)]
                     return
                 limit -= count
-            yield result
+            yield event

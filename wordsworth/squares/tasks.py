@@ -11,7 +11,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from wordsworth.grid import Grid
-from wordsworth.squares.ordering import CHEAP, filling_orders, plan
+from wordsworth.squares.ordering import CHEAP, choose_order, reading_orders
 from wordsworth.squares.parts import Part
 from wordsworth.squares.query import Query
 
@@ -42,44 +42,45 @@ class Tasks:
         side = part.pattern.shape[0]
         blank_square = side > 2 and part.pattern == Grid.empty(side)
         self._can_mirror = blank_square and not (query.symmetric or query.diagonals)
-        self.plan = plan(part)
+        self.order = choose_order(part)
         self.split = self._best_split(shards)
         if split is not None:
             if (split.entries, split.mirror) != (self.split.entries, self.split.mirror):
-                self.plan = plan(part, [self._names.index(name) for name in self._lead(split)])
+                self.order = choose_order(
+                    part, [self._names.index(name) for name in self._lead(split)]
+                )
             self.split = split
-        self._slots = [part.slots[index] for index in self.plan.order[: len(self.split.entries)]]
+        self._slots = [part.slots[index] for index in self.order.steps[: len(self.split.entries)]]
         self._counts = [len(slot.candidates.words) for slot in self._slots]
         if self._slots:
-            self._counts[-1] = -(-self._counts[-1] // self.split.run)
+            self._counts[-1] = math.ceil(self._counts[-1] / self.split.run)
         self.count = math.prod(self._counts)
 
     def _best_split(self, shards: int | None) -> Split:
-        slots, order = self.part.slots, self.plan.order
+        slots, order = self.part.slots, self.order.steps
         depth, count = 0, 1
         for index in order:
             more = count * len(slots[index].candidates.words)
-            if depth and (count >= ENOUGH_TASKS or more > MOST_TASKS or self.plan.cost < CHEAP):
+            if depth and (count >= ENOUGH_TASKS or more > MOST_TASKS or self.order.cost < CHEAP):
                 break
             depth, count = depth + 1, more
         names = tuple(self._names[index] for index in order)
         reading, run = tuple[int, ...](), 1
         if depth:
             last = order[depth - 1]
-            reading = tuple(
-                map(slots[last].open_cells.__getitem__, filling_orders(slots, order)[last])
-            )
+            cells = reading_orders(slots, order)[last]
+            reading = tuple(slots[last].open_cells[cell] for cell in cells)
         if shards:
-            affordable = int(COST_OF_A_RUN * count / (self.plan.cost + 1))
+            affordable = int(COST_OF_A_RUN * count / (self.order.cost + 1))
             wanted = RUNS_A_SHARD * shards if shards > 1 else RUNS_FOR_THREADS
             run = max(1, min(LONGEST_RUN, affordable, count // wanted))
         return Split(names[:depth], names[:3] if self._can_mirror else (), reading, run)
 
     def _lead(self, split: Split) -> tuple[str, ...]:
-        """The entries that a plan must start with, to run the tasks of someone else's split."""
+        """The entries that an order must start with, to run the tasks of someone else's split."""
         lead = max(split.entries, split.mirror, key=len)
         consistent = all(lead[: len(names)] == names for names in (split.entries, split.mirror))
-        mirror_fits = len(split.mirror) in (0, 3 * self._can_mirror)
+        mirror_fits = not split.mirror or (self._can_mirror and len(split.mirror) == 3)
         if len(set(lead)) < len(lead) or not consistent or not mirror_fits:
             raise ValueError("its split does not fit the query")
         return lead

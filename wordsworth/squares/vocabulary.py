@@ -8,12 +8,14 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from wordsworth import _core
+from wordsworth._core import MAX_LETTERS
 from wordsworth.errors import InputError
 from wordsworth.grid import EMPTY
 from wordsworth.kernels import enumeration
 from wordsworth.lexicon import Lexicon
-from wordsworth.lexicon.alphabet import MAX_LETTERS, alphabet_of, encode
-from wordsworth.lexicon.lexicon import UNSCORED, scores_of
+from wordsworth.lexicon.alphabet import alphabet_of, encode
+from wordsworth.lexicon.lexicon import scores_of
+from wordsworth.lexicon.scores import UNSCORED
 from wordsworth.squares.query import Query
 
 Projection = tuple[int, list[list[float]]]
@@ -32,7 +34,7 @@ class Vocabulary:
         if len(letters) > MAX_LETTERS:
             raise InputError(f"the query brings the alphabet above {MAX_LETTERS} letters")
         if shuffle is not None:
-            import random  # only --random pays for loading it
+            import random  # only a random search pays for loading it
 
             random.Random(shuffle).shuffle(letters)
         self.alphabet = "".join(letters)
@@ -61,7 +63,7 @@ class Vocabulary:
     def score(self, word: str) -> int:
         return scores_of(self._lexicon, len(word)).get(word, UNSCORED)
 
-    def matching(self, pattern: str, banned: frozenset[str], palindrome: bool) -> "Candidates":
+    def matching(self, pattern: str, banned: frozenset[str], *, palindrome: bool) -> "Candidates":
         key = pattern, banned, palindrome
         if key not in self._matches:
             words = self._words[len(pattern)]

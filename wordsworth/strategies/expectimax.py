@@ -3,15 +3,18 @@ from contextlib import ExitStack
 from operator import itemgetter
 
 from wordsworth.engine.callers import turns_against_chance
-from wordsworth.engine.effort import ENDLESS, Effort, in_parallel
-from wordsworth.engine.situation import EVERY_MOVE, Move, Searcher, Situation
+from wordsworth.engine.effort import ENDLESS, Effort
+from wordsworth.engine.situation import IndexedMove, Situation
 from wordsworth.engine.valuation import Valuation, evaluator_values
-from wordsworth.errors import one_of, whole_number
-from wordsworth.game.letters import letter_chances
+from wordsworth.game.evaluation import METHODS, EvaluationMethod
+from wordsworth.game.letters import DICE, Die, letter_chances
 from wordsworth.game.lines import lines_of
-from wordsworth.game.rules import DICE, Rules
-from wordsworth.game.scoring import METHODS
+from wordsworth.game.rules import Rules
 from wordsworth.kernels import engine
+from wordsworth.kernels.engine import MAX_MOVES
+from wordsworth.parallel.mapping import map_briefly
+from wordsworth.strategies.searcher import Searcher
+from wordsworth.validation import one_of, whole_number
 
 DEPTH = 2
 
@@ -31,9 +34,9 @@ class Expectimax(Searcher):
         seed: int | None = None,
         depth: int | None = None,
         seconds: float | None = None,
-        evaluator: str = "exact",
+        evaluator: EvaluationMethod = "exact",
         samples: int = 100,
-        letters: str = "uniform",
+        letters: Die = "uniform",
         prune: bool = True,
         threads: int = 1,
     ) -> None:
@@ -49,7 +52,7 @@ class Expectimax(Searcher):
         chances = letter_chances(self.letters, rules.lexicon)
         return evaluator_values(lines_of(rules), self.evaluator, chances, self.samples)
 
-    def choose(self, situation: Situation) -> Move:
+    def choose(self, situation: Situation) -> IndexedMove:
         rules, valuation = situation.rules, self.prepare(situation.rules)
         deadline = self.effort.deadline()
         chances = letter_chances(self.letters, rules.lexicon)
@@ -60,20 +63,26 @@ class Expectimax(Searcher):
                 for _ in range(self.effort.threads)
             ]
             ranked = searches[0].ranked_moves(
-                situation.letter, situation.row, EVERY_MOVE, distinct=False
+                situation.letter, situation.row, MAX_MOVES, distinct=False
             )
             self.rng.shuffle(ranked)  # ties are common, and should not all go to the letter a
             moves = [move[1:] for move in sorted(ranked, key=itemgetter(0), reverse=True)]
             best, deepest = moves[0], min(self.effort.work, situation.empty_cells)
-            for depth in range(2 if deadline < math.inf else max(2, deepest), deepest + 1):
+            # Against the clock it deepens by steps, so as to have an answer when time is up.
+            shallowest = 2 if deadline < math.inf else max(2, deepest)
+            for depth in range(shallowest, deepest + 1):
                 if not (values := self._search(searches, moves, depth, deadline)):
                     break
                 best = max(moves, key=values.__getitem__)
         return best
 
     def _search(
-        self, searches: list[engine.Expectimax], moves: list[Move], depth: int, deadline: float
-    ) -> dict[Move, float] | None:
+        self,
+        searches: list[engine.Expectimax],
+        moves: list[IndexedMove],
+        depth: int,
+        deadline: float,
+    ) -> dict[IndexedMove, float] | None:
         threads = len(searches)
 
         def work(index: int) -> list[float] | None:
@@ -87,8 +96,8 @@ class Expectimax(Searcher):
                 deadline=deadline,
             )
 
-        values: dict[Move, float] = {}
-        for index, found in enumerate(in_parallel(work, range(threads), threads)):
+        values: dict[IndexedMove, float] = {}
+        for index, found in enumerate(map_briefly(work, range(threads))):
             self.nodes += searches[index].nodes
             if found is None:
                 return None

@@ -4,11 +4,13 @@ from collections.abc import Callable
 
 from wordsworth.engine.callers import nearest_kind, predict_calls, turns_against_chance
 from wordsworth.engine.effort import ENDLESS, Effort
-from wordsworth.engine.rollouts import team
-from wordsworth.engine.situation import EVERY_MOVE, Move, Searcher, Situation
+from wordsworth.engine.rollouts import open_rollouts
+from wordsworth.engine.situation import IndexedMove, Situation
 from wordsworth.engine.valuation import best_values
-from wordsworth.game.rules import Rules
+from wordsworth.game.rules import Rules, top_points
 from wordsworth.kernels import engine
+from wordsworth.kernels.engine import MAX_MOVES
+from wordsworth.strategies.searcher import Searcher
 
 ROLLOUTS = 300
 ALWAYS_EXACT, SOMETIMES_EXACT = 3, 5  # empty cells
@@ -39,7 +41,7 @@ class Expert(Searcher):
     def prepare(self, rules: Rules) -> None:
         best_values(rules, self.model)
 
-    def choose(self, situation: Situation) -> Move:
+    def choose(self, situation: Situation) -> IndexedMove:
         rules, valuation = situation.rules, best_values(situation.rules, self.model)
         deadline = self.effort.deadline()
         chances = predict_calls(situation.calls_by_others(), rules.lexicon)
@@ -59,9 +61,9 @@ class Expert(Searcher):
 
     def _solve(
         self, solver: engine.Expectimax, situation: Situation, deadline: float
-    ) -> Move | None:
+    ) -> IndexedMove | None:
         """Search to the last cell, with up to half of the effort."""
-        ranked = solver.ranked_moves(situation.letter, situation.row, EVERY_MOVE, distinct=False)
+        ranked = solver.ranked_moves(situation.letter, situation.row, MAX_MOVES, distinct=False)
         moves = [move[1:] for move in ranked]
         nodes = min(self.effort.work * NODES_A_ROLLOUT // 2, ENDLESS)
         until = (time.monotonic() + deadline) / 2
@@ -83,8 +85,10 @@ class Expert(Searcher):
         kind: int,
         make: Callable[[engine.LineValues], engine.Rollouts],
         deadline: float,
-    ) -> Move:
+    ) -> IndexedMove:
         rules, seed = situation.rules, self.rng.getrandbits(64)
         valuation = best_values(rules, self.model)
-        with team(valuation, kind, make, self.effort.threads, situation.row, seed) as players:
-            return players.best(situation.letter, max(rules.points.values()), self.effort, deadline)
+        with open_rollouts(
+            valuation, kind, make, self.effort.threads, situation.row, seed
+        ) as rollouts:
+            return rollouts.best(situation.letter, top_points(rules), self.effort, deadline)

@@ -2,12 +2,13 @@ from functools import lru_cache
 
 from wordsworth.engine import plans
 from wordsworth.engine.cache import cached_tables
-from wordsworth.errors import one_of
+from wordsworth.game.letters import DICE, Die
 from wordsworth.game.lines import lines_of
-from wordsworth.game.rules import DICE, Rules
+from wordsworth.game.rules import Rules
 from wordsworth.game.scoring import refuse_blocks
 from wordsworth.game.state import View
 from wordsworth.grid import EMPTY, Cell, Grid
+from wordsworth.validation import one_of
 
 
 class Fixed:
@@ -18,8 +19,8 @@ class Fixed:
     """
 
     def __init__(
-        self, *, seed: int | None = None, plan: str | None = None, letters: str = "uniform"
-    ):
+        self, *, seed: int | None = None, plan: str | None = None, letters: Die = "uniform"
+    ) -> None:
         self.plan = None if plan is None else Grid.parse(str(plan))
         self.letters = one_of("letters", letters, DICE)
 
@@ -45,7 +46,7 @@ class Fixed:
 
 
 @lru_cache(maxsize=16)
-def _best_plan(rules: Rules, seat: int, letters: str) -> Grid:
+def _best_plan(rules: Rules, seat: int, letters: Die) -> Grid:
     def search() -> list[bytes]:
         return [str(plans.plan(rules, seat=seat, frequencies=letters, threads=1).grid).encode()]
 

@@ -3,13 +3,15 @@ from collections import Counter
 from contextlib import ExitStack
 
 from wordsworth.engine.callers import turns_against_chance
-from wordsworth.engine.effort import ENDLESS, Effort, in_parallel, slice_end
-from wordsworth.engine.situation import Move, Searcher, Situation
+from wordsworth.engine.effort import ENDLESS, Effort, slice_end
+from wordsworth.engine.situation import IndexedMove, Situation
 from wordsworth.engine.valuation import solved_values
-from wordsworth.errors import one_of, real_number
-from wordsworth.game.letters import letter_chances
-from wordsworth.game.rules import DICE, Rules
+from wordsworth.game.letters import DICE, Die, letter_chances
+from wordsworth.game.rules import Rules, top_points
 from wordsworth.kernels import engine
+from wordsworth.parallel.mapping import map_briefly
+from wordsworth.strategies.searcher import Searcher
+from wordsworth.validation import one_of, real_number
 
 PLAYOUTS = 400
 # Fixed work is split among trees by its size alone, so that threads cannot change the result.
@@ -32,7 +34,7 @@ class Mcts(Searcher):
         seconds: float | None = None,
         playouts: int | None = None,
         exploration: float = 1,
-        letters: str = "uniform",
+        letters: Die = "uniform",
         threads: int = 1,
     ) -> None:
         super().__init__(seed)
@@ -43,7 +45,7 @@ class Mcts(Searcher):
     def prepare(self, rules: Rules) -> None:
         solved_values(rules)
 
-    def choose(self, situation: Situation) -> Move:
+    def choose(self, situation: Situation) -> IndexedMove:
         rules, effort, valuation = situation.rules, self.effort, solved_values(situation.rules)
         deadline = effort.deadline()
         chances = letter_chances(self.letters, rules.lexicon)
@@ -52,7 +54,7 @@ class Mcts(Searcher):
         if effort.work == ENDLESS:
             count = effort.threads
         left = [len(range(tree, effort.work, count)) for tree in range(count)]
-        exploration = self.exploration * max(rules.points.values())
+        exploration = self.exploration * top_points(rules)
         threads = min(effort.threads, count)
 
         with ExitStack() as stack:
@@ -77,11 +79,11 @@ class Mcts(Searcher):
                     left[tree] -= trees[tree].grow(left[tree], until)
 
             while True:
-                in_parallel(work, range(threads), threads)
+                map_briefly(work, range(threads))
                 if not any(left) or time.monotonic() >= deadline:
                     break
 
-        visits: Counter[Move] = Counter()
+        visits: Counter[IndexedMove] = Counter()
         for tree in trees:
             visits.update({(cell, letter): count for cell, letter, count in tree.root()})
         return visits.most_common(1)[0][0]

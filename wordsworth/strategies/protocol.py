@@ -7,13 +7,37 @@ from wordsworth.grid import Cell
 
 
 class Strategy(Protocol):
-    """Any class with these two methods. Each game makes one, as `cls(seed=..., **options)`."""
+    """A player: any class with these two methods. It need not inherit from this one.
+
+    Each game makes its own, as `cls(seed=..., **options)`. If the class has a method
+    `prepare(rules)`, that is called once before a tournament, to build shared tables.
+
+    Example:
+        >>> class Vowels:
+        ...     def call(self, view):
+        ...         return "e", view.legal_cells[0]
+        ...
+        ...     def place(self, view, letter):
+        ...         return view.legal_cells[-1]
+        >>> from wordsworth import play_game
+        >>> play_game(Vowels, "sleepy").players
+        ('Vowels', 'sleepy')
+    """
 
     def call(self, view: View) -> tuple[str, Cell]:
-        """Name a letter, and the cell of your own grid that it goes in."""
+        """Name a letter, and the cell of your own grid that it goes in.
+
+        Args:
+            view: What your seat knows.
+        """
 
     def place(self, view: View, letter: str) -> Cell:
-        """Choose the cell for someone else's letter."""
+        """Choose the cell for someone else's letter.
+
+        Args:
+            view: What your seat knows.
+            letter: The letter to write.
+        """
 
 
 def take_turn(strategy: Strategy, game: Game) -> None:

@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any, cast
 
 from wordsworth.errors import InputError
 from wordsworth.strategies.protocol import Strategy
+from wordsworth.validation import python_seed
 
 if TYPE_CHECKING:
     from importlib.metadata import EntryPoint
@@ -38,22 +39,33 @@ Spec = str | type[Any]  # NAME[:key=value,...], or a class
 def make_strategy(spec: Spec, *, seed: int | None = None, **options: Any) -> Strategy:
     """Make a strategy for one game.
 
-    NAME is a built-in or registered name, `my_bot.py:MyBot` or `package.module:MyBot`.
+    Args:
+        spec: A class, or text of the form NAME[:key=value,...]. NAME is a built-in or registered
+            name, "my_bot.py:MyBot" or "package.module:MyBot".
+        seed: Makes its moves repeatable. It is passed on if the class takes one.
+        **options: The strategy's own, which override those in `spec`.
+
+    Example:
+        >>> from wordsworth import Game
+        >>> make_strategy("think-right").call(Game().view(0))
+        ('t', (0, 0))
     """
     name, written = parse_spec(spec) if isinstance(spec, str) else (spec_name(spec), {})
     cls = find_class(name) if isinstance(spec, str) else spec
     options = written | options
     parameters = _parameters(cast(Any, cls))
     takes_any = any(p.kind is p.VAR_KEYWORD for p in parameters.values())
-    for option in () if takes_any else options.keys() - parameters.keys():
+    unknown = options.keys() - parameters.keys()
+    if unknown and not takes_any:
         known = ", ".join(options_of(cls)) or "none"
-        raise InputError(f"{name} has no option {option!r}; its options are: {known}")
+        raise InputError(f"{name} has no option {min(unknown)!r}; its options are: {known}")
     if takes_any or "seed" in parameters:
-        options.setdefault("seed", seed)
+        options.setdefault("seed", python_seed(seed))
     try:
         strategy: Strategy = cls(**options)
     except InputError as error:
-        raise InputError(f"{name}: {error}") from None
+        # Unmarked, since a strategy's options are not the command's flags.
+        raise InputError(f"{name}: {str(error).replace('`', '')}") from None
     return strategy
 
 

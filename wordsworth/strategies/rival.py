@@ -1,14 +1,13 @@
 from statistics import fmean
 
-from wordsworth.engine import tracking
-from wordsworth.engine.callers import CHANCE, US, nearest_kind, predict_calls
-from wordsworth.engine.graph import line_graph
-from wordsworth.engine.situation import Move, Situation
+from wordsworth.engine.callers import nearest_kind, predict_calls
+from wordsworth.engine.particle_filter import ParticleFilter, tolerance_of
+from wordsworth.engine.situation import IndexedMove, Situation
 from wordsworth.engine.valuation import best_values
-from wordsworth.errors import real_number
-from wordsworth.game.lines import lines_of
 from wordsworth.kernels import engine
+from wordsworth.kernels.engine import CHANCE, US
 from wordsworth.strategies.expert import Expert
+from wordsworth.validation import real_number
 
 
 class Rival(Expert):
@@ -32,41 +31,39 @@ class Rival(Expert):
             seed=seed, seconds=seconds, rollouts=rollouts, threads=threads, model=model
         )
         self.spite = real_number("spite", spite, 0, 100)
-        self._trackers: dict[int, tracking.Tracker] = {}
+        self._filters: dict[int, ParticleFilter] = {}
 
-    def choose(self, situation: Situation) -> Move:
+    def choose(self, situation: Situation) -> IndexedMove:
         rules, view = situation.rules, situation.view
-        placed = len(situation.cells) - situation.empty_cells
-        # With no call of ours to come, nothing that we do can touch another grid.
-        if (
-            rules.players == 1
-            or view.seat not in rules.callers[placed:]
-            or len(view.calls) < placed
-        ):
+        if not _can_hurt(situation):
             return super().choose(situation)
 
         valuation = best_values(rules, self.model)
         deadline = self.effort.deadline()
         others = [seat for seat in range(rules.players) if seat != view.seat]
-        guesses = (
-            tracking.GUESSES if line_graph(lines_of(rules)) else tracking.GUESSES_WITHOUT_GRAPH
-        )
-        for seat in others:
-            if seat not in self._trackers:
-                self._trackers[seat] = tracking.Tracker(seat, self.rng.getrandbits(64), guesses)
-        opponents = [self._trackers[seat].guesses(view, placed, valuation) for seat in others]
+        beliefs = [self._filter(seat).belief(view, situation.placed, valuation) for seat in others]
 
         chances = predict_calls(situation.calls_by_others(), rules.lexicon)
         numbers = {None: CHANCE, view.seat: US} | {seat: n for n, seat in enumerate(others, 1)}
-        turns = engine.Turns(
-            [numbers[caller] for caller in rules.callers], chances, follow_row=rules.follow_row
-        )
-        tolerance = tracking.TOLERANCE * max(rules.points.values())
+        callers = [numbers[caller] for caller in rules.callers]
+        turns = engine.Turns(callers, chances, follow_row=rules.follow_row)
         # Spite that is aimed at a wrong guess costs us points and them none.
-        sureness = 1 if rules.open_grids else fmean(trust for _, trust in opponents)
-        spite = self.spite * sureness
+        sureness = 1 if rules.open_grids else fmean(belief.trust for belief in beliefs)
+        spite, tolerance = self.spite * sureness, tolerance_of(rules)
 
         def make(values: engine.LineValues) -> engine.Rollouts:
-            return engine.Rollouts(values, turns, situation.cells, opponents, spite, tolerance)
+            return engine.Rollouts(values, turns, situation.cells, beliefs, spite, tolerance)
 
         return self.by_rollouts(situation, nearest_kind(chances, rules.lexicon), make, deadline)
+
+    def _filter(self, seat: int) -> ParticleFilter:
+        if seat not in self._filters:
+            self._filters[seat] = ParticleFilter(seat, self.rng.getrandbits(64))
+        return self._filters[seat]
+
+
+def _can_hurt(situation: Situation) -> bool:
+    """Only a call of ours can touch another grid, and only the calls so far can reveal one."""
+    rules, view = situation.rules, situation.view
+    calls_again = view.seat in rules.callers[situation.placed :]
+    return rules.players > 1 and calls_again and len(view.calls) >= situation.placed

@@ -1,6 +1,6 @@
 import random
 
-from wordsworth.game.letters import letter_chances
+from wordsworth.game.letters import Die, letter_chances
 from wordsworth.game.state import View
 from wordsworth.grid import Cell
 
@@ -8,7 +8,7 @@ from wordsworth.grid import Cell
 class Random:
     """Calls a uniform letter, and writes every letter in a random cell."""
 
-    letter_model = "uniform"
+    letter_model: Die = "uniform"
 
     def __init__(self, *, seed: int | None = None) -> None:
         self.rng = random.Random(seed)

@@ -10,8 +10,8 @@ from wordsworth import storage
 from wordsworth.errors import InputError
 from wordsworth.game import records
 from wordsworth.game.rules import Rules
-from wordsworth.tournament.results import Outcome, outcome_of
 from wordsworth.tournament.schedule import Schedule
+from wordsworth.tournament.tallies import Outcome, outcome_of
 
 
 class GameLog:

@@ -8,7 +8,7 @@ from wordsworth import storage
 from wordsworth.errors import InputError
 from wordsworth.extras import import_extra
 from wordsworth.text import printable
-from wordsworth.tournament.results import Results
+from wordsworth.tournament.summary import Summary
 
 
 def check(path: storage.StrPath) -> Any:
@@ -19,7 +19,7 @@ def check(path: storage.StrPath) -> Any:
     return import_extra("matplotlib.figure", "plot").Figure
 
 
-def save(results: Results, path: storage.StrPath) -> None:
+def save(results: Summary, path: storage.StrPath) -> None:
     rows = [tally.strategy for tally in results.standings]
     opponents = {str(tally.opponent) for tally in results.pairings}
     columns = [name for name in rows if name in opponents] + sorted(opponents - set(rows))

@@ -20,7 +20,9 @@ def ratings(wins: list[list[float]]) -> list[Interval]:
     for _ in range(200):  # Newton's method; the pseudo-inverse keeps the mean at zero
         chance = 1 / (1 + np.exp(strengths[None, :] - strengths[:, None]))
         information = played * chance * (1 - chance)
-        covariance = np.linalg.pinv(np.diag(information.sum(1)) - information, 1e-12, True)
+        covariance = np.linalg.pinv(
+            np.diag(information.sum(1)) - information, 1e-12, hermitian=True
+        )
         step = covariance @ (won - played * chance).sum(1)
         strengths += step / max(1, np.abs(step).max())
         if np.abs(step).max() < 1e-9:

@@ -7,14 +7,24 @@ from collections.abc import Sequence
 from wordsworth.errors import InputError, WordsworthError
 from wordsworth.game.records import Forfeit, GameRecord
 from wordsworth.game.rules import Rules, as_rules
-from wordsworth.game.scoring import kernel_seed
 from wordsworth.game.state import Game
 from wordsworth.strategies.protocol import take_turn
 from wordsworth.strategies.registry import Spec, make_strategy, spec_name
+from wordsworth.validation import kernel_seed
 
 
 def play_game(*strategies: Spec, seed: int | None = None, rules: Rules | None = None) -> GameRecord:
-    """Play one game, with a strategy for each seat. One that fails or cheats forfeits."""
+    """Play one game, with a strategy for each seat. One that fails or cheats forfeits.
+
+    Args:
+        *strategies: In seat order, each a class or a name as for `make_strategy`.
+        seed: Makes the game repeatable, unless a strategy goes by the clock.
+        rules: By default the usual ones.
+
+    Example:
+        >>> play_game("greedy", "random", seed=1).replay().winners
+        (0,)
+    """
     rules = as_rules(rules)
     if len(strategies) != rules.players:
         raise InputError(f"the rules are for {rules.players} players, not {len(strategies)}")

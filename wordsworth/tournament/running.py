@@ -1,23 +1,26 @@
 """Running a schedule on all cores or a cluster, saving games as they finish."""
 
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import closing
 from itertools import combinations_with_replacement
-from typing import Any
 
 from wordsworth import storage
-from wordsworth.errors import InputError, whole_number
+from wordsworth.errors import InputError
 from wordsworth.game.records import game_line
 from wordsworth.game.rules import Rules, as_rules
-from wordsworth.parallel.opening import open_pool
-from wordsworth.parallel.pool import BatchSizer, Done, JobContext, worker_count
+from wordsworth.parallel.opening import checked_executor, open_pool
+from wordsworth.parallel.pool import BatchSizer, Done, Executor, JobContext, worker_count
 from wordsworth.parallel.processes import open_process_pool
+from wordsworth.progress import OnProgress, reporter
 from wordsworth.strategies.registry import Spec, spec_name
 from wordsworth.tournament.game_log import open_game_log
 from wordsworth.tournament.referee import prepare_strategies, referee
-from wordsworth.tournament.results import Outcome, Results, outcome_of, summarise
+from wordsworth.tournament.results import Results
 from wordsworth.tournament.schedule import Schedule
+from wordsworth.tournament.summary import summarise
+from wordsworth.tournament.tallies import Outcome, outcome_of
+from wordsworth.validation import file_path, items_of, whole_number
 
 USUAL_ENTRANTS = (
     "random", "english-random", "sleepy", "think-right", "expectimax", "mcts",
@@ -26,8 +29,6 @@ USUAL_ENTRANTS = (
 MATCH_GAMES, TOURNAMENT_GAMES = 100, 30
 MOST_GAMES_A_BATCH = 256
 
-OnProgress = Callable[[int, int], object]  # games finished, and games in all
-
 
 def run_match(
     *strategies: Spec,
@@ -35,17 +36,31 @@ def run_match(
     seed: int = 0,
     rules: Rules | None = None,
     workers: int | None = None,
-    executor: Any = None,
+    executor: Executor | str | None = None,
     save: storage.StrPath | None = None,
     progress: OnProgress | None = None,
 ) -> Results:
     """Play games among some strategies, moving them round the seats.
 
-    If there are more seats than strategies, they take the seats in turn. A seed gives the same
-    games on any number of workers, unless a strategy goes by the clock. Games are appended to
-    `save` as they finish, and the same call goes on from those.
+    Args:
+        *strategies: Each a class or a name as for `make_strategy`. If there are more seats than
+            strategies, they take the seats in turn.
+        games: How many to play, rounded up to share the seats equally.
+        seed: Gives the same games on any number of workers, unless a strategy goes by the clock.
+        rules: By default the usual ones.
+        workers: How many processes to play on; by default one for each core.
+        executor: Where to play instead: a concurrent.futures executor, a Dask client or a Dask
+            scheduler's address.
+        save: A file that games are added to as they finish. The same call goes on from it.
+        progress: Called with the games finished and the games in all.
+
+    Example:
+        >>> run_match("greedy", "think-right", games=20).standings[0].wins
+        20
     """
     rules = as_rules(rules)
+    for spec in strategies:
+        spec_name(spec)  # refuses what is no strategy
     if not min(2, rules.players) <= len(strategies) <= rules.players:
         wanted = f"2 to {rules.players}" if rules.players > 2 else rules.players
         raise InputError(
@@ -61,13 +76,32 @@ def run_tournament(
     seed: int = 0,
     rules: Rules | None = None,
     workers: int | None = None,
-    executor: Any = None,
+    executor: Executor | str | None = None,
     save: storage.StrPath | None = None,
     progress: OnProgress | None = None,
 ) -> Results:
-    """Play a match of `games` between every two strategies, and each against itself."""
+    """Play a match between every two strategies, and of each against itself.
+
+    Args:
+        strategies: Each a class or a name as for `make_strategy`. By default the built-in ones,
+            but for `fixed` and `ismcts`.
+        games: How many each match has, rounded up to share the seats equally.
+        seed: Gives the same games on any number of workers, unless a strategy goes by the clock.
+        rules: By default the usual ones.
+        workers: How many processes to play on; by default one for each core.
+        executor: Where to play instead: a concurrent.futures executor, a Dask client or a Dask
+            scheduler's address.
+        save: A file that games are added to as they finish. The same call goes on from it.
+        progress: Called with the games finished and the games in all.
+
+    Example:
+        >>> results = run_tournament(["random", "sleepy", "greedy"], games=4)
+        >>> [tally.strategy for tally in results.standings]
+        ['greedy', 'sleepy', 'random']
+    """
     rules = as_rules(rules)
-    if isinstance(strategies, str) or not strategies:
+    strategies = items_of("strategies", strategies, "a list of strategies")
+    if not strategies:
         raise InputError("a tournament needs a list of strategies")
     names = [spec_name(spec) for spec in strategies]
     if len(set(names)) < len(names):
@@ -86,11 +120,13 @@ def _schedule(lineups: Sequence[tuple[Spec, ...]], games: int, seed: int, rules:
 def _run(
     schedule: Schedule,
     workers: int | None,
-    executor: Any,
+    executor: Executor | str | None,
     save: storage.StrPath | None,
     progress: OnProgress | None,
 ) -> Results:
     size = min(worker_count("workers", workers), len(schedule))
+    executor, report = checked_executor(executor), reporter(progress)
+    save = None if save is None else file_path("save", save)
     entrants = list(dict.fromkeys(spec for lineup in schedule.lineups for spec in lineup))
     prepare_strategies(entrants, schedule.rules)
     opening = (
@@ -113,9 +149,8 @@ def _run(
                     games, seconds = event.result
                     sizer.observe(len(games), seconds)
                     log.add(games)
-                if progress:
-                    progress(len(log.outcomes), len(schedule))
-    return summarise(schedule, log.outcomes, log.first_game)
+                report(len(log.outcomes), len(schedule))
+    return Results(**vars(summarise(schedule, log.outcomes, log.first_game)))
 
 
 def _play_batch(

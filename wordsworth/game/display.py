@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import html
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from wordsworth.errors import InputError
-from wordsworth.game.scoring import Score, score
+from wordsworth.game.scoring import LineScore, Score, score
 from wordsworth.grid import EMPTY, Cell, Grid, column_name
-from wordsworth.lexicon.alphabet import capital
+from wordsworth.text import capital
 
 if TYPE_CHECKING:
     from rich.text import Text
@@ -19,7 +20,11 @@ TERMINAL_STYLES = ("", "bold green", "bold bright_cyan")
 NOTEBOOK_COLOURS = ("#fff", "#cdeccd", "#8fd3a0")
 
 
-def default_score(grid: Grid) -> Score | None:
+def for_rich(grid: Grid) -> Text:
+    return as_text(grid, _usual_score(grid))
+
+
+def _usual_score(grid: Grid) -> Score | None:
     """The score under the usual rules, if they cover this grid."""
     try:
         return score(grid)
@@ -27,24 +32,31 @@ def default_score(grid: Grid) -> Score | None:
         return None
 
 
-def _marks(scored: Score | None) -> dict[Cell, int]:
-    def covered(lines: str) -> set[Cell]:
-        return {
-            (index, at)
-            for index, line in enumerate(getattr(scored, lines, ()))
-            for word in line.words
-            for at in range(word.start, word.start + len(word.text))
-        }
-
-    across, down = covered("rows"), {(row, column) for column, row in covered("columns")}
-    return {cell: (cell in across) + (cell in down) for cell in across | down}
+def _words_through(scored: Score | None) -> Counter[Cell]:
+    """For each cell, in how many of the two directions it is part of a scoring word."""
+    if scored is None:
+        return Counter()
+    across = _covered(scored.rows)
+    down = {(row, column) for column, row in _covered(scored.columns)}
+    return Counter([*across, *down])
 
 
-def _shown(letter: str, marked: bool) -> str:
-    return "·" if letter == EMPTY else capital(letter) if marked else letter
+def _covered(lines: Sequence[LineScore]) -> set[Cell]:
+    return {
+        (index, at)
+        for index, line in enumerate(lines)
+        for word in line.words
+        for at in range(word.start, word.start + len(word.text))
+    }
 
 
-def for_terminal(
+def _shown(letter: str, words: int) -> str:
+    if letter == EMPTY:
+        return "·"
+    return capital(letter) if words else letter
+
+
+def as_text(
     grid: Grid,
     scored: Score | None,
     notes: Mapping[Cell, tuple[str, str]] | None = None,
@@ -53,17 +65,15 @@ def for_terminal(
     """`notes` replaces some cells by a text and its style."""
     from rich.text import Text
 
-    marks, (rows, columns) = _marks(scored), grid.shape
+    marks, (rows, columns) = _words_through(scored), grid.shape
     text = Text(no_wrap=True)
     text.append("  " + "".join(f"{column_name(c):>{width}}" for c in range(columns)), "dim")
     for row in range(rows):
         text.append(f"\n{row + 1:>2}", "dim")
         for cell in ((row, column) for column in range(columns)):
-            mark = marks.get(cell, 0)
-            shown, style = (notes or {}).get(cell) or (
-                _shown(grid[cell], bool(mark)),
-                TERMINAL_STYLES[mark],
-            )
+            shown, style = _shown(grid[cell], marks[cell]), TERMINAL_STYLES[marks[cell]]
+            if notes and cell in notes:
+                shown, style = notes[cell]
             text.append(f"{shown:>{width}}", style)
         if scored:
             text.append(" │", "dim").append(f"{scored.rows[row].points:>3}")
@@ -74,8 +84,9 @@ def for_terminal(
     return text
 
 
-def for_notebook(grid: Grid, scored: Score | None) -> str:
-    marks = _marks(scored)
+def as_html(grid: Grid) -> str:
+    scored = _usual_score(grid)
+    marks = _words_through(scored)
 
     def cell(text: object, style: str = "color:#888") -> str:
         box = "width:2em;height:2em;padding:0;text-align:center"
@@ -85,9 +96,9 @@ def for_notebook(grid: Grid, scored: Score | None) -> str:
     for row, letters in enumerate(grid.rows):
         cells = []
         for column, letter in enumerate(letters):
-            mark = marks.get((row, column), 0)
+            mark = marks[row, column]
             style = f"border:1px solid #999;color:#000;background:{NOTEBOOK_COLOURS[mark]}"
-            cells.append(cell(_shown(letter, bool(mark)), style))
+            cells.append(cell(_shown(letter, mark), style))
         table.append(cells + ([cell(scored.rows[row].points)] if scored else []))
     if scored:
         totals = [cell(line.points) for line in scored.columns]

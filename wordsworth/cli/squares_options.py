@@ -1,0 +1,91 @@
+"""The options of wordsworth squares: which grids, how many of them, and where to search."""
+
+import re
+from dataclasses import dataclass
+
+import click
+
+from wordsworth.cli.options import option_group, scheduler_option, threads_option
+from wordsworth.squares.query import QueryOptions
+from wordsworth.squares.search import Shard
+
+POSITIVE = click.IntRange(min=1)
+
+
+def _size(_: click.Context, __: click.Parameter, text: str | None) -> tuple[int, int] | None:
+    if text is None:
+        return None
+    if not (found := re.fullmatch(r"\s*(\d{1,9})(?:\s*[xX×]\s*(\d{1,9}))?\s*", text)):
+        raise click.BadParameter(f"{text!r} is not a size such as 5 or 4x6")
+    return int(found[1]), int(found[2] or found[1])
+
+
+def _shard(_: click.Context, __: click.Parameter, text: str | None) -> Shard | None:
+    if text is None:
+        return None
+    if not (found := re.fullmatch(r"(\d{1,9})/(\d{1,9})", text)):
+        raise click.BadParameter(f"{text!r} is not a shard such as 3/8")
+    return int(found[1]), int(found[2])
+
+
+query_options = option_group(
+    "query",
+    QueryOptions,
+    click.option(
+        "--size", metavar="N|ROWSxCOLUMNS", callback=_size, help="Sides 2 to 15; default 5."
+    ),
+    click.option("--symmetric", is_flag=True, help="Each row equals its column."),
+    click.option("--distinct", is_flag=True, help="No word twice."),
+    click.option(
+        "--no-transposes", is_flag=True, help="Only the first of a grid and its transpose."
+    ),
+    click.option("--diagonals", is_flag=True, help="Both long diagonals are words too."),
+    click.option("--pattern", metavar="GRID", help="Fixed letters and blocks, such as #../.a./..#"),
+    click.option("--include", multiple=True, metavar="WORD", help="Must be an entry; repeatable."),
+    click.option("--exclude", multiple=True, metavar="WORD", help="Must not be; repeatable."),
+    click.option(
+        "--exclude-file", multiple=True, metavar="FILE", help="A list of words to exclude."
+    ),
+    click.option("--letters", metavar="LETTERS", help="Use exactly these letters."),
+    click.option("--min-score", type=int, metavar="N", help="Only words that score this much."),
+)
+
+
+@dataclass(frozen=True)
+class Amount:
+    count: bool
+    estimate: bool
+    limit: int | None
+    best: int | None
+    random: int | None
+    seed: int | None
+
+
+amount_options = option_group(
+    "amount",
+    Amount,
+    click.option("--count", is_flag=True, help="Print how many there are."),
+    click.option("--estimate", is_flag=True, help="Predict the count and the time from a sample."),
+    click.option("--limit", type=POSITIVE, metavar="N", help="The first N."),
+    click.option("--best", type=POSITIVE, metavar="N", help="The N with the most familiar words."),
+    click.option("--random", type=POSITIVE, metavar="N", help="N varied ones."),
+    click.option("--seed", type=int, metavar="N", help="Makes --random repeatable."),
+)
+
+
+@dataclass(frozen=True)
+class Running:
+    threads: int | None
+    checkpoint: str | None
+    shard: Shard | None
+    executor: str | None
+
+
+running_options = option_group(
+    "running",
+    Running,
+    threads_option,
+    click.option("--checkpoint", metavar="FILE", help="Save progress here, and go on from it."),
+    click.option("--shard", metavar="I/N", callback=_shard, help="Only part I of N."),
+    scheduler_option,
+)
