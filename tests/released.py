@@ -95,8 +95,8 @@ def interface():
         described[name] = None
         if inspect.isfunction(thing):
             described[name] = parameters_of(thing)
-        elif inspect.isclass(thing):
-            if not (issubclass(thing, Exception | dict) or getattr(thing, "_is_protocol", False)):
+        elif inspect.isclass(thing) and not issubclass(thing, dict):
+            if not (issubclass(thing, Exception) or getattr(thing, "_is_protocol", False)):
                 described[name] = parameters_of(thing)
             described |= {f"{name}.{key}": value for key, value in members_of(thing).items()}
     for name in STRATEGIES:

@@ -12,6 +12,7 @@ MAX_SIZE: Final = 6
 NO_LETTER: Final = 255
 
 def processor_runs_avx2() -> bool: ...
+
 @final
 class StopFlag:
     def set(self) -> None: ...
