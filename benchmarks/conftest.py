@@ -20,6 +20,24 @@ def command():
     return run
 
 
+@pytest.fixture
+def peak_megabytes(benchmark):
+    """Run wordsworth as a whole process, once, and return the most memory that it held."""
+    # A child's peak starts at its parent's, so a small process stands in between.
+    code = (
+        "import resource, subprocess, sys;"
+        "subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL);"
+        "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
+    )
+
+    def run(line):
+        arguments = [sys.executable, "-c", code, sys.executable, "-m", "wordsworth", *line.split()]
+        peak = int(benchmark.pedantic(subprocess.check_output, [arguments]))
+        return peak / (1e6 if sys.platform == "darwin" else 1e3)
+
+    return run
+
+
 @pytest.fixture(scope="session")
 def seconds():
     def least(function, rounds=3):

@@ -53,6 +53,16 @@ def duel(spec: str, opponent: str, games: int, rules: Rules | None = None) -> tu
 
 
 @experiment
+def strength() -> None:
+    simple = dict.fromkeys(("random", "english-random", "sleepy", "think-right"), 4000)
+    for spec, games in (
+        simple | {"expectimax": 400, "mcts": 400, "greedy": 4000, "expert": 800}
+    ).items():
+        scores = [shown(duel(spec, caller, games)[0].score) for caller in CALLERS.values()]
+        print(f"| `{spec}` | {' | '.join(scores)} | {games:,} |", flush=True)
+
+
+@experiment
 def openings() -> None:
     for caller in CALLERS:
         values: dict[str, list[float]] = {}
@@ -106,7 +116,9 @@ def foresight() -> None:
         rearranged, foreseen = [], []
         for number in range(20):
             seat, specs = number % 2, ["expert:rollouts=300", opponent]
-            game = play_game(*specs[:: 1 - 2 * seat], seed=SEED + number).replay()
+            game = play_game(
+                *(reversed(specs) if seat == 1 else specs), seed=SEED + number
+            ).replay()
             grid, rules = game.grids[seat], game.rules
             own_moves = [move for move in game.moves if move.seat == seat]
             free = {move.cell for move in own_moves[seat::2]}

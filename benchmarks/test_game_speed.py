@@ -60,3 +60,10 @@ def test_the_first_move_with_a_warm_cache(benchmark, importing_numpy, ratio):
     arguments = [[sys.executable, "-c", code]]
     benchmark.pedantic(subprocess.run, arguments, {"check": True}, rounds=5, warmup_rounds=1)
     ratio(benchmark.stats["min"] / importing_numpy, "times importing numpy", at_most=10)
+
+
+@pytest.mark.parametrize(("size", "most"), [(5, 400), (6, 150)])
+def test_rivals_memory_with_no_cache(peak_megabytes, ratio, monkeypatch, tmp_path, size, most):
+    monkeypatch.setenv("WORDSWORTH_CACHE", str(tmp_path))
+    line = f"match rival random --size {size} --games 1 --workers 1 --save {tmp_path / 'game'}"
+    ratio(peak_megabytes(line), "MB", at_most=most)

@@ -29,7 +29,7 @@ two_cores = pytest.mark.skipif((os.cpu_count() or 1) < 2, reason="needs two core
 def counting(name, threads=1):
     words, rows, columns, symmetric = WORKLOADS[name]
     flags = f"--words {words} --size {rows}x{columns} --threads {threads}"
-    return f"squares --count {flags}" + " --symmetric" * symmetric
+    return f"squares --count {flags} --symmetric" if symmetric else f"squares --count {flags}"
 
 
 @pytest.fixture(scope="session")
@@ -43,7 +43,7 @@ def baseline(tmp_path_factory):
 
     def count(name):
         words, rows, columns, symmetric = WORKLOADS[name]
-        shape = [str(rows), str(columns)] + ["symmetric"] * symmetric
+        shape = [str(rows), str(columns), *(["symmetric"] if symmetric else [])]
         return int(subprocess.check_output([program, folder / words, *shape]))
 
     return count
@@ -71,6 +71,14 @@ def test_against_the_baseline(benchmark, command, baseline, ratio, name):
         ratio(statistics.geometric_mean(speedups.values()), "geometric mean of the six", 4.5)
 
 
+@pytest.mark.parametrize("name", ["5x5", "7x7", "7-symmetric"])
+def test_the_portable_kernels(benchmark, command, seconds, ratio, monkeypatch, name):
+    usual = seconds(lambda: command(counting(name)))
+    monkeypatch.setenv("WORDSWORTH_PORTABLE", "1")
+    benchmark.pedantic(command, [counting(name)], rounds=3)
+    ratio(benchmark.stats["min"] / usual, "times the usual kernels' time", at_most=5)
+
+
 @two_cores
 def test_two_threads(benchmark, command, seconds, ratio):
     benchmark.pedantic(command, [counting("7x7", threads=2)], rounds=5)
@@ -82,6 +90,10 @@ def test_writing_every_grid(benchmark, command, plain_count, ratio, tmp_path):
     benchmark.pedantic(command, [f"squares --output {tmp_path / 'all.txt'}"], rounds=3)
     most = 2 + 1 / plain_count
     ratio(benchmark.stats["min"] / plain_count, "times the time of counting", at_most=most)
+
+
+def test_memory_while_writing_every_grid(peak_megabytes, ratio, tmp_path):
+    ratio(peak_megabytes(f"squares --output {tmp_path / 'all.txt'}"), "MB", at_most=60)
 
 
 def test_the_first_grid(benchmark, command, importing_numpy, ratio):

@@ -4,15 +4,17 @@ import doctest
 import re
 import runpy
 import shlex
+import typing
 from pathlib import Path
 
 import pytest
 
 import wordsworth
+from wordsworth import cli
 from wordsworth.cli import COMMANDS
 
 ROOT = Path(__file__).parent.parent
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
 def blocks(page, language):
@@ -28,26 +30,76 @@ def test_python_examples(page):
 
 @pytest.mark.parametrize("page", [p for p in PAGES if blocks(p, "console")], ids=lambda p: p.name)
 def test_command_examples(page, run):
+    """What an example shows must be all that it prints, but where it has a line of three dots."""
     for example in "".join(blocks(page, "console")).split("$ wordsworth ")[1:]:
         line, _, shown = example.partition("\n")
         ran = run("", *shlex.split(line, comments=True))
-        assert ran.status in (0, 1), line
+        assert ran.status == (1 if shown.startswith("no grid exists") else 0), line
+        printed = "".join(
+            f"{each.rstrip()}\n" for each in (ran.out + ran.err).strip("\n").split("\n")
+        )
+        assert printed.strip(), line
         if shown.strip():
-            assert (ran.out + ran.err).split() == shown.split(), line
+            pieces = re.split(r"^\.\.\.\n", shown.strip("\n") + "\n", flags=re.MULTILINE)
+            assert re.fullmatch("(?s:.+)".join(map(re.escape, pieces)), printed), (line, printed)
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda p: p.name)
+def test_commands_that_are_too_long_to_run_at_least_parse(page):
+    for line in "".join(blocks(page, "sh")).splitlines():
+        if line.startswith("wordsworth "):
+            _, name, *arguments = shlex.split(line, comments=True)
+            assert name in COMMANDS, line
+            cli.wordsworth.get_command(None, name).make_context(name, arguments)
+
+
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text(), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda p: p.name)
 def test_links_lead_somewhere(page):
-    targets = re.findall(r"\]\(([^)#]+)", page.read_text())
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+    for link in re.findall(r"\]\((?!https:)([^)]+)\)", page.read_text()):
+        name, _, anchor = link.partition("#")
+        target = page.parent / name if name else page
+        assert target.exists(), link
+        assert not anchor or anchor in anchors(target), link
 
 
-def test_every_public_name_and_option_is_in_the_docs(run):
-    text = "".join(page.read_text() for page in PAGES)
-    names = [name for name in wordsworth.__all__ if getattr(wordsworth, name)]
-    for command in COMMANDS:
-        names += [f"wordsworth {command}", *re.findall(r"--[a-z-]+", run(f"{command} --help").out)]
-    assert [name for name in names if name not in text] == []
+def as_code(pages):
+    """All that some pages set in backticks."""
+    return " ".join(
+        re.findall(r"(?s)```.*?```|`[^`]+`", "".join(page.read_text() for page in pages))
+    )
+
+
+def test_the_docs_name_every_command_and_flag_and_no_other():
+    commands = [cli.wordsworth.get_command(None, name) for name in COMMANDS]
+    options = [option for each in [cli.wordsworth, *commands] for option in each.params]
+    flags = {flag for each in options for flag in each.opts + each.secondary_opts if flag[0] == "-"}
+    manual = [page for page in PAGES if page.name not in ("CONTRIBUTING.md", "performance.md")]
+    code = re.sub(r"dask (scheduler|worker) .*", "", as_code(manual))
+    assert set(re.findall(r"(?<![\w-])--[a-z][a-z-]*", code)) == flags | {"--help"}
+    assert set(re.findall(r"(?<!import )wordsworth ([a-z]+)\b", code)) >= set(COMMANDS)
+
+
+def test_the_reference_explains_the_names_that_have_no_docstring():
+    public = {name: getattr(wordsworth, name) for name in wordsworth.__all__}
+    aliases = {name for name, thing in public.items() if typing.get_origin(thing)}
+    page = (ROOT / "docs" / "reference.md").read_text()
+    assert set(re.findall(r"^\| `(\w+)` \|", page, re.MULTILINE)) == aliases
+
+
+def test_the_paths_that_the_docs_name_exist():
+    pattern = r"`([\w/]+\.(?:py|pyi|pyx|pxd|pxi|h|c))`"
+    named = {name for page in PAGES for name in re.findall(pattern, page.read_text())}
+    folders = [
+        ROOT / name for name in ("wordsworth", "wordlists", "tests", "benchmarks", "examples")
+    ]
+    files = [ROOT / "setup.py", *(path for folder in folders for path in folder.rglob("*.*"))]
+    paths = [path.as_posix() for path in files]
+    assert {name for name in named if not any(p.endswith(f"/{name}") for p in paths)} == set()
 
 
 def test_the_example_strategy():
@@ -57,9 +109,13 @@ def test_the_example_strategy():
 
 
 @pytest.mark.parametrize(
-    ("name", "needs"), [("openspiel", "pyspiel"), ("pettingzoo", "pettingzoo")]
+    ("name", "needs", "printed"),
+    [
+        ("openspiel", "pyspiel", r"returns \[1.0, -1.0\] scores \(\d\d, \d+\)\n"),
+        ("pettingzoo", "pettingzoo", r"(player_\d reward -?[01].0 score \d+\n){2}"),
+    ],
 )
-def test_the_adapter_examples(name, needs, capsys):
+def test_the_adapter_examples(name, needs, printed, capsys):
     pytest.importorskip(needs)
     runpy.run_path(str(ROOT / "examples" / f"{name}_game.py"))
-    assert "score" in capsys.readouterr().out
+    assert re.fullmatch(printed, capsys.readouterr().out)

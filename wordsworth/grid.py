@@ -15,7 +15,7 @@ from wordsworth.validation import whole_number
 EMPTY, BLOCK = ".", "#"
 MAX_SIDE = MAX_LENGTH
 
-#: A place in a grid: its row, then its column, both from 0.
+# A place in a grid: its row, then its column, both from 0.
 Cell = tuple[int, int]
 
 

@@ -9,7 +9,7 @@ from wordsworth.game.scoring import grid_and_rules, refuse_blocks, score
 from wordsworth.grid import Grid
 from wordsworth.validation import kernel_seed, one_of, whole_number
 
-#: A way to value an unfinished grid: see `evaluate`.
+# A way to value an unfinished grid: see `evaluate`.
 EvaluationMethod = Literal["words", "sample", "exact"]
 
 METHODS: tuple[EvaluationMethod, ...] = get_args(EvaluationMethod)

@@ -17,9 +17,9 @@ ENGLISH_PERCENTAGES = (
     7.2, 6.1, 2.8, 0.19, 7.3, 8.7, 6.7, 3.3, 1, 0.91, 0.27, 1.6, 0.44,
 )  # fmt: skip
 
-#: A named set of letter frequencies: all alike, or as in English dictionaries.
+# A named set of letter frequencies: all alike, or as in English dictionaries.
 Die = Literal["uniform", "english"]
-#: How often each letter comes: a `Die`, a weight for each letter in order, or weights by letter.
+# How often each letter comes: a `Die`, a weight for each letter in order, or weights by letter.
 Frequencies = Die | Sequence[float] | Mapping[str, float]
 
 DICE: tuple[Die, ...] = get_args(Die)

@@ -16,7 +16,7 @@ from wordsworth.lexicon.lexicon import Lexicon, as_lexicon
 from wordsworth.storage import StrPath
 from wordsworth.validation import boolean, instance_of, one_of, refuse, whole_number
 
-#: Which of the words in a line count: see `Rules`.
+# Which of the words in a line count: see `Rules`.
 Scoring = Literal["best", "disjoint", "maximal", "all"]
 
 SCORINGS: tuple[Scoring, ...] = get_args(Scoring)

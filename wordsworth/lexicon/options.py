@@ -6,9 +6,9 @@ from typing import Literal, get_args
 from wordsworth.errors import InputError
 from wordsworth.validation import boolean, one_of
 
-#: How a word file is laid out.
+# How a word file is laid out.
 WordFileForm = Literal["plain", "several", "scored", "counts", "definitions", "hunspell", "json"]
-#: Whether a word file's capitalised entries are names, which are skipped, or words.
+# Whether a word file's capitalised entries are names, which are skipped, or words.
 Capitals = Literal["names", "words"]
 
 FORMS: tuple[WordFileForm, ...] = get_args(WordFileForm)
