@@ -6,11 +6,11 @@ from collections.abc import Callable
 from typing import Any
 
 from wordsworth import Grid, Rules, hint, make_strategy, play_game, run_match, score
-from wordsworth.engine.plans import best_arrangement
+from wordsworth.engine.annealing import best_arrangement
 from wordsworth.grid import cell_name
 from wordsworth.intervals import Interval, mean_interval
 from wordsworth.session.state import LEVELS
-from wordsworth.tournament.results import Tally
+from wordsworth.tournament.tallies import Tally
 
 SEED = 2026  # no training or tuning used it
 CALLERS = {"uniform": "random", "english": "english-random"}
@@ -50,6 +50,16 @@ def duel(spec: str, opponent: str, games: int, rules: Rules | None = None) -> tu
         spec, opponent, games=games, seed=SEED, rules=rules, workers=settings.workers
     )
     return results.pairing(spec, opponent), results.pairing(opponent, spec)
+
+
+@experiment
+def strength() -> None:
+    simple = dict.fromkeys(("random", "english-random", "sleepy", "think-right"), 4000)
+    for spec, games in (
+        simple | {"expectimax": 400, "mcts": 400, "greedy": 4000, "expert": 800}
+    ).items():
+        scores = [shown(duel(spec, caller, games)[0].score) for caller in CALLERS.values()]
+        print(f"| `{spec}` | {' | '.join(scores)} | {games:,} |", flush=True)
 
 
 @experiment
@@ -106,7 +116,9 @@ def foresight() -> None:
         rearranged, foreseen = [], []
         for number in range(20):
             seat, specs = number % 2, ["expert:rollouts=300", opponent]
-            game = play_game(*specs[:: 1 - 2 * seat], seed=SEED + number).replay()
+            game = play_game(
+                *(reversed(specs) if seat == 1 else specs), seed=SEED + number
+            ).replay()
             grid, rules = game.grids[seat], game.rules
             own_moves = [move for move in game.moves if move.seat == seat]
             free = {move.cell for move in own_moves[seat::2]}
