@@ -24,6 +24,7 @@ DIRECTIVES = {
     "initializedcheck": False,
     "auto_pickle": False,
     "autotestdict": False,
+    "freethreading_compatible": True,  # each .pxd says which objects threads may share
 }
 
 # kernels/core/processor.h must check for all that AVX2_FLAGS let a compiler use.
