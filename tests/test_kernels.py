@@ -83,9 +83,15 @@ def test_enumeration_with_full_frontiers_matches_brute_force(letters, symmetric)
     """Enough partial grids to be walked in batches, in a narrow alphabet and in the widest."""
     possible = list(map("".join, itertools.product(letters[:2] + letters[-2:], repeat=3)))
     words = {*random.Random(1).sample(possible, 50), *(letter * 3 for letter in letters)}
+    starts = {word[:2] for word in words}
+    tops = [
+        top
+        for top in itertools.product(words, repeat=2)
+        if starts.issuperset(map("".join, zip(*top, strict=True)))
+    ]
     expected = {
         rows
-        for rows in itertools.product(words, repeat=3)
+        for rows in ((*top, word) for top in tops for word in words)
         if words.issuperset(columns := tuple(map("".join, zip(*rows, strict=True))))
         and (columns == rows or not symmetric)
     }
