@@ -36,7 +36,7 @@ lint: .venv/tools build
 	PATH="$(CURDIR)/$(BIN):$$PATH" cython-lint $(CYTHON_FILES)
 	$(BIN)/mypy
 	$(BIN)/stubtest --concise --mypy-config-file pyproject.toml $(MODULES)
-	$(BIN)/lint-imports
+	$(BIN)/lint-imports --no-logo
 
 docs: .venv/tools build
 	$(BIN)/sphinx-build -W --keep-going -q docs build/docs

@@ -77,7 +77,9 @@ def test_neighbourhoods_match_comparing_every_pair(words, edits):
         assert totals == (len(near), sum(near))
 
 
-@pytest.mark.parametrize("letters", [GREEK, "".join(map(chr, range(0x4E00, 0x4E40)))], ids=["4", "64"])
+@pytest.mark.parametrize(
+    "letters", [GREEK, "".join(map(chr, range(0x4E00, 0x4E40)))], ids=["4", "64"]
+)
 @pytest.mark.parametrize("symmetric", [False, True])
 def test_enumeration_with_full_frontiers_matches_brute_force(letters, symmetric):
     """Enough partial grids to be walked in batches, in a narrow alphabet and in the widest."""
