@@ -15,9 +15,10 @@ SANITIZING = PYTHONPATH="$(CURDIR)/$(SANITIZED)/lib" \
 	LD_PRELOAD="$(shell $(CC) -print-file-name=libasan.so)" \
 	ASAN_OPTIONS=detect_leaks=0:malloc_context_size=2 UBSAN_OPTIONS=print_stacktrace=1
 # Kernels run up to a hundred times slower there, so this leaves out the longest tests.
-SANITIZED_TESTS ?= --numprocesses auto -k 'not improves and not unbiased and not endgame' \
+SANITIZED_TESTS ?= --numprocesses auto \
+	-k 'not (improves or unbiased or endgame or finite_differences)' \
 	$(patsubst %,tests/test_%.py,kernels network particles scoring search) \
-	$(addprefix tests/test_squares.py::test_,best_and_random_match_brute_force the_largest_size)
+	tests/test_squares.py::test_the_largest_size
 
 .PHONY: demo build test lint docs sanitize bench clean
 

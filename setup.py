@@ -42,6 +42,7 @@ LINK_FLAGS = []
 if os.environ.get("WORDSWORTH_SANITIZE"):  # set by `make sanitize`
     LINK_FLAGS = ["-fsanitize=address,undefined,float-cast-overflow"]
     FLAGS += [*LINK_FLAGS, "-fno-sanitize-recover=all", "-fno-wrapv", "-O1", "-g1"]
+    FLAGS += ["-fno-sanitize-address-use-after-scope"]  # which makes portable vectors crawl
 
 IS_64_BIT = sys.maxsize > 2**32
 TARGETS_X86_64 = IS_64_BIT and sysconfig.get_platform().endswith(("x86_64", "amd64", "universal2"))

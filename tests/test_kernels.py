@@ -23,6 +23,7 @@ from wordsworth.game.lines import lines_of
 from wordsworth.kernels import engine
 
 CHANCES = [0.2, 0.5, 0.3]
+THREE_LETTERS = list(map("".join, itertools.product(GREEK[:3], repeat=3)))
 REPORT_BUILD = """
 import sys
 from wordsworth.kernels import engine, enumeration
@@ -100,6 +101,21 @@ def test_enumeration_with_full_frontiers_matches_brute_force(letters, symmetric)
     options = {"size": 3, "symmetric": symmetric, "threads": 1}
     assert count_squares(Lexicon(words), **options) == len(expected)
     assert {grid.rows for grid in find_squares(Lexicon(words), **options)} == expected
+
+
+def test_constraints_keep_the_grids_that_meet_them():
+    lexicon = Lexicon(random.Random(1).sample(THREE_LETTERS, 20))
+    every = [grid.rows for grid in find_squares(lexicon, size=3)]
+
+    def found(**options):
+        return {grid.rows for grid in find_squares(lexicon, size=3, threads=1, **options)}
+
+    distinct = {rows for rows in every if len({*rows, *reference.columns(rows)}) == 6}
+    assert found(distinct=True) == distinct != set()
+    assert found(no_transposes=True) == {min(r, tuple(reference.columns(r))) for r in every}
+    letters = sorted("".join(every[len(every) // 2]))
+    assert found(letters="".join(letters)) == {r for r in every if sorted("".join(r)) == letters}
+    assert len(found(best=3) & set(every)) == 3
 
 
 def table_values(rules):
