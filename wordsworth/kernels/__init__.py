@@ -4,9 +4,9 @@ Importing one from here gives the build that suits the processor. Both give the 
 WORDSWORTH_PORTABLE=1 forces the first.
 """
 
-from pathlib import Path
+import os
 
 from wordsworth import _core
 
 if _core.uses_avx2():
-    __path__.insert(0, str(Path(__file__).with_name("avx2")))
+    __path__.insert(0, f"{__path__[0]}{os.sep}avx2")
