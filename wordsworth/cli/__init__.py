@@ -1,5 +1,6 @@
 """The wordsworth command. Each subcommand parses and prints; the library decides."""
 
+import functools
 import gc
 import importlib
 import os
@@ -7,9 +8,11 @@ import signal
 import sys
 import warnings
 from collections.abc import Sequence
+from pathlib import Path
 
 import click
 
+from wordsworth.cli.files import check_files
 from wordsworth.cli.terminal import BAD_INPUT, FAILURE, INTERRUPTED, note, with_flags
 from wordsworth.errors import WordsworthError, WorkerError
 from wordsworth.kernels import enumeration
@@ -30,10 +33,19 @@ class _Commands(click.Group):
         return _command_named(cmd_name)
 
 
+@functools.cache
 def _command_named(name: str) -> click.Command | None:
     if name not in COMMANDS:
         return None
     command: click.Command = importlib.import_module(f"wordsworth.cli.{name}").command
+    perform = command.callback
+    assert perform
+
+    def perform_safely(**values: object) -> object:
+        check_files()
+        return perform(**values)
+
+    command.callback = perform_safely
     return command
 
 
@@ -85,12 +97,15 @@ def _fail(message: str, status: int) -> int:
 def _discard_output() -> None:
     """Keep Python from failing again at exit, on output that cannot be written."""
     try:
-        sys.stdout.flush()
+        if sys.stdout:
+            sys.stdout.flush()
     except OSError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 def main() -> None:
+    if sys.stderr is None:  # closed; print would send notes to standard output instead
+        sys.stderr = Path(os.devnull).open("w")  # noqa: SIM115 (it lasts as long as the process)
     for stream in (sys.stdin, sys.stdout):
         if stream and hasattr(stream, "reconfigure"):
             # Files and pipes get UTF-8 whatever the locale; a terminal gets what it can show.

@@ -53,9 +53,6 @@ class Contest:
 
     def _check_files(self) -> None:
         """Refuse now what could not be written after the games."""
-        files = [Path(name).resolve() for name in (self.save, self.output, self.heatmap) if name]
-        if len(set(files)) < len(files):
-            raise click.UsageError("--save, --output and --heatmap must be different files")
         if self.heatmap:
             heatmaps.check(self.heatmap)
         if self.output:

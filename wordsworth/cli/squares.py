@@ -59,8 +59,8 @@ def command(
         return 0
 
     if running.checkpoint:
-        checkpoint = request.checkpoint(running.checkpoint, output, style)
-        _drain(request.resume(checkpoint), checkpoint.count)
+        with request.checkpoint(running.checkpoint, output, style) as checkpoint:
+            _drain(request.resume(checkpoint), checkpoint.count)
         found = checkpoint.count
     else:
         found = _list(request, selection, style, output)
@@ -131,8 +131,8 @@ def _drain(
 def _count(request: Request, checkpoint_path: str | None, output: str | None) -> None:
     with _writer(output) as write:
         if checkpoint_path:
-            checkpoint = request.checkpoint(checkpoint_path, output)
-            count = _drain(request.resume(checkpoint), checkpoint.count)
+            with request.checkpoint(checkpoint_path) as checkpoint:
+                count = _drain(request.resume(checkpoint), checkpoint.count)
         else:
             count = _drain(request.count())
         write(f"{count}\n")

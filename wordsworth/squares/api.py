@@ -6,12 +6,13 @@ from contextlib import closing
 
 from wordsworth.grid import Grid, unchecked_grid
 from wordsworth.lexicon import Lexicon
+from wordsworth.lexicon.sources import files_of_list
 from wordsworth.parallel.pool import Executor
 from wordsworth.squares.estimate import Estimate
 from wordsworth.squares.query import QueryOptions
 from wordsworth.squares.request import Request, Selection
 from wordsworth.squares.search import Progress, SearchEvents, Shard
-from wordsworth.storage import StrPath
+from wordsworth.storage import StrPath, refuse_overlap
 from wordsworth.validation import file_path
 
 if sys.version_info >= (3, 11):
@@ -48,9 +49,13 @@ def count_squares(
     request = Request(lexicon, query, threads=threads, executor=executor, shard=shard)
     if checkpoint is None:
         return sum(event.found for event in request.count() if isinstance(event, Progress))
-    saved = request.checkpoint(file_path("checkpoint", checkpoint))
-    for _ in request.resume(saved):
-        pass
+    checkpoint = file_path("checkpoint", checkpoint)
+    refuse_overlap(
+        outputs={"`checkpoint`": [checkpoint]}, inputs={"`lexicon`": files_of_list(lexicon)}
+    )
+    with request.checkpoint(checkpoint) as saved:
+        for _ in request.resume(saved):
+            pass
     return saved.count
 
 

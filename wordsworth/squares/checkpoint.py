@@ -4,23 +4,23 @@ The format is in docs/formats.md.
 """
 
 import json
-import os
 import time
 import zlib
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, nullcontext
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any
 
 from wordsworth import storage
-from wordsworth.errors import InputError
+from wordsworth.errors import InputError, WorkerError
 from wordsworth.lexicon import Lexicon
 from wordsworth.lexicon.lexicon import digest
 from wordsworth.parallel.pool import Pool
 from wordsworth.squares.formats import formatter
 from wordsworth.squares.query import Query
-from wordsworth.squares.search import Batch, Progress, Search, SearchEvents, Shard
+from wordsworth.squares.search import WHOLE, Batch, Progress, Search, SearchEvents, Shard
 from wordsworth.squares.tasks import Split
+from wordsworth.storage.growing import GrowingFile
 
 KIND, VERSION = "checkpoint", 1
 SAVE_SECONDS = 1.0
@@ -35,11 +35,11 @@ class Checkpoint:
         lexicon: Lexicon,
         query: Query,
         shard: Shard,
-        output: storage.StrPath | None = None,
-        style: str | None = None,
+        output: storage.StrPath | None,
+        style: str | None,
     ) -> None:
         self._path, self._shard = Path(path), shard
-        self._output = output if style else None
+        self._output = GrowingFile(output) if output else None
         self._format = formatter(style, lexicon, query) if style else None
         self._identity = {
             "query": query.describe(),
@@ -50,8 +50,6 @@ class Checkpoint:
         self.count, self.finished = 0, False
         self._last: tuple[int, int] | None = None  # the last finished task, and its part
         self._written, self._checksum = 0, 0
-        if output is not None and self._path.resolve() == Path(output).resolve():
-            raise InputError("`checkpoint` and `output` must be different files")
         if self._path.exists():
             self.search = self._load(lexicon, query)
         else:
@@ -86,10 +84,9 @@ class Checkpoint:
             self._written, self._checksum = saved["output_bytes"], saved["output_crc32"]
         return search
 
-    def _save(self, file: BinaryIO | None) -> None:
-        if file:  # the output must be on the disk before a checkpoint says so
-            file.flush()
-            os.fsync(file.fileno())
+    def _save(self) -> None:
+        if self._output:  # it must be on the disk before a checkpoint says so
+            self._output.sync()
         last_task = None
         if self._last:
             tasks = self.search.parts[self._last[0]]
@@ -116,49 +113,37 @@ class Checkpoint:
         tasks = batches[part].tasks
         return [Batch(part, tasks[tasks.index(task) + 1 :]), *batches[part + 1 :]]
 
-    @contextmanager
-    def _open_output(self, path: Path) -> Iterator[BinaryIO]:
-        """Check that the file starts with what was written, and cut off what came after."""
-        if path.exists() and not path.is_file():
-            raise InputError(f"`checkpoint` needs `output` to be an ordinary file, not {path}")
-        if self._written and _file_checksum(path, self._written) != self._checksum:
-            raise InputError(
-                f"{path} is not the output that {self._path} was written for:"
-                " put it back, or delete the checkpoint to start again"
-            )
-        if self.finished and path.exists():
-            with path.open("rb") as file:
-                yield file
-            return
-        storage.check_writable(path)
-        with path.open("ab") as file:
-            file.truncate(self._written)
-            yield file
-
     def run(self, pool: Pool) -> SearchEvents:
         """Do what is left, reporting progress only. Afterwards, `count` is the whole count."""
-        if not self.finished:
-            storage.check_writable(self._path)
-        with self._open_output(Path(self._output)) if self._output else nullcontext() as file:
-            if self.finished:
-                return
-            self._save(file)
+        if self._output and not self._output.starts_with(self._written, self._checksum):
+            raise InputError(
+                f"{self._output.path} is not the output that {self._path} was written for:"
+                " put it back, or delete the checkpoint to start again"
+            )
+        if self.finished:
+            return
+        storage.check_writable(self._path)
+        with self._output.continuing(self._written) if self._output else nullcontext():
+            self._save()
             try:
-                yield from self._search(pool, file)
-            except (KeyboardInterrupt, GeneratorExit):
-                self._save(file)
+                yield from self._search(pool)
+            except (KeyboardInterrupt, GeneratorExit, WorkerError):
+                self._save()
                 raise
+            if self._output and self._shard != WHOLE:
+                self._output.write(b"")  # shards' files get joined, so an empty one is a result
             self.finished = True
-            self._save(file)
+            self._save()
 
-    def _search(self, pool: Pool, file: BinaryIO | None) -> Iterator[Progress]:
+    def _search(self, pool: Pool) -> Iterator[Progress]:
         written, checksum, saved_at = self._written, self._checksum, time.monotonic()
-        with closing(self.search.run(pool, self._remaining(), listing=file is not None)) as events:
+        listing = self._output is not None
+        with closing(self.search.run(pool, self._remaining(), listing=listing)) as events:
             for event in events:
                 if isinstance(event, str):
-                    assert file and self._format
+                    assert self._output and self._format
                     data = self._format(event).encode()
-                    file.write(data)
+                    self._output.write(data)
                     written, checksum = written + len(data), zlib.crc32(data, checksum)
                     continue
                 if event.batch:
@@ -170,20 +155,24 @@ class Checkpoint:
                         checksum,
                     )
                 if time.monotonic() > saved_at + SAVE_SECONDS:
-                    self._save(file)
+                    self._save()
                     saved_at = time.monotonic()
                 yield event
 
 
+@contextmanager
+def open_checkpoint(
+    path: storage.StrPath,
+    lexicon: Lexicon,
+    query: Query,
+    shard: Shard,
+    output: storage.StrPath | None = None,
+    style: str | None = None,
+) -> Iterator[Checkpoint]:
+    """No other run may use the checkpoint, or its output, until the block ends."""
+    with storage.exclusive(path), storage.exclusive(output) if output else nullcontext():
+        yield Checkpoint(path, lexicon, query, shard, output, style)
+
+
 def _checksum_of(document: dict[str, Any]) -> int:
     return zlib.crc32(json.dumps(document, sort_keys=True).encode())
-
-
-def _file_checksum(path: Path, size: int) -> int | None:
-    if not path.exists() or path.stat().st_size < size:
-        return None
-    checksum = 0
-    with path.open("rb") as file:
-        while block := file.read(min(size - file.tell(), 1 << 20)):
-            checksum = zlib.crc32(block, checksum)
-    return checksum

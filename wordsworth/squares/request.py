@@ -92,10 +92,10 @@ class Request:
 
     def checkpoint(
         self, path: StrPath, output: StrPath | None = None, style: str | None = None
-    ) -> Checkpoint:
-        from wordsworth.squares.checkpoint import Checkpoint
+    ) -> AbstractContextManager[Checkpoint]:
+        from wordsworth.squares.checkpoint import open_checkpoint
 
-        return Checkpoint(path, self.lexicon, self.query, self.shard, output, style)
+        return open_checkpoint(path, self.lexicon, self.query, self.shard, output, style)
 
     def resume(self, checkpoint: Checkpoint) -> SearchEvents:
         with self._open_pool(checkpoint.search) as pool:

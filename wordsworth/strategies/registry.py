@@ -88,6 +88,21 @@ def parse_spec(spec: str) -> tuple[str, dict[str, Any]]:
     return name, options
 
 
+def files_of_strategy(spec: Spec) -> list[Path]:
+    """Its code, and whatever its options may name, such as a model. No strategy is imported."""
+    if not isinstance(spec, str):
+        return []
+    name, options = parse_spec(spec)
+    files = [Path(value) for value in options.values() if isinstance(value, str)]
+    source = name.rpartition(":")[0]
+    if source.endswith(".py"):
+        return [*files, Path(source).expanduser()]
+    if all(part.isidentifier() for part in source.split(".")):
+        modules = (Path(folder, *source.split(".")) for folder in ("", *sys.path))
+        files += [file for m in modules for file in (m.with_suffix(".py"), m / "__init__.py")]
+    return files
+
+
 def _value(text: str) -> Any:
     if re.fullmatch(r"[-+]?\d{1,30}", text):
         return int(text)
