@@ -1,54 +1,136 @@
 """A pool on a Dask cluster."""
 
+import logging
+import pickle
 import time
 import warnings
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator
+from concurrent import futures
+from contextlib import contextmanager, suppress
 from typing import Any
 
 from wordsworth.errors import InputError, WorkerError
 from wordsworth.extras import import_extra
-from wordsworth.parallel.executors import ExecutorPool
+from wordsworth.parallel.cluster_worker import entry_point
+from wordsworth.parallel.executors import ExecutorPool, Submitted
+from wordsworth.parallel.pool import TICK_SECONDS, Job
 
 CONNECT_SECONDS = 4
 RECOUNT_SECONDS = 5
+RESTART_SECONDS = 10  # for a nanny to bring a dead worker back
+# Dask gives a task up once four workers have died under it, which on machines that come and go is
+# mere bad luck. But a job that kills its workers must not do so for ever.
+MOST_ATTEMPTS = 8
 
 
 class DaskPool(ExecutorPool):
     def __init__(self, shared: Any, client: Any) -> None:
-        super().__init__(shared, client.get_executor(pure=False), 1)
+        super().__init__(_pack(shared), client.get_executor(pure=False), 1)
         self._client, self._counted_at, self._warned = client, -float("inf"), False
-        # As a task's result it goes to each worker once. Unlike scattered data, the scheduler
-        # can make it again when the workers that hold it die.
-        self._packed = client.submit(bytes, self._packed, pure=False)
+        self._entry_point = entry_point()
+        self._sent: Any = None
 
     @property
     def size(self) -> int:
         """Workers come and go, so they are counted again now and then."""
         if time.monotonic() > self._counted_at + RECOUNT_SECONDS:
-            self._check_alive()
-            threads = sum(self._client.nthreads().values())
+            threads = self._count_threads()
             if not threads and not self._warned:
                 self._warned = True
-                warnings.warn("the cluster has no workers yet: waiting for one", stacklevel=1)
+                warnings.warn("the cluster has no workers now: waiting for one", stacklevel=1)
             self._size, self._counted_at = max(1, threads), time.monotonic()
         return self._size
 
+    def _count_threads(self) -> int:
+        self._check_alive()
+        try:
+            return sum(self._client.nthreads().values())
+        except OSError:
+            raise _lost() from None
+
+    def _submit(self, job: Job, item: Any) -> Any:
+        self._check_alive()
+        if self._sent is None or self._sent.status == "error":
+            # As a task's result it goes to each worker once. Unlike scattered data, the scheduler
+            # can make it again when the workers that hold it die.
+            self._sent = self._client.submit(bytes, self._packed, pure=False)
+        call = pickle.dumps((job, item))
+        return self._executor.submit(self._entry_point, self._key, self._sent, call)
+
+    def _retried(self, job: Job, done: Submitted) -> bool:
+        killed = import_extra("distributed", "dask").KilledWorker
+        if done.future.cancelled() or not isinstance(done.future.exception(), killed):
+            return False
+        if done.attempts == MOST_ATTEMPTS:
+            raise WorkerError("one job kills every Dask worker that takes it: see their logs")
+        deadline = time.monotonic() + RESTART_SECONDS
+        while not self._count_threads():
+            if time.monotonic() > deadline:
+                raise WorkerError("all the Dask workers have died: see their logs")
+            time.sleep(TICK_SECONDS)
+        done.future, done.attempts = self._submit(job, done.item), done.attempts + 1
+        return True
+
     def _check_alive(self) -> None:
         if self._client.status != "running":
-            raise WorkerError("lost the connection to the Dask scheduler")
+            raise _lost()
+
+    def _failure(self, error: BaseException) -> WorkerError:
+        if self._client.status != "running":
+            return _lost()
+        if isinstance(error, futures.CancelledError):
+            return WorkerError("the Dask scheduler dropped the work: it may have been restarted")
+        if isinstance(error, ImportError) and error.name == "wordsworth":
+            return WorkerError(str(error))
+        return super()._failure(error)
+
+    def _cancel(self, unread: Iterable[Submitted]) -> None:
+        if unread and self._client.status == "running":
+            # One message for all. Cancelled one by one, each would make room for the next to start.
+            with suppress(OSError):
+                self._executor.shutdown(wait=False)  # type: ignore[attr-defined]
+            self._executor = self._client.get_executor(pure=False)
+
+
+def _lost() -> WorkerError:
+    return WorkerError("lost the connection to the Dask scheduler")
+
+
+def _pack(shared: Any) -> bytes:
+    """Unlike pickle, cloudpickle sends the code of a class that a script or notebook defines."""
+    try:
+        packed: bytes = import_extra("cloudpickle", "dask").dumps(shared)
+    except (pickle.PicklingError, TypeError) as error:
+        raise InputError(f"a strategy cannot be sent to the cluster: {error}") from error
+    return packed
 
 
 @contextmanager
 def connect(address: str) -> Iterator[Any]:
     distributed = import_extra("distributed", "dask")
+    with _unlogged():
+        try:
+            client = distributed.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+        except ValueError as error:
+            raise InputError(f"{address!r} is not a scheduler's address: {error}") from None
+        except OSError:
+            raise WorkerError(
+                f"no Dask scheduler answered at {address} within {CONNECT_SECONDS} seconds"
+            ) from None
+        try:
+            yield client
+        finally:
+            with suppress(OSError, futures.CancelledError):  # its scheduler may be gone
+                client.close()
+
+
+@contextmanager
+def _unlogged() -> Iterator[None]:
+    """A client logs tracebacks about the same troubles that reach the caller as a WorkerError."""
+    logger = logging.getLogger("distributed.client")
+    level = logger.level
+    logger.setLevel(logging.CRITICAL + 1)
     try:
-        client = distributed.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
-    except ValueError as error:
-        raise InputError(f"{address!r} is not a scheduler's address: {error}") from None
-    except OSError:
-        raise WorkerError(
-            f"no Dask scheduler answered at {address} within {CONNECT_SECONDS} seconds"
-        ) from None
-    with client:
-        yield client
+        yield
+    finally:
+        logger.setLevel(level)

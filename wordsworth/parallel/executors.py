@@ -6,6 +6,7 @@ import threading
 from collections import deque
 from collections.abc import Generator, Iterable
 from concurrent import futures
+from dataclasses import dataclass
 from itertools import islice
 from typing import Any
 
@@ -16,11 +17,14 @@ from wordsworth.parallel.pool import TICK_SECONDS, Done, Event, Executor, Job, J
 JOBS_AHEAD = 6
 _KEPT = 4
 
+Answer = tuple[list[str], Any]  # a job's output and its result
+
 unpacked: dict[bytes, Any] = {}  # in a worker: the last few pools' shared objects
 _unpacking = threading.Lock()
 
 
-def _perform(key: bytes, packed: bytes, job: Job, item: Any) -> tuple[list[str], Any]:
+def perform(key: bytes, packed: bytes, job: Job, item: Any, stop: StopFlag | None = None) -> Answer:
+    """Do a job, in a worker."""
     with _unpacking:
         if key not in unpacked:
             for old in list(unpacked)[:-_KEPT]:
@@ -28,20 +32,26 @@ def _perform(key: bytes, packed: bytes, job: Job, item: Any) -> tuple[list[str],
             unpacked[key] = pickle.loads(packed)
         shared = unpacked[key]
     output: list[str] = []
-    return output, job(shared, JobContext(output.append, StopFlag()), item)
+    return output, job(shared, JobContext(output.append, stop or StopFlag()), item)
+
+
+@dataclass
+class Submitted:
+    item: Any
+    future: futures.Future[Answer]
+    attempts: int = 1
 
 
 class ExecutorPool:
     job_seconds = 0.25
 
     def __init__(
-        self, shared: Any, executor: Executor, size: int, key: bytes | None = None
+        self, packed: bytes, executor: Executor, size: int, key: bytes | None = None
     ) -> None:
-        """With a `key`, the workers already hold the shared object under it."""
-        self._executor, self._size = executor, size
+        """`packed` is the shared object, pickled. With a `key`, the workers already hold it."""
+        self._packed, self._executor, self._size = packed, executor, size
         self._key = key or os.urandom(16)
         self._cancels = key is None  # a pool of our own is shut down whole
-        self._packed: Any = pickle.dumps(shared)
 
     @property
     def size(self) -> int:
@@ -49,32 +59,45 @@ class ExecutorPool:
 
     def run(self, job: Job, items: Iterable[Any]) -> Generator[Event, None, None]:
         remaining = iter(items)
-        unread: deque[tuple[Any, futures.Future[tuple[list[str], Any]]]] = deque()
+        unread: deque[Submitted] = deque()
         try:
             while True:
                 for item in islice(remaining, max(0, JOBS_AHEAD * self.size - len(unread))):
-                    future = self._executor.submit(_perform, self._key, self._packed, job, item)
-                    unread.append((item, future))
+                    unread.append(Submitted(item, self._submit(job, item)))
                 if not unread:
                     return
-                item, future = unread[0]
-                futures.wait([future], TICK_SECONDS)
-                if not future.done():
+                first = unread[0]
+                futures.wait([first.future], TICK_SECONDS)
+                if not first.future.done() or self._retried(job, first):
                     self._check_alive()
                     yield None
                     continue
-                output, result = future.result()
+                output, result = first.future.result()
                 unread.popleft()
                 yield from output
-                yield Done(item, result)
+                yield Done(first.item, result)
         except WordsworthError:
             raise
         except (Exception, futures.CancelledError) as error:
-            raise WorkerError(f"the workers failed: {type(error).__name__}: {error}") from error
+            raise self._failure(error) from error
         finally:
-            if self._cancels:
-                for _, future in unread:
-                    future.cancel()
+            self._cancel(unread)
+
+    def _submit(self, job: Job, item: Any) -> Any:
+        """Returns the job's future."""
+        return self._executor.submit(perform, self._key, self._packed, job, item)
+
+    def _retried(self, job: Job, done: Submitted) -> bool:
+        """Whether a job failed and was given a new future. A broken executor stays broken."""
+        return False
 
     def _check_alive(self) -> None:
         """An executor fails its futures itself when it breaks."""
+
+    def _failure(self, error: BaseException) -> WorkerError:
+        return WorkerError(f"the workers failed: {type(error).__name__}: {error}")
+
+    def _cancel(self, unread: Iterable[Submitted]) -> None:
+        if self._cancels:
+            for submitted in unread:
+                submitted.future.cancel()

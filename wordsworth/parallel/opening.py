@@ -20,7 +20,9 @@ def open_pool(shared: object, size: int, executor: Executor | str | None) -> Ite
     if executor is None:
         yield ThreadPool(shared, size)
         return
-    from wordsworth.parallel import cluster, executors  # a local search starts faster without
+    import pickle  # a local search starts faster without these
+
+    from wordsworth.parallel import cluster, executors
 
     if isinstance(executor, str):
         with cluster.connect(executor) as client:
@@ -28,4 +30,4 @@ def open_pool(shared: object, size: int, executor: Executor | str | None) -> Ite
     elif hasattr(executor, "get_executor"):
         yield cluster.DaskPool(shared, executor)
     else:
-        yield executors.ExecutorPool(shared, executor, size)
+        yield executors.ExecutorPool(pickle.dumps(shared), executor, size)

@@ -1,10 +1,10 @@
 """What every kind of pool has in common."""
 
-import os
 from collections.abc import Callable, Generator, Iterable
 from typing import Any, NamedTuple, Protocol
 
 from wordsworth._core import StopFlag
+from wordsworth.parallel.cores import usable_cores
 from wordsworth.validation import whole_number
 
 TICK_SECONDS = 0.2
@@ -76,6 +76,4 @@ def worker_count(name: str, asked: int | None) -> int:
     """What was asked for, or else one for each core that this process may use."""
     if asked is not None:
         return whole_number(name, asked, 1, MAX_WORKERS)
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
+    return usable_cores()

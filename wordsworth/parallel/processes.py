@@ -15,6 +15,8 @@ from wordsworth._core import StopFlag
 from wordsworth.parallel import executors
 from wordsworth.parallel.pool import Done, Event, Job, JobContext, Pool
 
+MOST_ON_WINDOWS = 61  # ProcessPoolExecutor refuses more
+
 
 class _SerialPool:
     """The calling thread does every job, which is also where a debugger can follow."""
@@ -50,6 +52,8 @@ def open_process_pool(shared: Any, size: int) -> Iterator[Pool]:
     if size == 1 or multiprocessing.current_process().daemon:
         yield _SerialPool(shared)
         return
+    if sys.platform == "win32":
+        size = min(size, MOST_ON_WINDOWS)
     # Forked workers share the tables already built, and see classes defined in a notebook.
     context = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
     key, others = os.urandom(16), set(multiprocessing.active_children())
@@ -58,7 +62,7 @@ def open_process_pool(shared: Any, size: int) -> Iterator[Pool]:
         with warnings.catch_warnings():
             warnings.filterwarnings("ignore", ".*fork", DeprecationWarning)  # numpy's idle threads
             executor.submit(int)
-        yield executors.ExecutorPool(None, executor, size, key)
+        yield executors.ExecutorPool(b"", executor, size, key)
     except BaseException:
         for worker in set(multiprocessing.active_children()) - others:
             worker.kill()
