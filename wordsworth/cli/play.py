@@ -50,7 +50,8 @@ def command(
         seed=seed,
         paper=paper or None,
     )
-    session, terminal = open_session(choices, save, new=new), console()
+    session = click.get_current_context().with_resource(open_session(choices, save, new=new))
+    terminal = console()
     try:
         _converse(session, terminal)
     except EOFError:

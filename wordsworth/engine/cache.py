@@ -11,6 +11,7 @@ from typing import Any
 from wordsworth import storage
 from wordsworth.errors import InputError
 from wordsworth.folders import cache_folder
+from wordsworth.storage.locks import clear_leftovers
 
 VERSION = 1  # part of every file's name: raise it when a table's meaning changes
 _HEADER_SIZE = 4096
@@ -27,6 +28,7 @@ def cached_tables(name: str, build: Callable[[], Sequence[Buffer]]) -> list[memo
     tables = [memoryview(table).cast("B") for table in build()]
     with suppress(OSError, InputError):  # without a cache, everything still works
         path.parent.mkdir(parents=True, exist_ok=True)
+        clear_leftovers(path.parent)
         _write(path, tables)
     return _map(path) or tables
 

@@ -35,6 +35,14 @@ def check_not_in_use(path: StrPath) -> None:
             pass
 
 
+def clear_leftovers(folder: Path) -> None:
+    """Remove the drafts and lock files of killed runs, from a folder of wordsworth's own."""
+    clear_drafts(folder)
+    for lock_file in folder.glob(f".*{_SUFFIX}"):
+        with suppress(InUseError), _locked(lock_file, lock_file):
+            pass
+
+
 def _lock_file(path: StrPath) -> Path:
     target = real_path(path)
     return target.with_name(f".{short_name(target)}{_SUFFIX}")
