@@ -1,7 +1,6 @@
 """wordsworth match"""
 
 import dataclasses
-from pathlib import Path
 
 import click
 from rich.columns import Columns
@@ -14,10 +13,9 @@ from wordsworth.game import display
 from wordsworth.game.records import GameRecord, make_move
 from wordsworth.game.scoring import score
 from wordsworth.grid import cell_name
-from wordsworth.progress import OnProgress
 from wordsworth.text import capital, printable
-from wordsworth.tournament.results import Results
-from wordsworth.tournament.running import MATCH_GAMES, run_match
+from wordsworth.tournament.running import MATCH_GAMES
+from wordsworth.tournament.schedule import match_schedule
 
 
 @click.command("match")
@@ -35,20 +33,10 @@ def command(
     usual_games, rules = 1 if show else MATCH_GAMES, variant.rules()
     if len(strategies) > 2 and rules.players == 2:
         rules = dataclasses.replace(rules, players=len(strategies))
-
-    def play(save: Path | None, progress: OnProgress) -> Results:
-        return run_match(
-            *strategies,
-            games=usual_games if games is None else games,
-            seed=contest.seed,
-            rules=rules,
-            workers=contest.workers,
-            executor=contest.executor,
-            save=save,
-            progress=progress,
-        )
-
-    contest.hold(play, _show if show else None)
+    schedule = match_schedule(
+        strategies, usual_games if games is None else games, contest.seed, rules
+    )
+    contest.hold(schedule, _show if show else None)
 
 
 def _show(record: GameRecord) -> None:

@@ -2,25 +2,24 @@
 
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import closing
-from itertools import combinations_with_replacement
+from contextlib import AbstractContextManager, closing
 
 from wordsworth import storage
-from wordsworth.errors import InputError
+from wordsworth.errors import InputError, WorkerError
 from wordsworth.game.records import game_line
-from wordsworth.game.rules import Rules, as_rules
+from wordsworth.game.rules import Rules
 from wordsworth.parallel.opening import checked_executor, open_pool
 from wordsworth.parallel.pool import BatchSizer, Done, Executor, JobContext, worker_count
 from wordsworth.parallel.processes import open_process_pool
 from wordsworth.progress import OnProgress, reporter
-from wordsworth.strategies.registry import Spec, spec_name
-from wordsworth.tournament.game_log import open_game_log
+from wordsworth.strategies.registry import Spec, files_of_strategy, spec_name
+from wordsworth.tournament.game_log import GameLog, open_game_log
 from wordsworth.tournament.referee import prepare_strategies, referee
 from wordsworth.tournament.results import Results
-from wordsworth.tournament.schedule import Schedule
+from wordsworth.tournament.schedule import Schedule, match_schedule, tournament_schedule
 from wordsworth.tournament.summary import summarise
 from wordsworth.tournament.tallies import Outcome, outcome_of
-from wordsworth.validation import file_path, items_of, whole_number
+from wordsworth.validation import file_path
 
 USUAL_ENTRANTS = (
     "random", "english-random", "sleepy", "think-right", "expectimax", "mcts",
@@ -58,15 +57,8 @@ def run_match(
         >>> run_match("greedy", "think-right", games=20).standings[0].wins
         20
     """
-    rules = as_rules(rules)
-    for spec in strategies:
-        spec_name(spec)  # refuses what is no strategy
-    if not min(2, rules.players) <= len(strategies) <= rules.players:
-        wanted = f"2 to {rules.players}" if rules.players > 2 else rules.players
-        raise InputError(
-            f"a match under these rules takes {wanted} strategies, not {len(strategies)}"
-        )
-    return _run(_schedule([strategies], games, seed, rules), workers, executor, save, progress)
+    schedule = match_schedule(strategies, games, seed, rules)
+    return play_schedule(schedule, game_log_for(schedule, save), workers, executor, progress)
 
 
 def run_tournament(
@@ -99,42 +91,36 @@ def run_tournament(
         >>> [tally.strategy for tally in results.standings]
         ['greedy', 'sleepy', 'random']
     """
-    rules = as_rules(rules)
-    strategies = items_of("strategies", strategies, "a list of strategies")
-    if not strategies:
-        raise InputError("a tournament needs a list of strategies")
-    names = [spec_name(spec) for spec in strategies]
-    if len(set(names)) < len(names):
-        raise InputError(f"{max(names, key=names.count)} is entered twice")
-    lineups = combinations_with_replacement(strategies, min(2, rules.players))
-    return _run(_schedule(list(lineups), games, seed, rules), workers, executor, save, progress)
+    schedule = tournament_schedule(strategies, games, seed, rules)
+    return play_schedule(schedule, game_log_for(schedule, save), workers, executor, progress)
 
 
-def _schedule(lineups: Sequence[tuple[Spec, ...]], games: int, seed: int, rules: Rules) -> Schedule:
-    games, members = whole_number("games", games, 1, 10**9), len(lineups[0])
-    if games > 1:  # one game is for watching; more are rounded up to share the seats equally
-        games += -games % members
-    return Schedule(tuple(lineups), games, whole_number("seed", seed, 0), rules)
+def game_log_for(
+    schedule: Schedule, save: storage.StrPath | None
+) -> AbstractContextManager[GameLog]:
+    if save is not None:
+        save = file_path("save", save)
+        inputs = {f"the strategy {spec_name(s)}": files_of_strategy(s) for s in schedule.entrants}
+        storage.refuse_overlap(outputs={"`save`": [save]}, inputs=inputs)
+    return open_game_log(save, schedule)
 
 
-def _run(
+def play_schedule(
     schedule: Schedule,
+    game_log: AbstractContextManager[GameLog],
     workers: int | None,
     executor: Executor | str | None,
-    save: storage.StrPath | None,
     progress: OnProgress | None,
 ) -> Results:
     size = min(worker_count("workers", workers), len(schedule))
     executor, report = checked_executor(executor), reporter(progress)
-    save = None if save is None else file_path("save", save)
-    entrants = list(dict.fromkeys(spec for lineup in schedule.lineups for spec in lineup))
-    prepare_strategies(entrants, schedule.rules)
+    prepared = _Prepared(schedule)
     opening = (
-        open_process_pool(schedule, size)
+        open_process_pool(prepared, size)
         if executor is None
-        else open_pool(schedule, size, executor)
+        else open_pool(prepared, size, executor)
     )
-    with open_game_log(save, schedule) as log, opening as pool:
+    with game_log as log, opening as pool:
         sizer = BatchSizer(pool, MOST_GAMES_A_BATCH)
 
         def batches(start: int) -> Iterator[range]:
@@ -153,11 +139,33 @@ def _run(
     return Results(**vars(summarise(schedule, log.outcomes, log.first_game)))
 
 
+class _Prepared:
+    """A schedule whose strategies are ready. Each worker that receives it readies them again, so
+    that a file missing on that machine is an error, and not a run of forfeits.
+    """
+
+    def __init__(self, schedule: Schedule) -> None:
+        prepare_strategies(schedule.entrants, schedule.rules)
+        self.schedule = schedule
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return _prepared_elsewhere, (self.schedule,)
+
+
+def _prepared_elsewhere(schedule: Schedule) -> _Prepared:
+    try:
+        return _Prepared(schedule)
+    except InputError as error:
+        raise WorkerError(f"on a worker: {error}") from None
+
+
 def _play_batch(
-    schedule: Schedule, _: JobContext, numbers: range
+    prepared: _Prepared, context: JobContext, numbers: range
 ) -> tuple[list[tuple[bytes, Outcome]], float]:
-    games, start = [], time.perf_counter()
+    schedule, games, start = prepared.schedule, [], time.perf_counter()
     for fixture in map(schedule.__getitem__, numbers):
+        if context.stop.is_set():
+            break
         record, game = referee(fixture.specs, fixture.seed, schedule.rules)
         games.append((game_line(record), outcome_of(record, game)))
     return games, time.perf_counter() - start
