@@ -121,7 +121,7 @@ def test_annealing_rearranges_the_letters_and_knows_their_score(game):
     lines = lines_of(rules)
     start = lines.cells(Grid.parse("/".join(rows)))
     annealer = engine.Annealer(table_values(rules), start, [False] * len(start), 1)
-    total, cells = annealer.cool(2000, 3, 0.1)
+    total, cells = annealer.cool(2000, 3, 0.1, _core.StopFlag())
     assert sorted(cells) == sorted(start)
     assert total == score(rules, lines.grid(cells).rows) >= score(rules, rows)
 

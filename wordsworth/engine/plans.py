@@ -62,13 +62,13 @@ def plan(
     chances, threads = letter_chances(frequencies, rules.lexicon), worker_count("threads", threads)
     annealing = Annealing(rules, chances, PLANNING)
 
-    def restart(number: int, _: StopFlag) -> tuple[float, bytes]:
+    def restart(number: int, stop: StopFlag) -> tuple[float, bytes]:
         rng = random.Random(f"{seed} {number}")
         cells = [rng.randrange(len(chances)) for _ in range(calls)]
         cells += [NO_LETTER] * (rules.size**2 - calls)
         rng.shuffle(cells)
         ours = [cell != NO_LETTER for cell in cells]
-        return annealing.run(bytes(cells), ours, rng.getrandbits(64))
+        return annealing.run(bytes(cells), ours, rng.getrandbits(64), stop)
 
     found = map_with_progress(restart, range(restarts), threads, lambda n: report(n, restarts))
     _, best_cells = max(found)

@@ -51,7 +51,7 @@ NETWORK_SHARE = 0.2  # more games, on top of those
 COMMON, SPECIALISING, NETWORKS = STAGES = range(3)  # after the trials
 ROUNDS = 10  # in a stage, each followed by a chance to save
 STUBBORN_CALLERS = 16
-CHUNK = 500  # games between looks at the stop flag
+CHUNK = 500  # games between changes of the learning rate, and reports of progress
 SAVE_SECONDS = 10
 
 T = TypeVar("T")
@@ -156,7 +156,7 @@ class _Training:
         weights, games = self.first_weights(number), int(self.games * TRIAL_SHARE / TRIALS)
         trainer = self.table_trainer(weights, [UNIFORM, ENGLISH])
         self.learn(trainer, games, rates=(1, 0.1), stream=f"heat {number}", stop=stop)
-        return self.mean_score(trainer, games // 20 + 1, self.seed + 1), weights
+        return self.mean_score(trainer, games // 20 + 1, self.seed + 1, stop), weights
 
     def first_weights(self, trial: int) -> Weights:
         """Solved values, with a few lines marked down so that the trial gives up on them."""
@@ -189,10 +189,10 @@ class _Training:
         self.on_threads(train_one, range(len(state.weights)))
         state.steps += 1
 
-    def test_score(self, kind: int, _: StopFlag) -> float:
+    def test_score(self, kind: int, stop: StopFlag) -> float:
         values = self.values(self.state.weights[kind])
         player = NetworkTrainer(values, self.seatings([self.callers[kind]]))
-        return self.mean_score(player, min(self.games // 10 + 1, 20_000), self.seed + 2)
+        return self.mean_score(player, min(self.games // 10 + 1, 20_000), self.seed + 2, stop)
 
     def table_trainer(self, weights: Weights, kinds: Sequence[int]) -> TableTrainer:
         return TableTrainer(self.values(weights), self.seatings(self.callers[k] for k in kinds))
@@ -224,13 +224,13 @@ class _Training:
             if stop.is_set():
                 return
             numbers = range(first, min(first + CHUNK, games))
-            trainer.train(numbers, seed, rates[0] + (rates[1] - rates[0]) * first / games)
+            trainer.train(numbers, seed, rates[0] + (rates[1] - rates[0]) * first / games, stop)
             with self.counting:
                 self.state.played += len(numbers)
 
     @staticmethod
-    def mean_score(trainer: Trainer, games: int, seed: int) -> float:
-        return trainer.train(range(games), seed, rate=0)
+    def mean_score(trainer: Trainer, games: int, seed: int, stop: StopFlag) -> float:
+        return trainer.train(range(games), seed, rate=0, stop=stop)
 
     def on_threads(self, job: Callable[[T, StopFlag], R], items: Iterable[T]) -> list[R]:
         total = round(self.games * (1 + NETWORK_SHARE))

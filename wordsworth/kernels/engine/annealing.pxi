@@ -5,7 +5,9 @@ from libc.math cimport log
 from libc.stdint cimport int64_t, uint8_t, uint64_t
 from libc.string cimport memcpy
 
-from wordsworth._core cimport MAX_CELLS, MAX_LINES, NO_LETTER, cell_of, checked_cells
+from wordsworth._core cimport (
+    MAX_CELLS, MAX_LINES, NO_LETTER, StopFlag, cell_of, checked_cells, is_raised,
+)
 from wordsworth.kernels.rng cimport random_below, random_unit, stream
 
 
@@ -26,7 +28,7 @@ cdef class Annealer:
             self.free[cell] = free[cell]
         memcpy(self.cells, checked_cells(grid, values.size, values.letters), self.area)
 
-    def cool(self, int64_t steps, float hot, float cold):
+    def cool(self, int64_t steps, float hot, float cold, StopFlag stop not None):
         """Returns the best sum met on the way from one temperature to the other, and its grid."""
         cdef uint8_t[MAX_CELLS] best_cells
         cdef float total, best = NEVER, tolerance
@@ -42,6 +44,8 @@ cdef class Annealer:
                 if total > best:
                     best = total
                     memcpy(best_cells, self.cells, self.area)
+                if is_raised(stop):
+                    break
                 tolerance = (hot + (cold - hot) * step / steps) * -log(1 - random_unit(&self.rng))
                 self.try_change(tolerance)
         return best, (<char*>best_cells)[:self.area]

@@ -5,7 +5,7 @@ from libc.math cimport sqrtf
 from libc.stdint cimport uint8_t, uint64_t
 from libc.string cimport memset
 
-from wordsworth._core cimport MAX_CELLS, NO_LETTER
+from wordsworth._core cimport MAX_CELLS, NO_LETTER, StopFlag
 from wordsworth.kernels.rng cimport letter_at, random_below, random_unit, stream
 
 cdef enum:
@@ -56,7 +56,7 @@ cdef class NetworkTrainer:
         for i in range(network_size()):
             (<float*>&self.second_moment)[i] = 100    # so that the first steps are small
 
-    def train(self, numbers, uint64_t seed, float rate):
+    def train(self, numbers, uint64_t seed, float rate, StopFlag stop=None):
         """Play a game for each number, and return their mean score. A rate of 0 only measures."""
         cdef uint8_t[MAX_CELLS] blank
         cdef double total = 0
@@ -64,6 +64,8 @@ cdef class NetworkTrainer:
         cdef Turns turns
         memset(blank, NO_LETTER, MAX_CELLS)
         for number in numbers:
+            if stop is not None and stop.raised:
+                break
             turns, rng = self.rotation[number % len(self.rotation)], stream(seed, number)
             with nogil:
                 set_up(self.values, &self.board, blank)

@@ -7,7 +7,7 @@ cimport cython
 from libc.stdint cimport uint8_t, uint64_t
 from libc.string cimport memcpy, memset
 
-from wordsworth._core cimport MAX_CELLS, MAX_LINES, NO_LETTER
+from wordsworth._core cimport MAX_CELLS, MAX_LINES, NO_LETTER, StopFlag
 from wordsworth.kernels.rng cimport letter_at, random_below, random_unit, stream
 
 cdef float TABLE_LAMBDA = 0.7
@@ -47,7 +47,7 @@ cdef class TableTrainer:
             turns.check(values)
         self.top_score = max(values.ceiling(values.empty_line), 1)
 
-    def train(self, numbers, uint64_t seed, float rate):
+    def train(self, numbers, uint64_t seed, float rate, StopFlag stop=None):
         """Play a game for each number, and return their mean score. A rate of 0 only measures."""
         cdef uint8_t[MAX_CELLS] blank
         cdef double total = 0
@@ -55,6 +55,8 @@ cdef class TableTrainer:
         cdef Turns turns
         memset(blank, NO_LETTER, MAX_CELLS)
         for number in numbers:
+            if stop is not None and stop.raised:
+                break
             turns, rng = self.rotation[number % len(self.rotation)], stream(seed, number)
             with nogil:
                 set_up(self.values, &self.board, blank)
