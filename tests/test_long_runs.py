@@ -1,19 +1,17 @@
-"""Killed, resumed and distributed runs give the results of one local run."""
+"""Killed and resumed runs give the results of one local run."""
 
 import json
 import multiprocessing
-import os
 import resource
 import shutil
 import signal
-import socket
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 import pytest
 from helpers import DATA, start, wait_until
 
-from wordsworth import count_squares, find_squares, load_games, run_tournament
+from wordsworth import count_squares, find_squares, load_games
 from wordsworth.squares.ordering import FillOrder
 
 LISTING = "squares --format line --threads 1 --checkpoint saved --output"
@@ -116,45 +114,3 @@ def test_a_killed_tournament_goes_on(run):
 def test_any_executor_will_do():
     with ProcessPoolExecutor(2, multiprocessing.get_context("spawn")) as pool:
         assert list(find_squares("common", executor=pool)) == list(find_squares("common"))
-
-
-@pytest.fixture(scope="module")
-def client():
-    distributed = pytest.importorskip("distributed")
-    options = {"n_workers": 2, "threads_per_worker": 1, "dashboard_address": None}
-    with (
-        distributed.LocalCluster(host="127.0.0.1", scheduler_port=0, **options) as cluster,
-        distributed.Client(cluster) as client,
-    ):
-        yield client
-
-
-def test_dask_gives_the_local_results(client, run):
-    for options in ({}, {"best": 5}, {"random": 5, "seed": 1}):
-        local = list(find_squares("common", **options))
-        assert list(find_squares("common", executor=client, **options)) == local
-    entrants = ["sleepy", "random", "think-right"]
-    assert run_tournament(entrants, executor=client) == run_tournament(entrants)
-    Path("own.txt").write_text("ab\nba\naa\n")
-    assert (
-        run("squares --size 2 --words own.txt --count --scheduler", client.scheduler.address).out
-        == "7\n"
-    )
-
-
-def test_dask_survives_a_killed_worker(client):
-    victim = next(iter(client.run(os.getpid).values()))
-    grids = find_squares(size=6, executor=client)
-    found = [next(grids)]
-    os.kill(victim, signal.SIGKILL)
-    assert found + list(grids) == list(find_squares(size=6))
-
-
-def test_an_unreachable_scheduler(run, monkeypatch):
-    pytest.importorskip("distributed")
-    monkeypatch.setattr("wordsworth.parallel.cluster.CONNECT_SECONDS", 1)
-    with socket.socket() as unused:  # bound and not listening, so nothing else can be there
-        unused.bind(("127.0.0.1", 0))
-        ran = run("squares --count --scheduler", f"127.0.0.1:{unused.getsockname()[1]}")
-    assert (ran.status, ran.err.count("\n")) == (3, 1)
-    assert "no Dask scheduler answered" in ran.err

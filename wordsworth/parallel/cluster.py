@@ -6,7 +6,7 @@ import time
 import warnings
 from collections.abc import Iterable, Iterator
 from concurrent import futures
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from typing import Any
 
 from wordsworth.errors import InputError, WorkerError
@@ -54,7 +54,7 @@ class DaskPool(ExecutorPool):
             # As a task's result it goes to each worker once. Unlike scattered data, the scheduler
             # can make it again when the workers that hold it die.
             self._sent = self._client.submit(bytes, self._packed, pure=False)
-        call = pickle.dumps((job, item))
+        call = _pack((job, item))
         return self._executor.submit(self._entry_point, self._key, self._sent, call)
 
     def _retried(self, job: Job, done: Submitted) -> bool:
@@ -127,10 +127,8 @@ def connect(address: str) -> Iterator[Any]:
 @contextmanager
 def _unlogged() -> Iterator[None]:
     """A client logs tracebacks about the same troubles that reach the caller as a WorkerError."""
-    logger = logging.getLogger("distributed.client")
-    level = logger.level
-    logger.setLevel(logging.CRITICAL + 1)
-    try:
+    with ExitStack() as restoring:
+        for logger in map(logging.getLogger, ("distributed.client", "distributed.batched")):
+            restoring.callback(logger.setLevel, logger.level)
+            logger.setLevel(logging.CRITICAL + 1)
         yield
-    finally:
-        logger.setLevel(level)

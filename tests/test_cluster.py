@@ -1,0 +1,218 @@
+"""Runs on Dask clusters, all of them made here and on loopback, and default worker counts."""
+
+import json
+import os
+import signal
+import socket
+import subprocess
+import sys
+import time
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import closing, contextmanager
+from pathlib import Path
+from unittest import mock
+
+import pytest
+from helpers import start, wait_until
+
+from wordsworth import (
+    WorkerError,
+    __version__,
+    count_squares,
+    find_squares,
+    run_match,
+    run_tournament,
+)
+from wordsworth.parallel import cluster, cores, processes
+from wordsworth.parallel.opening import open_pool
+from wordsworth.parallel.pool import worker_count
+
+LOOPBACK = {"host": "127.0.0.1", "scheduler_port": 0, "dashboard_address": None}
+
+
+@contextmanager
+def local_cluster(**options):
+    distributed = pytest.importorskip("distributed")
+    with (
+        distributed.LocalCluster(threads_per_worker=1, **LOOPBACK, **options) as cluster,
+        distributed.Client(cluster, set_as_default=False) as client,
+    ):
+        yield client
+
+
+@pytest.fixture(scope="module")
+def client():
+    with local_cluster(n_workers=2, scheduler_kwargs={"allowed_failures": 1}) as client:
+        yield client
+
+
+def test_dask_gives_the_local_results(client, run):
+    for options in ({}, {"best": 5}, {"random": 5, "seed": 1}):
+        local = list(find_squares("common", **options))
+        assert list(find_squares("common", executor=client, **options)) == local
+    entrants = ["sleepy", "random", "think-right"]
+    assert run_tournament(entrants, executor=client) == run_tournament(entrants)
+    Path("own.txt").write_text("ab\nba\naa\n")
+    assert (
+        run("squares --size 2 --words own.txt --count --scheduler", client.scheduler.address).out
+        == "7\n"
+    )
+
+
+def test_dask_survives_a_killed_worker(client):
+    victim = next(iter(client.run(os.getpid).values()))
+    grids = find_squares(size=6, executor=client)
+    found = [next(grids)]
+    os.kill(victim, signal.SIGKILL)
+    assert found + list(grids) == list(find_squares(size=6))
+
+
+def test_an_unreachable_scheduler(run, monkeypatch):
+    pytest.importorskip("distributed")
+    monkeypatch.setattr("wordsworth.parallel.cluster.CONNECT_SECONDS", 1)
+    with socket.socket() as unused:  # bound and not listening, so nothing else can be there
+        unused.bind(("127.0.0.1", 0))
+        ran = run("squares --count --scheduler", f"127.0.0.1:{unused.getsockname()[1]}")
+    assert (ran.status, ran.err.count("\n")) == (3, 1)
+    assert "no Dask scheduler answered" in ran.err
+
+
+SCRIPT = """
+import sys
+import wordsworth
+
+FAVOURITE = "e"
+
+class Mine:
+    def call(self, view):
+        return FAVOURITE, view.legal_cells[0]
+
+    def place(self, view, letter):
+        return view.legal_cells[0]
+
+there = wordsworth.run_match(Mine, "sleepy", games=4, executor=sys.argv[1])
+print(there == wordsworth.run_match(Mine, "sleepy", games=4), len(there.forfeits))
+"""
+
+
+def test_a_strategy_from_the_main_script_travels(client):
+    command = [sys.executable, "-c", SCRIPT, client.scheduler.address]
+    assert subprocess.run(command, capture_output=True, text=True).stdout == "True 0\n"
+
+
+def test_a_strategy_that_a_worker_lacks_is_an_error_and_no_forfeit(client, run):
+    Path("only_here.py").write_text("from wordsworth.strategies.sleepy import Sleepy\n")
+    ran = run("match only_here.py:Sleepy random --scheduler", client.scheduler.address)
+    assert ran.status == 3
+    assert "on a worker: cannot load only_here.py:Sleepy" in ran.err
+
+
+def killer(tally, lives):
+    """A strategy that takes its first few workers down with it."""
+    tally.mkdir()
+
+    class Killer:
+        def call(self, view):
+            if (deaths := len(list(tally.iterdir()))) < lives:
+                (tally / str(deaths)).touch()
+                os._exit(1)
+            return "e", view.legal_cells[0]
+
+        def place(self, view, letter):
+            return view.legal_cells[0]
+
+    return Killer
+
+
+def test_a_job_that_dask_gives_up_is_submitted_again(client, tmp_path, monkeypatch):
+    results = run_match(killer(tmp_path / "a", lives=2), "sleepy", games=1, executor=client)
+    assert results.first_game.replay().is_over
+    monkeypatch.setattr(cluster, "MOST_ATTEMPTS", 1)
+    with pytest.raises(WorkerError, match="kills every Dask worker"):
+        run_match(killer(tmp_path / "b", lives=2), "sleepy", games=1, executor=client)
+    client.wait_for_workers(2)
+
+
+def busy(client):
+    return any(client.run(lambda dask_worker: len(dask_worker.active_threads)).values())
+
+
+def test_closing_stops_running_jobs_and_leaves_other_work_alone(client):
+    other = client.submit(abs, -1)
+    with open_pool(None, 1, client) as pool:
+        with closing(pool.run(until_stopped(), range(20))) as events:
+            wait_until(lambda: next(events) is None and busy(client))
+        wait_until(lambda: not busy(client))
+    assert other.result() == 1
+    assert count_squares("common", size=3, executor=client) == count_squares("common", size=3)
+
+
+def until_stopped():
+    def job(_, context, __):
+        while not context.stop.is_set():
+            time.sleep(0.01)
+
+    return job
+
+
+def test_a_worker_of_another_release_is_refused(client, run):
+    def pretend(version):
+        import wordsworth
+
+        wordsworth.__version__ = version
+
+    client.run(pretend, "0.0.1")
+    try:
+        ran = run("squares --size 3 --count --scheduler", client.scheduler.address)
+    finally:
+        client.run(pretend, __version__)
+    assert (ran.status, ran.out, ran.err.count("\n")) == (3, "", 1)
+    assert f"(it has 0.0.1): install {__version__}" in ran.err
+
+
+def test_a_lost_scheduler_is_one_line():
+    pytest.importorskip("distributed")
+    options = "--host 127.0.0.1 --port 0 --no-dashboard --dashboard-address 127.0.0.1:0"
+    command = [sys.executable, "-m", "distributed.cli.dask_scheduler", *options.split()]
+    with subprocess.Popen([*command, "--scheduler-file", "where"]) as scheduler:
+        try:
+            wait_until(lambda: Path("where").exists() and Path("where").read_text().endswith("}"))
+            address = json.loads(Path("where").read_text())["address"]
+            with start("squares --count --scheduler", address) as search:
+                assert "no workers" in search.stderr.readline()
+                scheduler.kill()
+                assert search.stderr.read() == (
+                    "wordsworth: lost the connection to the Dask scheduler\n"
+                )
+        finally:
+            scheduler.kill()
+    assert search.returncode == 3
+
+
+@pytest.mark.parametrize(
+    ("membership", "files", "expected"),
+    [("0::/", {"cpu.max": "150000 100000"}, 2),
+     ("0::/a/b", {"a/cpu.max": "300000 100000", "a/b/cpu.max": "max 100000"}, 3),
+     ("0::/a", {"a/cpu.max": "max 100000"}, 64),
+     ("0::/a", {"a/cpu.max": "9900000 100000"}, 64),
+     ("5:memory:/\n4:cpu,cpuacct:/docker/1",
+      {"cpu,cpuacct/cpu.cfs_quota_us": "50000", "cpu,cpuacct/cpu.cfs_period_us": "100000"}, 1),
+     ("4:cpu:/", {"cpu/cpu.cfs_quota_us": "-1", "cpu/cpu.cfs_period_us": "100000"}, 64),
+     ("nonsense", {}, 64)],
+)  # fmt: skip
+def test_default_workers_respect_a_quota(monkeypatch, membership, files, expected):
+    for name, text in {"membership": membership, **files}.items():
+        Path(name).parent.mkdir(parents=True, exist_ok=True)
+        Path(name).write_text(text + "\n")
+    monkeypatch.setattr(cores, "MEMBERSHIP", Path("membership"))
+    monkeypatch.setattr(cores, "CGROUPS", Path())
+    monkeypatch.setattr(os, "sched_getaffinity", lambda _: range(64), raising=False)
+    assert (worker_count("threads", None), worker_count("threads", 100)) == (expected, 100)
+
+
+def test_windows_gets_no_more_than_61_processes(monkeypatch):
+    executor = mock.create_autospec(ProcessPoolExecutor)
+    monkeypatch.setattr(processes, "ProcessPoolExecutor", executor)
+    monkeypatch.setattr(processes, "sys", mock.Mock(platform="win32"))
+    with processes.open_process_pool(None, 128) as pool:
+        assert pool.size == executor.call_args.args[0] == 61
