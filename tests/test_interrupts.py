@@ -1,0 +1,41 @@
+"""Ctrl-C stops work that would never end by itself, so no test here needs a stopwatch."""
+
+import subprocess
+import sys
+
+import pytest
+
+# The signal comes once a kernel has been entered, and not during the slow imports before it.
+PROGRAM = """
+import os, signal, sys, threading
+import wordsworth
+from wordsworth.engine import annealing, training
+
+def interrupt_soon(function):
+    def call(*arguments, **keywords):
+        if once.acquire(blocking=False):
+            threading.Timer(0.1, os.kill, (os.getpid(), signal.SIGINT)).start()
+        return function(*arguments, **keywords)
+    return call
+
+once, rules = threading.Lock(), wordsworth.Rules(size=3)
+signal.signal(signal.SIGINT, signal.default_int_handler)
+annealing.STEPS = training.CHUNK = 10**15
+annealing.Annealing.run = interrupt_soon(annealing.Annealing.run)
+training._Training.learn = interrupt_soon(training._Training.learn)
+try:
+    {work}
+except KeyboardInterrupt:
+    sys.exit(130)
+"""
+
+
+@pytest.mark.parametrize(
+    "work",
+    ["wordsworth.plan(rules)",
+     "wordsworth.review(wordsworth.play_game('random', 'random', rules=rules), rollouts=1)",
+     "wordsworth.train(rules, games=10**12, output='model')"],
+)  # fmt: skip
+def test_ctrl_c_reaches_the_kernels(work):
+    command = [sys.executable, "-c", PROGRAM.format(work=work)]
+    assert subprocess.run(command, timeout=60).returncode == 130
