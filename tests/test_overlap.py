@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 from helpers import COMMAND
 
-from wordsworth import InputError, count_squares
+from wordsworth import InputError, Lexicon, Rules, count_squares, run_match, train
 
 WORDS = "ab\nba\naa\n"
 SQUARES = "squares --size 2 --words my.txt"
@@ -82,6 +82,12 @@ def test_names_that_are_no_files_may_be_outputs(run):
 def test_python_checks_the_paths_that_it_is_given():
     with pytest.raises(InputError, match="`lexicon` and `checkpoint`"):
         count_squares("my.txt", size=2, checkpoint="./my.txt")
+    Path("three.txt").write_text("aba\nbab\n")
+    with pytest.raises(InputError, match="the word list and `output`"):
+        train(Rules(size=3, lexicon=Lexicon.load("my.txt", "three.txt")), games=1, output="my.txt")
+    with pytest.raises(InputError, match=r"model=my\.txt and `save`"):
+        run_match("greedy:model=my.txt", "random", save="my.txt")
+    assert Path("my.txt").read_text() == WORDS
 
 
 @pytest.mark.parametrize(
@@ -135,11 +141,22 @@ def test_a_checkpointed_search_that_finds_something_replaces_the_output(run):
 
 @pytest.mark.parametrize(
     "line",
-    ["squares --size 2 --count --checkpoint", "squares --size 2 --checkpoint saved --output"],
-)
+    ["squares --size 2 --count --checkpoint pipe.partial", "play --save pipe.partial",
+     "squares --size 2 --checkpoint saved --output pipe.partial",
+     "match random random --save pipe.partial", "train --size 3 --games 1 --output pipe"],
+)  # fmt: skip
 def test_a_run_cannot_go_on_from_a_pipe(line):
-    os.mkfifo("pipe")
-    assert refused(shell(f"{line} pipe"), "pipe must be an ordinary file")
+    os.mkfifo("pipe.partial")
+    assert refused(shell(line), "pipe.partial must be an ordinary file")
+
+
+def test_a_device_is_not_read_for_ever(run):
+    assert run("review /dev/null").refused("/dev/null: it is a device")
+
+
+def test_a_report_can_be_sent_to_standard_output_by_name(run):
+    assert run("match random sleepy --games 1 --format csv --output -").out.startswith("strategy,")
+    assert not Path("-").exists()
 
 
 @pytest.mark.parametrize(

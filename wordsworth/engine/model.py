@@ -3,19 +3,21 @@
 import io
 import json
 import zipfile
-import zlib
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from numpy.lib.format import read_array
 from numpy.typing import NDArray
 
 from wordsworth import storage
 from wordsworth.errors import InputError
+from wordsworth.validation import real_number
 
 KIND, VERSION = "model", 1
 STEPS_TO_TOP_SCORE = 1024  # the precision that values are stored at
 MOST_BYTES = 2 << 30
+LARGEST_VALUE = 1e6
 
 Floats = NDArray[np.float32]
 
@@ -49,13 +51,13 @@ def read_arrays(data: bytes, kind: str, source: object) -> tuple[dict[str, Any],
             if sum(member.file_size for member in archive.infolist()) > MOST_BYTES:
                 raise ValueError("too large")
             arrays = {
-                name.removesuffix(".npy"): np.load(
+                name.removesuffix(".npy"): read_array(
                     io.BytesIO(archive.read(name)), allow_pickle=False
                 )
                 for name in archive.namelist()
             }
         header = arrays.pop("about").tobytes()
-    except (zipfile.BadZipFile, zlib.error, ValueError, KeyError, EOFError, RuntimeError):
+    except Exception:  # zipfile, its codecs and NumPy each raise many kinds, and document few
         raise InputError(f"{source} is not a wordsworth {kind} file, or is damaged") from None
     return storage.parse_document(header, kind, VERSION, source), arrays
 
@@ -72,8 +74,16 @@ def save_model(path: storage.StrPath, model: Model, solved: Floats) -> None:
 def parse_model(data: bytes, source: object) -> Model:
     about, arrays = read_arrays(data, KIND, source)
     with storage.fields_of(source):
-        tables = arrays["solved"] + np.float32(about["step"]) * arrays["corrections"]
-        parts = [part.astype(np.float32) for part in (tables, arrays["phases"], arrays["networks"])]
-        if not all((np.abs(part) < 1e6).all() for part in parts):
-            raise ValueError("it holds values that are not numbers")
-    return Model(about, *parts)
+        solved, corrections = checked_floats(arrays["solved"]), arrays["corrections"]
+        if corrections.dtype != "<i2" or corrections.shape[2:] != solved.shape or solved.ndim != 1:
+            raise ValueError("its tables have the wrong shape or type")
+        step = np.float32(real_number("its step", about["step"], 0, LARGEST_VALUE))
+        parts = (solved + step * corrections, arrays["phases"], arrays["networks"])
+        return Model(about, *map(checked_floats, parts))
+
+
+def checked_floats(array: NDArray[Any]) -> Floats:
+    """Kernels choose a move by comparing values, and with NaN or an overflow they find none."""
+    if array.dtype.kind != "f" or not (np.abs(array) < np.float32(LARGEST_VALUE)).all():
+        raise ValueError("it holds values that are too large, or are not numbers")
+    return np.ascontiguousarray(array, np.float32)

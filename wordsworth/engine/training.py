@@ -5,6 +5,7 @@ several short trials start from different layouts, the winner trains on, and the
 specialises in each kind of caller. Last, a network for each kind learns what its line values miss.
 """
 
+import math
 import random
 import threading
 import time
@@ -26,7 +27,13 @@ from wordsworth.engine.callers import (
 )
 from wordsworth.engine.graph import line_graph, no_phases
 from wordsworth.engine.model import Floats, Model, save_model
-from wordsworth.engine.training_state import Weights, load_state, save_state
+from wordsworth.engine.training_state import (
+    TrainingState,
+    Weights,
+    load_state,
+    save_state,
+    state_file,
+)
 from wordsworth.engine.valuation import control_of, installed_model, make_values, solved_table
 from wordsworth.game.lines import lines_of
 from wordsworth.game.rules import Rules, as_rules
@@ -38,10 +45,11 @@ from wordsworth.kernels.engine import (
     initialise_network,
     network_size,
 )
+from wordsworth.lexicon.sources import files_of_list
 from wordsworth.parallel.mapping import map_with_progress
 from wordsworth.parallel.pool import worker_count
 from wordsworth.progress import OnProgress, reporter
-from wordsworth.validation import file_path, whole_number
+from wordsworth.validation import file_path, real_number, whole_number
 
 GAMES = 40_000_000
 GAMES_WITHOUT_GRAPH = 100_000  # there are no tables to learn then, and games are slow
@@ -50,6 +58,7 @@ TRIAL_SHARE, COMMON_SHARE = 0.3, 0.1  # of the games; the rest are for specialis
 NETWORK_SHARE = 0.2  # more games, on top of those
 COMMON, SPECIALISING, NETWORKS = STAGES = range(3)  # after the trials
 ROUNDS = 10  # in a stage, each followed by a chance to save
+STEPS = TRIALS + len(STAGES) * ROUNDS
 STUBBORN_CALLERS = 16
 CHUNK = 500  # games between changes of the learning rate, and reports of progress
 SAVE_SECONDS = 10
@@ -111,8 +120,12 @@ def train(
     else:
         path = installed_model(rules)
         path.parent.mkdir(parents=True, exist_ok=True)
-    storage.check_writable(path)
-    return _Training(rules, games, seed, path, threads, report).run()
+    storage.refuse_overlap(
+        outputs={"`output`": [path]}, inputs={"the word list": files_of_list(rules.lexicon)}
+    )
+    with storage.exclusive(path), storage.exclusive(state_file(path)):
+        storage.check_writable(path)
+        return _Training(rules, games, seed, path, threads, report).run()
 
 
 class _Training:
@@ -129,12 +142,24 @@ class _Training:
             "games": games,
             "seed": seed,
         }
-        self.state_path = path.with_name(f"{path.name}.partial")
-        self.state, self.counting = load_state(self.state_path, self.about), threading.Lock()
+        self.state_path = state_file(path)
+        self.state = load_state(self.state_path, self.about, self.check_state)
+        self.counting = threading.Lock()
+
+    def check_state(self, state: TrainingState) -> None:
+        """Refuse a saved state that this run could not have reached."""
+        whole_number("the number of steps", state.steps, 1, STEPS)
+        whole_number("the number of games played", state.played, 0, 2 * self.games)
+        real_number("the best trial's score", state.best_trial, 0, math.inf)
+        specialised = state.steps > TRIALS + SPECIALISING * ROUNDS
+        shapes = [part.shape for part in self.first_weights(0)]
+        found = [[part.shape for part in weights] for weights in state.weights]
+        if found != [shapes] * (len(KINDS) if specialised else 1):
+            raise ValueError("its tables have the wrong shape")
 
     def run(self) -> Trained:
         state, saved_at = self.state, 0.0
-        while state.steps < TRIALS + len(STAGES) * ROUNDS:
+        while state.steps < STEPS:
             if state.steps < TRIALS:
                 self.run_trials(range(state.steps, min(state.steps + self.threads, TRIALS)))
             else:

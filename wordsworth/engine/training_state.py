@@ -1,5 +1,6 @@
 """How far a training run has got, and the file that it goes on from."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -7,10 +8,11 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from wordsworth import storage
-from wordsworth.engine.model import Floats, read_arrays, write_arrays
+from wordsworth.engine.model import Floats, checked_floats, read_arrays, write_arrays
 from wordsworth.errors import InputError
 
 KIND = "training"
+_ARRAYS = ("tables", "phases", "networks")
 
 
 class Weights(NamedTuple):
@@ -34,14 +36,23 @@ class TrainingState:
         return tables, phases, networks
 
 
+def state_file(model: Path) -> Path:
+    return model.with_name(f"{model.name}.partial")
+
+
 def save_state(path: Path, about: dict[str, Any], state: TrainingState) -> None:
     counts = {"steps": state.steps, "played": state.played, "best_heat": state.best_trial}
-    arrays = dict(zip(("tables", "phases", "networks"), state.stacked(), strict=True))
+    arrays = dict(zip(_ARRAYS, state.stacked(), strict=True))
     write_arrays(path, {"training": about, **counts}, KIND, arrays)
 
 
-def load_state(path: Path, about: dict[str, Any]) -> TrainingState:
-    """The saved state of the run that `about` describes, or a fresh one."""
+def load_state(
+    path: Path, about: dict[str, Any], check: Callable[[TrainingState], None]
+) -> TrainingState:
+    """The saved state of the run that `about` describes, or a fresh one.
+
+    Whatever `check` raises is reported as damage.
+    """
     if not path.exists():
         return TrainingState()
     saved, arrays = read_arrays(storage.read_bytes(path), KIND, path)
@@ -51,5 +62,8 @@ def load_state(path: Path, about: dict[str, Any]) -> TrainingState:
             " finish it, delete it, or name another `output`"
         )
     with storage.fields_of(path):
-        weights = list(map(Weights, arrays["tables"], arrays["phases"], arrays["networks"]))
-        return TrainingState(saved["steps"], saved["played"], saved["best_heat"], weights)
+        parts = [checked_floats(arrays[name]) for name in _ARRAYS]
+        weights = [Weights(*each) for each in zip(*parts, strict=True)]
+        state = TrainingState(saved["steps"], saved["played"], saved["best_heat"], weights)
+        check(state)
+    return state
