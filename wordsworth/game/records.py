@@ -13,9 +13,17 @@ from wordsworth.game.rules import Rules
 from wordsworth.game.state import Game, Move
 from wordsworth.lexicon.bundled import NAMES
 from wordsworth.lexicon.lexicon import BundledLexicon, Lexicon, of_spelled_words
-from wordsworth.validation import file_path, instance_of, items_of
+from wordsworth.validation import (
+    file_path,
+    instance_of,
+    items_of,
+    real_number,
+    refuse,
+    whole_number,
+)
 
 KIND, VERSION = "games", 1
+LONGEST_SECONDS = 1e9
 
 
 class Forfeit(NamedTuple):
@@ -171,9 +179,10 @@ def read_games_file(path: storage.StrPath) -> GamesFile:
     header = storage.parse_document(first, KIND, VERSION, path)
     with storage.fields_of(path):
         rules = rules_from_json(header["rules"])
+        instance_of("the field paper", header.get("paper", False), bool)
     records, size = [], len(first)
     for number, line in enumerate(lines, 2):
-        if not line.endswith(b"\n") and not line.rstrip().endswith(b"]}"):
+        if not line.endswith(b"\n") and not _is_json(line):
             break  # cut short by a crash while it was being appended
         size += len(line)
         if line.strip():
@@ -191,24 +200,35 @@ def load_games(path: storage.StrPath) -> list[GameRecord]:
     return read_games_file(file_path("path", path)).records
 
 
+def _is_json(line: bytes) -> bool:
+    try:
+        json.loads(line)
+    except (ValueError, RecursionError):
+        return False
+    return True
+
+
 def parse_game(line: bytes, rules: Rules) -> GameRecord:
     saved = json.loads(line)
-    forfeit = None
-    if saved["forfeit"]:
-        forfeit = Forfeit(saved["forfeit"]["seat"], str(saved["forfeit"]["reason"]))
-    record = GameRecord(
-        rules,
-        tuple(map(str, saved["players"])),
-        tuple(Move(seat, letter, (row, column)) for seat, letter, row, column in saved["moves"]),
-        None if saved["seed"] is None else int(saved["seed"]),
-        forfeit,
-        tuple(map(float, saved["seconds"])),
-    )
-    forfeit_fits = forfeit is None or forfeit.seat in range(rules.players)
-    if len(record.players) != rules.players or not forfeit_fits:
+    names = instance_of("the players", saved["players"], list)
+    players = tuple(instance_of("a player's name", name, str) for name in names)
+    if len(players) != rules.players:
         raise InputError(f"the game is not one of {rules.players} players")
+    times = instance_of("the seconds", saved["seconds"], list)
+    seconds = tuple(real_number("a thinking time", each, 0, LONGEST_SECONDS) for each in times)
+    if len(seconds) not in (0, rules.players):
+        raise InputError(f"the game has seconds for {len(seconds)} of {rules.players} players")
+    if (seed := saved["seed"]) is not None and type(seed) is not int:
+        refuse("the seed", "a whole number", seed)
+    forfeit = None
+    if saved["forfeit"] is not None:
+        seat = whole_number("the seat that forfeits", saved["forfeit"]["seat"], 0, len(players) - 1)
+        forfeit = Forfeit(seat, instance_of("its reason", saved["forfeit"]["reason"], str))
+    written = instance_of("the moves", saved["moves"], list)
+    moves = tuple(Move(seat, letter, (row, column)) for seat, letter, row, column in written)
     try:
-        record.replay()
+        game = GameRecord(rules, players, moves).replay()
     except IllegalMoveError as error:
         raise InputError(f"the game has an illegal move: {error}") from None
-    return record
+    # The game's own moves, since it takes a letter in either case and 1.0 for a seat.
+    return GameRecord(rules, players, game.moves, seed, forfeit, seconds)

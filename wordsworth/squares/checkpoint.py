@@ -4,6 +4,7 @@ The format is in docs/formats.md.
 """
 
 import json
+import sys
 import time
 import zlib
 from collections.abc import Iterator
@@ -17,10 +18,12 @@ from wordsworth.lexicon import Lexicon
 from wordsworth.lexicon.lexicon import digest
 from wordsworth.parallel.pool import Pool
 from wordsworth.squares.formats import formatter
+from wordsworth.squares.layout import ACROSS
 from wordsworth.squares.query import Query
 from wordsworth.squares.search import WHOLE, Batch, Progress, Search, SearchEvents, Shard
-from wordsworth.squares.tasks import Split
+from wordsworth.squares.tasks import Split, Tasks
 from wordsworth.storage.growing import GrowingFile
+from wordsworth.validation import instance_of, whole_number
 
 KIND, VERSION = "checkpoint", 1
 SAVE_SECONDS = 1.0
@@ -52,6 +55,8 @@ class Checkpoint:
         self._written, self._checksum = 0, 0
         if self._path.exists():
             self.search = self._load(lexicon, query)
+            if self.finished and any(batch.tasks for batch in self._remaining()):
+                raise InputError(f"{path} is damaged: it is marked finished, but has tasks left")
         else:
             self.search = Search(lexicon, query, shards=shard[1])
 
@@ -65,23 +70,26 @@ class Checkpoint:
             "listing": "a count" if was_a_count else "a listing in another `format`",
         }
         with storage.fields_of(self._path):
+            if saved.pop("checksum") != _checksum_of(saved):
+                raise ValueError("its checksum is wrong")
             for key, difference in differences.items():
                 if saved[key] != self._identity[key]:
                     raise InputError(f"this is the checkpoint of {difference}: name another file")
-            if saved.pop("checksum") != _checksum_of(saved):
-                raise ValueError("its checksum is wrong")
-            splits = [
-                Split(tuple(p["entries"]), tuple(p["mirror"]), tuple(p["reading"]), p["run"])
-                for p in saved["parts"]
-            ]
-            search = Search(lexicon, query, splits)
+            search = Search(lexicon, query, [_split_of(part) for part in saved["parts"]])
+            for tasks in search.parts:
+                _check_split(tasks)
             if saved["last_task"] is not None:
                 part = [tasks.part.placed for tasks in search.parts].index(
                     saved["last_task"]["placed"]
                 )
                 self._last = part, search.parts[part].number(saved["last_task"]["words"])
-            self.count, self.finished = saved["count"], saved["finished"]
-            self._written, self._checksum = saved["output_bytes"], saved["output_crc32"]
+                if self._last[1] not in search.shard(self._shard)[part].tasks:
+                    raise ValueError("its last task is another shard's")
+            self.finished = instance_of("the field finished", saved["finished"], bool)
+            most = None if self._last else 0  # nothing is found before a task is done
+            self.count = whole_number("its count", saved["count"], 0, most)
+            self._written = whole_number("its output's size", saved["output_bytes"], 0, most)
+            self._checksum = whole_number("its output's CRC", saved["output_crc32"], 0, most)
         return search
 
     def _save(self) -> None:
@@ -172,6 +180,25 @@ def open_checkpoint(
     """No other run may use the checkpoint, or its output, until the block ends."""
     with storage.exclusive(path), storage.exclusive(output) if output else nullcontext():
         yield Checkpoint(path, lexicon, query, shard, output, style)
+
+
+def _split_of(part: dict[str, Any]) -> Split:
+    reading = tuple(whole_number("a position", each, 0) for each in part["reading"])
+    run = whole_number("a run's length", part["run"], 1, sys.maxsize)
+    return Split(tuple(part["entries"]), tuple(part["mirror"]), reading, run)
+
+
+def _check_split(tasks: Tasks) -> None:
+    """What kernels take on trust. A checksum does not vouch for a file that a program wrote."""
+    slots, split = {slot.entry.name: slot for slot in tasks.part.slots}, tasks.split
+    positions = slots[split.entries[-1]].open_cells.values() if split.entries else ()
+    if (
+        sorted(split.reading) != sorted(positions)
+        or any(slots[name].entry.direction != ACROSS for name in split.mirror)
+        or (slots and not split.entries)
+        or tasks.count > sys.maxsize
+    ):
+        raise ValueError("its split does not fit the query")
 
 
 def _checksum_of(document: dict[str, Any]) -> int:

@@ -27,12 +27,18 @@ def parse_document(text: bytes, kind: str, newest: int, source: object) -> dict[
     try:
         document = json.loads(text)
     except (ValueError, RecursionError):
-        document = None
+        flaw = "bad JSON" if text else "it is empty"
+        raise InputError(
+            f"{source} is not a wordsworth {kind} file, or is damaged: {flaw}"
+        ) from None
     if not isinstance(document, dict) or document.get("format") != f"wordsworth-{kind}":
         raise InputError(f"{source} is not a wordsworth {kind} file, or is damaged")
-    if document.get("version") not in range(1, newest + 1):
+    version = document.get("version")
+    if type(version) is not int or version < 1:
+        raise InputError(f"{source} is damaged: its version is not a whole number from 1")
+    if version > newest:
         raise InputError(
-            f"{source} is a {kind} file of version {document.get('version')!r}, but this release"
+            f"{source} is a {kind} file of version {version}, but this release"
             f" reads up to version {newest}: upgrade wordsworth"
         )
     return document
@@ -45,5 +51,9 @@ def fields_of(source: object) -> Iterator[None]:
         yield
     except InputError as error:
         raise InputError(f"{source}: {error}") from None
+    except json.JSONDecodeError as error:
+        raise InputError(f"{source} is damaged: bad JSON at column {error.colno}") from None
+    except KeyError as error:
+        raise InputError(f"{source} is damaged: it lacks {error}") from None
     except _DAMAGE as error:
-        raise InputError(f"{source} is damaged ({type(error).__name__}: {error})") from None
+        raise InputError(f"{source} is damaged: {error}") from None
