@@ -1,0 +1,133 @@
+# The data that the parts of the filler share. The code is in fill/.
+#
+# Every entry has a domain, the words that it may still take, and every cell has a mask of the
+# letters that it may still hold. A cell is an offset into the grid's text. The search repeats:
+#
+#   consistency.pxi    narrows domains and masks until they agree
+#   constraints.pxi    narrows them further by what concerns the whole grid
+#   branching.pxi      picks an entry and a word for it
+#   filler.pxi         tries that word, strikes it if it fails, and restarts now and then
+#
+# Nothing depends on the clock or the processor, so a seed settles the order of the results.
+
+cimport cython
+from libc.stdint cimport int32_t, int64_t, uint8_t, uint32_t, uint64_t
+
+from wordsworth._core cimport MAX_LENGTH, MAX_LETTERS, Arena
+
+cdef enum:
+    MAX_TEXT = 240        # 15 rows, each with a separator
+    MAX_ENTRIES = 160
+    MAX_CROSSINGS = 4     # entries through one cell: across, down and two diagonals
+
+
+# What to fill. All of this is read-only once made, so fillers share it.
+
+# Of a set of words, those numbered from 64 * index. Words are numbered best first.
+cdef struct Chunk:
+    uint64_t bits
+    uint32_t index
+
+cdef struct Words:
+    int length, letters
+    uint32_t count, chunk_count
+    uint8_t* spellings      # [word][position]
+    int32_t* scores         # by word, never rising
+    float* appeals          # by word: how much sooner to try it, as a logarithm
+    float* chunk_weights    # by chunk: e to the mean appeal of its words
+    uint64_t* having        # [chunk][position][letter]: the words with that letter there
+    Chunk* everything
+
+
+@cython.final
+cdef class WordTable:
+    cdef Arena arena
+    cdef Words words
+
+
+cdef struct Entry:
+    const Words* words
+    int weight                   # how often its word counts in a sum of scores
+    uint8_t[MAX_LENGTH] cells    # in a symmetric grid, one cell may come twice
+
+cdef struct Crossing:
+    uint8_t entry, position
+
+cdef struct Cell:
+    int copies                   # places in the text that show it: two if it is mirrored
+    int crossing_count
+    Crossing[MAX_CROSSINGS] crossings
+
+cdef struct Required:            # a word that some entry must take
+    const Words* words
+    uint32_t word
+
+cdef struct Layout:
+    int entry_count, text_size, required_count
+    Entry[MAX_ENTRIES] entries
+    Cell[MAX_TEXT] cells
+    Required[MAX_ENTRIES] required
+    bint distinct, counts_letters
+    int32_t[MAX_LETTERS] stock   # by letter: how many the whole grid must hold
+    uint8_t[MAX_TEXT] template   # what the text has where it shows no cell
+    uint8_t[MAX_TEXT] sources    # the cell that each place in the text shows
+
+
+@cython.final
+cdef class Puzzle:
+    cdef list tables             # keeps the entries' words alive
+    cdef Layout layout
+
+    # Private: a step of building.
+    cdef add_entry(self, WordTable table, cells, int weight)
+
+
+# The state of a search, for one thread at a time.
+
+# A set of words, as its chunks that are not empty, in order. Levels share chunks until one changes.
+cdef struct Domain:
+    Chunk* chunks
+    uint32_t chunk_count
+    uint32_t count               # of words
+    int owner                    # the depth that may write to `chunks`; -1 for none
+
+cdef struct Decision:
+    uint32_t word
+    uint8_t entry
+    uint8_t taken                # the entry takes the word; or else it never will
+
+# All that holds after some words have been taken. Going back is dropping the last level.
+cdef struct Level:
+    Chunk* free_chunks           # where the next copy of a domain goes
+    size_t path_length           # before the decision that opened the level
+    uint64_t[MAX_TEXT] masks
+    Domain[MAX_ENTRIES] domains
+
+# Wanted grids have no word under `lowest`, and beat `total` unless all their words beat `tie`.
+# The first and the last do not apply to entries that were given in full.
+cdef struct Floor:
+    bint is_set
+    int64_t lowest, total, tie
+
+cdef struct Search:
+    const Layout* layout
+    Level* level                 # the deepest of an array
+    int depth
+    Decision* path               # every decision that still holds, in order
+    size_t path_length
+
+    # The entries whose domains have yet to be squared with their cells. At all other times each
+    # letter of a cell's mask is in some word of every domain that crosses the cell.
+    int waiting_count
+    uint8_t[MAX_ENTRIES] waiting
+    uint8_t[MAX_ENTRIES] is_waiting
+    uint64_t[MAX_ENTRIES][MAX_LENGTH] lost    # by position: letters that the cell has since lost
+
+    Floor floor
+    uint8_t[MAX_ENTRIES] is_given
+    const Decision* old_paths    # those of earlier restarts, each after a header with its length
+    size_t old_paths_length
+
+    float[MAX_TEXT] conflicts    # by cell: how often it has emptied a domain, lately
+    float noise
+    uint64_t rng

@@ -1,0 +1,180 @@
+# Arc consistency between entries and cells, on sparse bitsets, after the Compact-Table algorithm
+# (Demeulenaere and others, 2016).
+#
+# Revising an entry drops the words that its cells no longer allow, and then drops from those cells
+# the letters that no word is left to supply. Small domains go first: they fail soonest.
+
+from libc.stdint cimport uint8_t, uint32_t, uint64_t
+from libc.string cimport memset
+
+from wordsworth._core cimport MAX_LENGTH, MAX_LETTERS
+from wordsworth.kernels.simd cimport count_bits, lowest_bit
+
+cdef enum:
+    NO_ENTRY = -1
+    FEW_WORDS = 4    # in a chunk: quicker read one by one than tested letter by letter
+
+# One position's test of a chunk: the union of some rows of `having`, or all but that.
+cdef struct Sieve:
+    uint64_t inverse    # all ones if the rows are of lost letters; else zero
+    int row_count
+    uint32_t[MAX_LETTERS] rows
+
+
+cdef bint make_consistent(Search* search) noexcept nogil:
+    """Revise entries until none waits. False if a domain runs empty."""
+    cdef int entry
+    while search.waiting_count:
+        entry = pop_smallest(search)
+        drop_words(search, entry)
+        if search.level.domains[entry].count == 0:
+            count_conflict(search, entry)
+            return False
+        memset(search.lost[entry], 0, sizeof(search.lost[0]))
+        drop_letters(search, entry)
+        if search.layout.distinct and search.level.domains[entry].count == 1:
+            strike_elsewhere(search, entry)
+    return True
+
+
+cdef inline int pop_smallest(Search* search) noexcept nogil:
+    cdef const Domain* domains = search.level.domains
+    cdef int i, smallest = 0
+    cdef uint32_t least = domains[search.waiting[0]].count
+    for i in range(1, search.waiting_count):
+        if domains[search.waiting[i]].count < least:
+            smallest, least = i, domains[search.waiting[i]].count
+    cdef int entry = search.waiting[smallest]
+    search.waiting_count -= 1
+    search.waiting[smallest] = search.waiting[search.waiting_count]
+    search.is_waiting[entry] = False
+    return entry
+
+
+cdef inline int make_sieves(Search* search, int index, Sieve* sieves) noexcept nogil:
+    """One for each position that has lost letters, by those or by the rest, whichever are fewer."""
+    cdef const Entry* entry = &search.layout.entries[index]
+    cdef Sieve* sieve = sieves
+    cdef uint64_t letters, left
+    cdef int position
+    for position in range(entry.words.length):
+        letters, left = search.lost[index][position], search.level.masks[entry.cells[position]]
+        if not letters:
+            continue
+        sieve.inverse, sieve.row_count = ~<uint64_t>0, 0
+        if count_bits(left) < count_bits(letters):
+            sieve.inverse, letters = 0, left
+        while letters:
+            sieve.rows[sieve.row_count] = position * entry.words.letters + lowest_bit(letters)
+            sieve.row_count += 1
+            letters &= letters - 1
+        sieve += 1
+    return sieve - sieves
+
+
+cdef inline void drop_words(Search* search, int index) noexcept nogil:
+    cdef Sieve[MAX_LENGTH] sieves
+    cdef int sieve_count = make_sieves(search, index, sieves), s, row
+    if sieve_count == 0:
+        return
+    cdef const Words* words = search.layout.entries[index].words
+    cdef Domain* domain = &search.level.domains[index]
+    cdef const Chunk* source = domain.chunks
+    cdef Chunk* target = room_to_rewrite(search, domain)
+    cdef const uint64_t* having
+    cdef uint32_t i, kept = 0, count = 0
+    cdef uint64_t matching
+    cdef Chunk chunk
+    for i in range(domain.chunk_count):
+        chunk = source[i]
+        having = having_in(words, chunk.index)
+        for s in range(sieve_count):
+            matching = 0
+            for row in range(sieves[s].row_count):
+                matching |= having[sieves[s].rows[row]]
+            chunk.bits &= matching ^ sieves[s].inverse
+        target[kept] = chunk
+        kept += chunk.bits != 0    # without a branch, which would be mispredicted
+        count += count_bits(chunk.bits)
+    rewritten(search, domain, kept)
+    domain.count = count
+
+
+cdef inline void drop_letters(Search* search, int index) noexcept nogil:
+    cdef const Entry* entry = &search.layout.entries[index]
+    cdef const Words* words = entry.words
+    cdef const Domain* domain = &search.level.domains[index]
+    cdef uint64_t[MAX_LENGTH] unseen    # by open position: letters not yet met in any word
+    cdef int[MAX_LENGTH] positions
+    cdef int open_count = 0, position, i
+    cdef uint32_t at
+    cdef uint64_t any_unseen
+    for position in range(words.length):
+        unseen[open_count] = search.level.masks[entry.cells[position]]
+        positions[open_count] = position
+        open_count += not is_single(unseen[open_count])    # without a branch
+    for at in range(domain.chunk_count):
+        if count_bits(domain.chunks[at].bits) <= FEW_WORDS:
+            see_words(words, domain.chunks[at], positions, open_count, unseen)
+        else:
+            see_letters(words, domain.chunks[at], positions, open_count, unseen)
+        any_unseen = 0
+        for i in range(open_count):
+            any_unseen |= unseen[i]
+        if not any_unseen:
+            return
+    for i in range(open_count):
+        if unseen[i]:
+            remove_letters(search, entry.cells[positions[i]], unseen[i], known_to=index)
+
+
+cdef inline void see_words(
+    const Words* words, Chunk chunk, const int* positions, int count, uint64_t* unseen
+) noexcept nogil:
+    cdef const uint8_t* letters
+    cdef int i
+    while chunk.bits:
+        letters = letters_of(words, 64 * chunk.index + lowest_bit(chunk.bits))
+        for i in range(count):
+            unseen[i] &= ~(<uint64_t>1 << letters[positions[i]])
+        chunk.bits &= chunk.bits - 1
+
+
+cdef inline void see_letters(
+    const Words* words, Chunk chunk, const int* positions, int count, uint64_t* unseen
+) noexcept nogil:
+    cdef const uint64_t* having
+    cdef uint64_t untested, seen, letter
+    cdef int i
+    for i in range(count):
+        having = having_in(words, chunk.index) + positions[i] * words.letters
+        untested, seen = unseen[i], 0
+        while untested:
+            letter = lowest_bit(untested)
+            seen |= <uint64_t>(having[letter] & chunk.bits != 0) << letter
+            untested &= untested - 1
+        unseen[i] &= ~seen
+
+
+cdef void strike_elsewhere(Search* search, int settled) noexcept nogil:
+    cdef const Layout* layout = search.layout
+    cdef uint32_t word = first_word(&search.level.domains[settled])
+    cdef int other
+    for other in range(layout.entry_count):
+        if other != settled and layout.entries[other].words == layout.entries[settled].words:
+            strike_word(search, other, word)
+
+
+cdef void count_conflict(Search* search, int index) noexcept nogil:
+    """Share one conflict among the cells that emptied an entry; among all, if none of them did."""
+    cdef const Entry* entry = &search.layout.entries[index]
+    cdef int position, changed = 0
+    for position in range(entry.words.length):
+        if search.lost[index][position]:
+            changed += 1
+    for position in range(entry.words.length):
+        if changed == 0:
+            search.conflicts[entry.cells[position]] += <float>1 / entry.words.length
+        elif search.lost[index][position]:
+            search.conflicts[entry.cells[position]] += <float>1 / changed
+    memset(search.lost[index], 0, sizeof(search.lost[0]))

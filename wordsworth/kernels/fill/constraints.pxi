@@ -1,0 +1,128 @@
+# The conditions on a whole grid. Each starts from consistent domains, narrows what it can, and
+# returns False if it cannot be met.
+
+from libc.stdint cimport int32_t, int64_t, uint32_t, uint64_t
+from libc.string cimport memcpy, memset
+
+from wordsworth._core cimport MAX_LETTERS
+from wordsworth.kernels.simd cimport lowest_bit
+
+
+cdef bint propagate(Search* search) noexcept nogil:
+    """Draw every conclusion from the decisions so far. False if they lead to no grid."""
+    cdef bint possible = True
+    while possible:
+        possible = make_consistent(search)
+        if possible and search.floor.is_set:
+            possible = apply_floor(search)
+        if possible and not search.waiting_count:
+            possible = apply_required(search)
+        if possible and not search.waiting_count and search.layout.counts_letters:
+            possible = apply_stock(search)
+        if possible and not search.waiting_count:
+            avoid_old_paths(search)
+            if not search.waiting_count:
+                return True
+    clear_waiting(search)
+    return False
+
+
+cdef inline int64_t best_score(const Search* search, int entry) noexcept nogil:
+    return search.layout.entries[entry].words.scores[first_word(&search.level.domains[entry])]
+
+
+cdef bint apply_floor(Search* search) noexcept nogil:
+    """Strike the words that would miss the floor even if every other entry got its best."""
+    cdef const Layout* layout = search.layout
+    cdef Floor floor = search.floor
+    cdef int64_t spare = -floor.total - 1, least
+    cdef bint may_beat_tie = True
+    cdef int entry
+    for entry in range(layout.entry_count):
+        spare += best_score(search, entry) * layout.entries[entry].weight
+        if not search.is_given[entry] and best_score(search, entry) <= floor.tie:
+            may_beat_tie = False
+    if spare < 0 and not may_beat_tie:
+        return False
+    for entry in range(layout.entry_count):
+        if search.is_given[entry]:
+            continue
+        least = best_score(search, entry) - spare // layout.entries[entry].weight
+        if may_beat_tie:
+            least = floor.tie + 1 if spare < 0 else min(least, floor.tie + 1)
+        least = max(least, floor.lowest)
+        keep_first_words(search, entry, count_scoring(layout.entries[entry].words, least))
+    return True
+
+
+cdef int count_homes(const Search* search, Required required, int* homes) noexcept nogil:
+    """List the entries that may take a required word. Returns -1 if one has it already."""
+    cdef const Domain* domain
+    cdef int entry, count = 0
+    for entry in range(search.layout.entry_count):
+        domain = &search.level.domains[entry]
+        if search.layout.entries[entry].words == required.words and holds(domain, required.word):
+            if domain.count == 1:
+                return -1
+            homes[count] = entry
+            count += 1
+    return count
+
+
+cdef bint apply_required(Search* search) noexcept nogil:
+    cdef int[MAX_ENTRIES] homes
+    cdef int i, count
+    for i in range(search.layout.required_count):
+        count = count_homes(search, search.layout.required[i], homes)
+        if count == 0:
+            return False
+        if count == 1:
+            take_word(search, homes[0], search.layout.required[i].word)
+    return True
+
+
+cdef bint apply_stock(Search* search) noexcept nogil:
+    """No letter may be used too often, nor have too few cells left to go in."""
+    cdef const Layout* layout = search.layout
+    cdef const uint64_t* masks = search.level.masks
+    cdef int32_t[MAX_LETTERS] left, room
+    cdef uint64_t letters, used_up = 0
+    cdef int cell, letter
+    memcpy(left, layout.stock, sizeof(left))
+    memset(room, 0, sizeof(room))
+    for cell in range(layout.text_size):
+        letters = masks[cell]
+        if letters and is_single(letters):
+            left[lowest_bit(letters)] -= layout.cells[cell].copies
+            continue
+        while letters:
+            room[lowest_bit(letters)] += layout.cells[cell].copies
+            letters &= letters - 1
+    for letter in range(MAX_LETTERS):
+        if not 0 <= left[letter] <= room[letter]:
+            return False
+        if left[letter] == 0:
+            used_up |= <uint64_t>1 << letter
+    for cell in range(layout.text_size):
+        if masks[cell] & used_up and not is_single(masks[cell]):
+            remove_letters(search, cell, masks[cell] & used_up, known_to=NO_ENTRY)
+    return True
+
+
+cdef void avoid_old_paths(Search* search) noexcept nogil:
+    """Never go where an earlier restart has been (Lecoutre and others, 2007: nogood recording).
+
+    As far as the words that an old path took are in place again, those that it struck stay struck.
+    """
+    cdef const Decision* header = search.old_paths
+    cdef const Domain* domain
+    cdef size_t start = 0, i
+    while start < search.old_paths_length:
+        header = search.old_paths + start
+        for i in range(1, 1 + header.word):
+            domain = &search.level.domains[header[i].entry]
+            if not header[i].taken:
+                strike_word(search, header[i].entry, header[i].word)
+            elif domain.count != 1 or first_word(domain) != header[i].word:
+                break
+        start += 1 + header.word

@@ -1,0 +1,203 @@
+# The search: depth first, with restarts.
+#
+# A word that fails, or whose grids have all been given, is struck, and an entry is chosen afresh.
+# A restart keeps the conflicts and remembers its path, so no grid is missed or given twice.
+
+cimport cython
+from libc.stdint cimport int64_t, uint8_t, uint32_t, uint64_t
+from libc.string cimport memcpy
+
+from wordsworth._core cimport MAX_LETTERS, Arena
+from wordsworth.kernels.rng cimport stream
+from wordsworth.kernels.simd cimport lowest_bit
+
+cdef double FIRST_PATIENCE = 30     # failures before a restart
+cdef double PATIENCE_GROWTH = 1.15
+cdef float FADING = 0.9             # of the conflicts, at each restart
+cdef int64_t ENDLESS = 2**60
+
+cdef enum Outcome:
+    FOUND
+    IMPATIENT
+    PAUSED
+    EXHAUSTED
+
+
+@cython.final
+cdef class Filler:
+    """One search of a puzzle, which goes on from where it stopped.
+
+    `masks` are the letters allowed in each cell. `noise` varies the order in which words are tried.
+    """
+
+    cdef Puzzle puzzle
+    cdef Arena arena
+    cdef Search search
+    cdef Level* levels
+    cdef bytearray old_paths
+    cdef double patience
+    cdef uint64_t failures              # since the last grid or restart
+    cdef readonly uint64_t steps        # words tried and struck
+    cdef readonly bint is_exhausted     # every wanted grid has been given
+
+    def __init__(self, Puzzle puzzle not None, masks, uint64_t seed, float noise):
+        cdef const Layout* layout = &puzzle.layout
+        cdef Search* search = &self.search
+        cdef size_t chunks = 1, words = 0, depths = layout.entry_count + 1
+        cdef int entry
+        if len(masks) != layout.text_size:
+            raise ValueError("the masks are for another grid")
+        for entry in range(layout.entry_count):
+            chunks += layout.entries[entry].words.chunk_count
+            words += layout.entries[entry].words.count
+        # Room for the worst case. Pages that are never touched take no memory.
+        self.puzzle, self.arena = puzzle, Arena()
+        self.levels = <Level*>self.arena.take(depths * sizeof(Level))
+        self.levels.free_chunks = <Chunk*>self.arena.take(depths * chunks * sizeof(Chunk))
+        search.path = <Decision*>self.arena.take((words + depths) * sizeof(Decision))
+        search.layout, search.level = layout, self.levels
+        search.noise, search.rng = noise, stream(seed, 0)
+        self.old_paths, self.patience = bytearray(), FIRST_PATIENCE
+        self.set_masks(masks)
+        for entry in range(layout.entry_count):
+            open_domain(search, entry)
+
+    cdef set_masks(self, masks):
+        cdef const Layout* layout = self.search.layout
+        cdef const Cell* cell
+        cdef uint64_t mask
+        cdef int offset, i, letters
+        for offset, mask in enumerate(masks):
+            cell = &layout.cells[offset]
+            if cell.copies and not cell.crossing_count and not (mask and is_single(mask)):
+                raise ValueError("a cell that is in no entry needs a letter")
+            for i in range(cell.crossing_count):
+                letters = layout.entries[cell.crossings[i].entry].words.letters
+                mask &= ~<uint64_t>0 >> MAX_LETTERS - letters
+            self.levels.masks[offset] = mask if cell.copies else 0
+
+    def set_floor(self, int lowest, total=None, tie=None):
+        """Want only grids with no word under `lowest`. Floors may only rise.
+
+        With `total`, their sum must beat that too; with `tie`, unless every word beats that.
+        """
+        cdef Floor* floor = &self.search.floor
+        floor.is_set, floor.lowest = True, lowest
+        floor.total = -ENDLESS if total is None else total
+        floor.tie = ENDLESS if tie is None else tie
+
+    def run(self, uint64_t steps, size_t most):
+        """Search for so many steps or until `most` grids are found, and return their text."""
+        cdef uint64_t last_step = self.steps + steps
+        cdef Outcome outcome = FOUND
+        grids = []
+        while <size_t>len(grids) < most and not self.is_exhausted and outcome != PAUSED:
+            with nogil:
+                outcome = self.advance(last_step)
+            if outcome == FOUND:
+                grids.append(text_of(&self.search))
+                self.failures, self.is_exhausted = 0, not go_back(&self.search)
+            elif outcome == IMPATIENT:
+                self.restart()
+                self.patience *= PATIENCE_GROWTH
+            elif outcome == EXHAUSTED:
+                self.is_exhausted = True
+        return b"".join(grids)
+
+    cdef Outcome advance(self, uint64_t last_step) noexcept nogil:
+        cdef Decision decision
+        while self.steps < last_step:
+            self.steps += 1
+            if not propagate(&self.search):
+                if not go_back(&self.search):
+                    return EXHAUSTED
+                self.failures += 1
+                if self.failures > self.patience:
+                    return IMPATIENT
+            elif choose_decision(&self.search, &decision):
+                go_deeper(&self.search, decision)
+            else:
+                return FOUND
+        return PAUSED
+
+    def restart(self):
+        """Take back every word, to come at the grids that are left from another side."""
+        cdef Search* search = &self.search
+        cdef int cell
+        self.failures = 0
+        for cell in range(search.layout.text_size):
+            search.conflicts[cell] *= FADING
+        if search.depth == 0:
+            return
+        # What was struck before any word was taken stays struck without being remembered.
+        cdef size_t start = self.levels[1].path_length
+        cdef Decision header = Decision(word=search.path_length - start, entry=0, taken=False)
+        self.old_paths += (<char*>&header)[:sizeof(Decision)]
+        self.old_paths += (<char*>(search.path + start))[:header.word * sizeof(Decision)]
+        search.old_paths = <const Decision*><char*>self.old_paths
+        search.old_paths_length = len(self.old_paths) // sizeof(Decision)
+        search.level, search.depth, search.path_length = self.levels, 0, start
+        clear_waiting(search)
+
+    def conflicts(self):
+        """By cell: how often it has emptied a domain, recent times counting for more."""
+        return [self.search.conflicts[cell] for cell in range(self.search.layout.text_size)]
+
+
+cdef void open_domain(Search* search, int index) noexcept:
+    """Start an entry with every word, waiting to be squared with its cells."""
+    cdef const Entry* entry = &search.layout.entries[index]
+    cdef const Words* words = entry.words
+    cdef uint64_t mask, alphabet = ~<uint64_t>0 >> MAX_LETTERS - words.letters
+    cdef int position, earlier
+    search.level.domains[index] = Domain(words.everything, words.chunk_count, words.count, owner=-1)
+    search.is_given[index] = True
+    for position in range(words.length):
+        mask = search.level.masks[entry.cells[position]]
+        search.lost[index][position] = alphabet & ~mask
+        search.is_given[index] &= is_single(mask)
+        for earlier in range(position):
+            if entry.cells[earlier] == entry.cells[position]:
+                keep_words_that_repeat(search, index, earlier, position)
+    add_to_waiting(search, index)
+
+
+cdef void keep_words_that_repeat(Search* search, int entry, int first, int second) noexcept:
+    cdef const Words* words = search.layout.entries[entry].words
+    cdef uint32_t word
+    for word in reversed(range(words.count)):
+        if letters_of(words, word)[first] != letters_of(words, word)[second]:
+            strike_word(search, entry, word)
+
+
+cdef inline void go_deeper(Search* search, Decision decision) noexcept nogil:
+    cdef Level* level = search.level
+    memcpy(level + 1, level, <char*>&level.domains[search.layout.entry_count] - <char*>level)
+    search.level, search.depth = level + 1, search.depth + 1
+    search.level.path_length = search.path_length
+    search.path[search.path_length] = decision
+    search.path_length += 1
+    take_word(search, decision.entry, decision.word)
+
+
+cdef inline bint go_back(Search* search) noexcept nogil:
+    """Strike the last word that was taken. False if there is none."""
+    if search.depth == 0:
+        return False
+    cdef Decision* decision = search.path + search.level.path_length
+    search.path_length = search.level.path_length + 1
+    search.level, search.depth = search.level - 1, search.depth - 1
+    decision.taken = False
+    strike_word(search, decision.entry, decision.word)
+    return True
+
+
+cdef bytes text_of(const Search* search):
+    cdef const Layout* layout = search.layout
+    cdef uint8_t[MAX_TEXT] text
+    cdef int place
+    for place in range(layout.text_size):
+        text[place] = layout.template[place]
+        if text[place] < MAX_LETTERS:
+            text[place] = lowest_bit(search.level.masks[layout.sources[place]])
+    return (<char*>text)[:layout.text_size]
