@@ -14,34 +14,112 @@ def runs(lines):
 
 
 def entries(rows, diagonals=False):
+    return runs(lines_of(rows, diagonals))
+
+
+def lines_of(rows, diagonals):
     lines = [*rows, *columns(rows)]
     if diagonals:
         lines.append("".join(row[i] for i, row in enumerate(rows)))
         lines.append("".join(row[-1 - i] for i, row in enumerate(rows)))
-    return runs(lines)
+    return lines
 
 
-def squares(
+def layouts(pattern, most):
+    """Every way to add up to so many blocks to a pattern that has no classes."""
+    free = [at for at, cell in enumerate(pattern) if cell == "."]
+    for count in range(most + 1):
+        for chosen in itertools.combinations(free, count):
+            layout = "".join("#" if at in chosen else cell for at, cell in enumerate(pattern))
+            if is_crossword(layout):
+                yield layout
+
+
+def is_crossword(layout):
+    if [cell == "#" for cell in layout] != [cell == "#" for cell in reversed(layout)]:
+        return False
+    rows = layout.split("/")
+    free = {(r, c) for r, row in enumerate(rows) for c, cell in enumerate(row) if cell != "#"}
+    reached = set(sorted(free)[:1])
+    for _ in free:
+        reached |= {
+            (r, c) for r, c in free if reached & {(r - 1, c), (r + 1, c), (r, c - 1), (r, c + 1)}
+        }
+    pieces = [piece for line in rows + columns(rows) for piece in line.split("#") if piece]
+    return bool(free) and reached == free and min(map(len, pieces)) >= 3
+
+
+def typed_in_full(pattern, symmetric, diagonals):
+    """Each such entry, as (line, start, word). Classes must be dots already."""
+    rows = pattern.split("/")
+    if symmetric:
+        pairs = zip(rows, columns(rows), strict=True)
+        rows = [
+            "".join(b if a == "." != b != "#" else a for a, b in zip(*pair, strict=True))
+            for pair in pairs
+        ]
+    return {entry for entry in placed_entries(rows, diagonals) if "." not in entry[-1]}
+
+
+def placed_entries(rows, diagonals):
+    return [
+        (number, run.start(), run[0])
+        for number, line in enumerate(lines_of(rows, diagonals))
+        for run in re.finditer("[^#]{2,}", line)
+    ]
+
+
+def without_classes(pattern):
+    return re.sub(r"\[.*?\]", ".", pattern)
+
+
+def squares(scores, pattern, *, blocks=None, no_transposes=False, trust_pattern=False, **options):
+    """Every grid that a query asks for, as text."""
+    plain = without_classes(pattern)
+    typed = typed_in_full(plain, options.get("symmetric"), options.get("diagonals"))
+    grids = set()
+    for layout in [plain] if blocks is None else layouts(plain, blocks):
+        grids |= fills(scores, layout, typed if trust_pattern else set(), **options)
+    grids = {grid for grid in grids if re.fullmatch(pattern, grid)}
+    if no_transposes:
+        twins = {grid: "/".join(columns(grid.split("/"))) for grid in grids}
+        grids = {grid for grid, twin in twins.items() if twin not in grids or grid <= twin}
+    return grids
+
+
+def merit(grid, scores, pattern, *, include=(), symmetric=False, diagonals=False, **_):
+    """Words that were asked for count as the list's best."""
+    typed = typed_in_full(without_classes(pattern), symmetric, diagonals)
+    asked = {*include, *(entry[-1] for entry in typed)}
+    words = entries(grid.split("/"), diagonals)
+    counts_for = [max(scores.values()) if word in asked else scores[word] for word in words]
+    return min(counts_for), sum(counts_for)
+
+
+def fills(
     scores,
     pattern,
+    trusted,
     *,
     symmetric=False,
     distinct=False,
-    no_transposes=False,
     diagonals=False,
+    reversible=False,
     include=(),
     exclude=(),
     letters=None,
     min_score=0,
 ):
-    """Every grid that a query asks for, as text."""
     words = {w for w in scores if scores[w] >= min_score and w not in exclude} | set(include)
-    alphabet = sorted(set("".join(words)))
+    if reversible:
+        words = {word for word in words if word[::-1] in words}
+    loosely = words | {entry[-1] for entry in trusted}
+    alphabet = sorted(set("".join(loosely)))
 
     def fillings(template):
         choices = []
         for piece in template.split("#"):
-            pool = words if len(piece) > 1 else {*alphabet, piece.strip(".")}
+            pool = loosely if len(piece) > 1 else {*alphabet, piece.strip(".")}
             choices.append([word for word in pool if re.fullmatch(piece, word)])
         return ["#".join(pieces) for pieces in itertools.product(*choices)]
 
@@ -50,7 +128,7 @@ def squares(
         across, down = len(runs(rows)), len(runs(columns(rows)))
         own = found[:across] + found[across + down :] if symmetric else found
         return (
-            words.issuperset(found)
+            all(entry in trusted or entry[-1] in words for entry in placed_entries(rows, diagonals))
             and set(include) <= set(found)
             and (not symmetric or list(rows) == columns(rows))
             and (not distinct or len(set(own)) == len(own))
@@ -58,7 +136,7 @@ def squares(
         )
 
     # Rows whose columns can start no word are dropped as they come, or this would take hours.
-    starts = {word[:length] for word in words for length in range(len(word) + 1)}
+    starts = {word[:length] for word in loosely for length in range(len(word) + 1)}
     whole_columns = columns(pattern.split("/"))
 
     def may_go_on(rows):
@@ -73,11 +151,7 @@ def squares(
     for choices in map(fillings, pattern.split("/")):
         longer = ((*rows, row) for rows in candidates for row in choices)
         candidates = list(filter(may_go_on, longer))
-    grids = {"/".join(rows) for rows in candidates if qualifies(rows)}
-    if no_transposes:
-        twins = {grid: "/".join(columns(grid.split("/"))) for grid in grids}
-        grids = {grid for grid, twin in twins.items() if twin not in grids or grid <= twin}
-    return grids
+    return {"/".join(rows) for rows in candidates if qualifies(rows)}
 
 
 def line_score(line, words, points, scoring="best"):

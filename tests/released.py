@@ -6,6 +6,7 @@ Run with a release's own Python, this writes the file that test_released.py hold
 """
 
 import hashlib
+import importlib
 import inspect
 import json
 import tempfile
@@ -39,7 +40,7 @@ QUERIES = [
     {"limit": 500},
     {"best": 5, "distinct": True},
     {"random": 20, "seed": 1, "include": "heart"},
-    {"pattern": "#..../...../...../...../....#", "min_score": 65, "limit": 500},
+    {"pattern": "#..../...../...../...../....#", "min_score": 80},
 ]
 
 
@@ -85,12 +86,16 @@ def returned_classes():
     return {type(each).__name__: type(each) for each in objects}
 
 
+def query_options():
+    if hasattr(wordsworth, "QueryOptions"):
+        return wordsworth.QueryOptions
+    return importlib.import_module("wordsworth.squares.query").QueryOptions  # in 0.1.0
+
+
 def interface():
     """By dotted name: the parameters of each callable, or None for an attribute."""
-    from wordsworth.squares.query import QueryOptions
-
     public = {name: getattr(wordsworth, name) for name in wordsworth.__all__} | returned_classes()
-    described = {f"query.{name}": None for name in typing.get_type_hints(QueryOptions)}
+    described = {f"query.{name}": None for name in typing.get_type_hints(query_options())}
     for name, thing in public.items():
         described[name] = None
         if inspect.isfunction(thing):

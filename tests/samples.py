@@ -8,6 +8,7 @@ from wordsworth import Lexicon, Rules
 
 SCORINGS = ["best", "disjoint", "maximal", "all"]
 GREEK = "αβγδ"  # not a to z, so the alphabet is just the letters used
+CYRILLIC_AND_LATIN = "abcdefghijklmnopqrstuvwxyzабвгдеёжзийклмнопрстуфхцчшщъыьэюяαβγδε"
 
 
 @st.composite

@@ -2,120 +2,16 @@ import itertools
 import subprocess
 import sys
 import threading
-from unittest import mock
 
 import pytest
 import reference
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from samples import CYRILLIC_AND_LATIN
 
 from wordsworth import Grid, InputError, Lexicon, count_squares, estimate_squares, find_squares
-
-CYRILLIC_AND_LATIN = "abcdefghijklmnopqrstuvwxyzабвгдеёжзийклмнопрстуфхцчшщъыьэюяαβγδε"
 
 
 def texts(*arguments, **options):
     return [str(grid) for grid in find_squares(*arguments, **options)]
-
-
-@st.composite
-def queries(draw):
-    """A small scored list, a pattern, and any mix of the other options."""
-    rng = draw(st.randoms(use_true_random=True))
-    rows, columns = rng.choice([(2, 2), (3, 3), (3, 3), (3, 3), (4, 4), (2, 4), (3, 2), (4, 3)])
-    letters = rng.sample(CYRILLIC_AND_LATIN, 2 if rows * columns > 9 else 3)
-    scores = {}
-    for length in (2, 3, 4):
-        words = ["".join(word) for word in itertools.product(letters, repeat=length)]
-        count = max(2, min(int(len(words) * rng.uniform(0.5, 1)), 10 if rows == 4 else 16))
-        scores |= {word: rng.choice([30, 50, 50, 70, 90]) for word in rng.sample(words, count)}
-    if rng.random() < 0.4:  # words that fit nowhere, but take the alphabet to 64 letters
-        others = [letter for letter in CYRILLIC_AND_LATIN if letter not in letters]
-        others += others[:3]
-        scores |= {"".join(others[i : i + columns]): 50 for i in range(0, 61, columns)}
-
-    cells = [["."] * columns for _ in range(rows)]
-    if rng.random() < 0.5:
-        for _ in range(rng.randint(1, 2)):
-            row, column, mark = (
-                rng.randrange(rows),
-                rng.randrange(columns),
-                rng.choice("#" + letters[0]),
-            )
-            cells[row][column] = mark
-            if rows == columns and rng.random() < 0.6:
-                cells[column][row] = mark
-    pattern = "/".join(map("".join, cells))
-
-    flags = ["distinct", "no_transposes"] + ["symmetric", "diagonals"] * (rows == columns)
-    options = {flag: True for flag in flags if rng.random() < 0.3}
-    entries = reference.entries(pattern.split("/"), options.get("diagonals"))
-    lengths = [len(entry) for entry in entries] or [2]
-    if rng.random() < 0.35:
-        options["include"] = {
-            "".join(rng.choices(letters, k=rng.choice(lengths))) for _ in range(rng.randint(1, 2))
-        }
-    if rng.random() < 0.25:
-        options["exclude"] = set(rng.sample(sorted(scores), 3)) - options.get("include", set())
-    if rng.random() < 0.25:
-        options["min_score"] = 50
-    if rng.random() < 0.2:
-        options["letters"] = "".join(rng.choices(letters, k=rows * columns - pattern.count("#")))
-    return scores, pattern, options
-
-
-def expected_or_refused(scores, pattern, options):
-    """None if the pattern has a cell that is in no word, which must be refused."""
-    marked = [[c if c == "#" else chr(0x100 + 9 * r + i) for i, c in enumerate(row)]
-              for r, row in enumerate(pattern.split("/"))]  # fmt: skip
-    covered = "".join(reference.entries(list(map("".join, marked)), options.get("diagonals")))
-    loose = zip(pattern.replace("/", ""), itertools.chain(*marked), strict=True)
-    if not covered or any(cell == "." and mark not in covered for cell, mark in loose):
-        with pytest.raises(InputError, match="`pattern`"):
-            count_squares(Lexicon(scores), pattern=pattern, **options)
-        return None
-    return reference.squares(scores, pattern, **options)
-
-
-@settings(max_examples=max(400, settings.default.max_examples))
-@given(queries())
-def test_listing_and_counting_match_brute_force(query):
-    scores, pattern, options = query
-    if (expected := expected_or_refused(*query)) is not None:
-        assert sorted(texts(Lexicon(scores), pattern=pattern, **options)) == sorted(expected)
-        assert count_squares(Lexicon(scores), pattern=pattern, **options) == len(expected)
-
-
-@settings(max_examples=max(150, settings.default.max_examples))
-@given(queries(), st.integers(1, 12))
-def test_best_and_random_match_brute_force(query, count):
-    scores, pattern, options = query
-    if (expected := expected_or_refused(*query)) is None:
-        return
-
-    def merit(grid):
-        words = reference.entries(grid.split("/"), options.get("diagonals"))
-        return min(scores.get(w, 50) for w in words), sum(scores.get(w, 50) for w in words)
-
-    best = texts(Lexicon(scores), pattern=pattern, best=count, **options)
-    assert list(map(merit, best)) == sorted(map(merit, expected), reverse=True)[:count]
-    sample = texts(Lexicon(scores), pattern=pattern, random=count, seed=1, **options)
-    for chosen in (best, sample):
-        assert len(set(chosen) & expected) == len(chosen) == min(count, len(expected))
-
-
-@given(queries(), st.integers(2, 5), st.sampled_from([1, 1000]))
-def test_shards_partition_the_search(query, shards, runs):
-    scores, pattern, options = query
-    if (expected := expected_or_refused(*query)) is None:
-        return
-    # So that tasks fix several words, and may take a run of the last.
-    with mock.patch.multiple("wordsworth.squares.tasks", CHEAP=0, RUNS_A_SHARD=runs):
-        parts = [
-            texts(Lexicon(scores), pattern=pattern, shard=(i + 1, shards), **options)
-            for i in range(shards)
-        ]
-    assert sorted(itertools.chain(*parts)) == sorted(expected)
 
 
 @pytest.mark.parametrize(
@@ -215,8 +111,8 @@ def test_bad_queries_are_refused_before_the_first_grid():
 
 
 def test_an_estimate_from_a_sample_holds_the_truth(monkeypatch):
-    monkeypatch.setattr("wordsworth.squares.estimate.SECONDS", 0)
-    monkeypatch.setattr("wordsworth.squares.estimate.FEWEST_SAMPLES", 1000)
+    monkeypatch.setattr("wordsworth.squares.estimate.SECONDS", 600)
+    monkeypatch.setattr("wordsworth.squares.estimate.MOST_SAMPLES", 1000)
     monkeypatch.setattr("wordsworth.squares.estimate.SAMPLE_COST", 30_000)  # over 5,000 pieces
     estimate = estimate_squares(seed=1)
     assert estimate.share_searched < 0.2

@@ -46,7 +46,7 @@ from .squares.api import count_squares as count_squares
 from .squares.api import estimate_squares as estimate_squares
 from .squares.api import find_squares as find_squares
 from .squares.estimate import Estimate as Estimate
-from .squares.query import QueryOptions as QueryOptions
+from .squares.options import QueryOptions as QueryOptions
 from .strategies.protocol import Strategy as Strategy
 from .strategies.registry import make_strategy as make_strategy
 from .tournament.referee import play_game as play_game

@@ -1,12 +1,10 @@
 """wordsworth squares"""
 
-import sys
-from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing
+from dataclasses import dataclass
 
 import click
 
-from wordsworth import storage
 from wordsworth.cli.options import refuse_together
 from wordsworth.cli.squares_options import (
     Amount,
@@ -15,83 +13,193 @@ from wordsworth.cli.squares_options import (
     query_options,
     running_options,
 )
-from wordsworth.cli.terminal import NOTHING_FOUND, ProgressBar, duration, note, with_flags
+from wordsworth.cli.squares_output import (
+    Destination,
+    Write,
+    grids_on_a_screen,
+    output_options,
+    text_writer,
+)
+from wordsworth.cli.terminal import (
+    INTERRUPTED,
+    NOTHING_FOUND,
+    ProgressBar,
+    duration,
+    note,
+    with_flags,
+)
 from wordsworth.cli.word_options import word_options
 from wordsworth.lexicon import Lexicon
-from wordsworth.squares.formats import FORMATS, formatter
-from wordsworth.squares.query import QueryOptions
-from wordsworth.squares.request import Request, Selection
-from wordsworth.squares.search import WHOLE, SearchEvents, first_grids
+from wordsworth.squares.events import Progress, Ranked, SearchEvents, lines_of
+from wordsworth.squares.options import QueryOptions
+from wordsworth.squares.request import Request
+from wordsworth.squares.selection import Selection
+from wordsworth.squares.shards import WHOLE
 from wordsworth.text import counted
-
-Write = Callable[[str], object]
 
 
 @click.command("squares")
 @query_options
 @word_options
 @amount_options
-@click.option(
-    "--format", "style", type=click.Choice(FORMATS), default="grid", help="Default: grid."
-)
-@click.option("--output", metavar="FILE", help="Write here instead of to standard output.")
+@output_options
 @running_options
 def command(
     query: QueryOptions,
     lexicon: Lexicon,
     amount: Amount,
-    style: str,
-    output: str | None,
+    destination: Destination,
     running: Running,
 ) -> int:
-    """Find grids whose rows and columns are all words."""
-    _refuse_contradictions(amount, running.checkpoint, output)
-    output = None if output == "-" else output
+    """Find word squares and fill crosswords: grids whose rows and columns are all words."""
+    _refuse_contradictions(amount, running.checkpoint, destination)
     request = Request(
         lexicon, query, threads=running.threads, executor=running.executor, shard=running.shard
     )
     if amount.estimate:
         _estimate(request, amount.seed)
         return 0
-    selection = _selection(amount, style, running.checkpoint)
+    selection = amount.selection()
     if amount.count:
-        _count(request, running.checkpoint, output)
+        _count(request, running.checkpoint, destination.path)
         return 0
-
     if running.checkpoint:
-        with request.checkpoint(running.checkpoint, output, style) as checkpoint:
-            _drain(request.resume(checkpoint), checkpoint.count)
-        found = checkpoint.count
-    else:
-        found = _list(request, selection, style, output)
-    if found and output:
-        note(f"{output} holds {counted(found, 'grid')}")
-    if found or request.shard != WHOLE:
-        return 0
-    reason = _why_none(request) or "the whole search found none; try a larger word list"
-    note(f"no grid exists: {reason}")
-    return NOTHING_FOUND
+        with request.checkpoint(running.checkpoint, destination.path, destination.style) as saved:
+            _drain(request.resume(saved), Outcome(saved.count))
+        return _conclude(request, Outcome(saved.count), selection, destination)
+
+    screenful = None
+    if selection.count is None and destination.is_puzzle:
+        selection = amount.selection(limit=1)
+    elif selection.count is None and destination.is_screen:
+        screenful = grids_on_a_screen(request, destination.style)
+        selection = amount.selection(limit=screenful)
+    outcome = _list(request, selection, destination)
+    if outcome.found == screenful:
+        note("That is one screenful. For better words, try --best 3 --distinct --clean.")
+        note("For the rest: --output FILE, | less, --limit N or --count.")
+    return _conclude(request, outcome, selection, destination)
 
 
-def _refuse_contradictions(amount: Amount, checkpoint: str | None, output: str | None) -> None:
+def _refuse_contradictions(amount: Amount, checkpoint: str | None, to: Destination) -> None:
     """Among the flags that choose what the command does. The library checks all the others."""
-    only_some = {"--limit, --best or --random": amount.limit or amount.best or amount.random}
-    refuse_together({"--count": amount.count, **only_some})
-    refuse_together({"--estimate": amount.estimate, "--checkpoint": checkpoint, **only_some})
-    refuse_together({"--estimate": amount.estimate, "--output": output})
-    if checkpoint and not amount.count and output in (None, "-"):
+    only_some = {
+        "--limit": amount.limit,
+        "--best": amount.best,
+        "--random": amount.random,
+        "--varied": amount.varied,
+        "--seconds": amount.seconds is not None,
+    }
+    for flag, given in only_some.items():
+        refuse_together({"--count": amount.count, flag: given})
+        refuse_together({"--estimate": amount.estimate, "--checkpoint": checkpoint, flag: given})
+    refuse_together({"--estimate": amount.estimate, "--output": to.path})
+    if checkpoint and not (amount.count or to.path):
         raise click.UsageError("--checkpoint needs --count or --output FILE")
+    if to.is_puzzle and (checkpoint or amount.count):
+        raise click.UsageError(
+            f"a file of --format {to.style} holds one grid: use --limit, --best or --random"
+        )
 
 
-def _selection(amount: Amount, style: str, checkpoint: str | None) -> Selection:
-    selection = Selection(
-        limit=amount.limit, best=amount.best, random=amount.random, seed=amount.seed
-    )
-    if style != "ipuz":
-        return selection
-    if selection.count not in (None, 1) or checkpoint or amount.count:
-        raise click.UsageError("an ipuz file holds one grid: use --limit 1, --best 1 or --random 1")
-    return selection if selection.count else Selection(limit=1)
+@dataclass
+class Outcome:
+    """How far a search has got."""
+
+    found: int = 0
+    leaders: tuple[Ranked, ...] = ()  # the best so far, not yet written
+    is_out_of_time: bool = False
+    is_interrupted: bool = False
+
+
+def _drain(
+    events: SearchEvents, outcome: Outcome, write: Write | None = None, *, on_screen: bool = False
+) -> None:
+    """Run a search to its end under a progress bar. Its grids are counted, or else written."""
+    with ProgressBar("Searching") as bar, closing(events):
+        for event in events:
+            if isinstance(event, str):
+                assert write
+                if on_screen:
+                    bar.hide()
+                outcome.leaders = ()
+                write(event)
+                outcome.found += event.count("\n")
+            else:
+                outcome.found += 0 if write else event.found
+                outcome.leaders = event.leaders
+                outcome.is_out_of_time |= event.is_out_of_time
+                bar.update(event.fraction, _state_of(event, outcome.found))
+
+
+def _state_of(progress: Progress, found: int) -> str:
+    state = counted(found, "grid")
+    if progress.leaders:
+        lowest, total = progress.leaders[0].merit
+        state = f"best: lowest {lowest}, sum {total:,}"
+    return f"{progress.steps:,} tries, {state}" if progress.steps else state
+
+
+def _count(request: Request, checkpoint: str | None, path: str | None) -> None:
+    outcome = Outcome()
+    with text_writer(path) as write:
+        if checkpoint:
+            with request.checkpoint(checkpoint) as saved:
+                outcome.found = saved.count
+                _drain(request.resume(saved), outcome)
+        else:
+            _drain(request.count(), outcome)
+        write(f"{outcome.found}\n")
+    if outcome.found == 0 and request.shard == WHOLE and (reason := _why_none(request)):
+        note(reason)
+
+
+def _list(request: Request, selection: Selection, destination: Destination) -> Outcome:
+    events, outcome = request.find(selection), Outcome()
+    with destination.open(request, selection.count) as write:
+        try:
+            _drain(events, outcome, write, on_screen=destination.is_screen)
+        except KeyboardInterrupt:
+            if selection.way != "best" or not (outcome.leaders or outcome.found):
+                raise
+            outcome.is_interrupted = True
+            write(lines_of(outcome.leaders))
+            outcome.found += len(outcome.leaders)
+        if request.shard != WHOLE:
+            write("")  # shards' files get joined, so an empty one is a result
+    return outcome
+
+
+def _conclude(
+    request: Request, outcome: Outcome, selection: Selection, destination: Destination
+) -> int:
+    """Say what the grids themselves do not, and give the exit status."""
+    grids = counted(outcome.found, "grid")
+    if outcome.found and destination.is_puzzle and destination.path:
+        first, *more = destination.paths_for(selection.count or 1)[: outcome.found]
+        note(f"{first} to {more[-1]} hold {grids}" if more else f"{first} holds {grids}")
+    elif outcome.found and destination.path:
+        note(f"{destination.path} holds {grids}")
+
+    if (
+        outcome.found
+        and selection.way == "best"
+        and (outcome.is_out_of_time or outcome.is_interrupted)
+    ):
+        note("stopped early: this is the best so far, and is unproven")
+    elif outcome.is_out_of_time:
+        note(f"stopped after {selection.seconds:g} seconds with {grids}: there may be more")
+    elif outcome.found == 0 and request.shard == WHOLE:
+        reason = _why_none(request) or "the whole search found none; try a larger word list"
+        note(f"no grid exists: {reason}")
+    elif selection.varied and selection.count and outcome.found < selection.count:
+        note(f"only {grids}: every other one shares a word with those")
+    elif selection.way in ("best", "random") and outcome.found != selection.count:
+        note(f"only {grids} in all")
+
+    if outcome.is_interrupted:
+        return INTERRUPTED
+    return 0 if outcome.found or request.shard != WHOLE else NOTHING_FOUND
 
 
 def _why_none(request: Request) -> str | None:
@@ -99,77 +207,6 @@ def _why_none(request: Request) -> str | None:
 
     reason = why_nothing_fits(request.lexicon, request.query)
     return with_flags(reason, command) if reason else None
-
-
-@contextmanager
-def _writer(output: str | None) -> Iterator[Write]:
-    if output:
-        with storage.atomic_write(output) as file:
-            yield lambda text: file.write(text.encode())
-    else:
-        yield lambda text: print(text, end="", flush=True)
-
-
-def _drain(
-    events: SearchEvents, found: int = 0, write: Write | None = None, *, on_screen: bool = False
-) -> int:
-    """Run a search to its end under a progress bar, and count its grids."""
-    with ProgressBar("Searching") as bar, closing(events):
-        for event in events:
-            if isinstance(event, str):
-                assert write
-                if on_screen:
-                    bar.hide()
-                write(event)
-                found += event.count("\n")
-            else:
-                found += 0 if write else event.found
-                bar.update(event.fraction, counted(found, "grid"))
-    return found
-
-
-def _count(request: Request, checkpoint_path: str | None, output: str | None) -> None:
-    with _writer(output) as write:
-        if checkpoint_path:
-            with request.checkpoint(checkpoint_path) as checkpoint:
-                count = _drain(request.resume(checkpoint), checkpoint.count)
-        else:
-            count = _drain(request.count())
-        write(f"{count}\n")
-    if count == 0 and request.shard == WHOLE and (reason := _why_none(request)):
-        note(reason)
-
-
-def _list(request: Request, selection: Selection, style: str, output: str | None) -> int:
-    events, render = request.find(selection), formatter(style, request.lexicon, request.query)
-    on_screen = not output and sys.stdout.isatty()
-    screenful = None
-    if on_screen and selection.count is None:
-        screenful = _grids_on_a_screen(request, style)
-        events = first_grids(events, screenful)
-    try:
-        with _writer(output) as write:
-            found = _drain(events, write=lambda text: write(render(text)), on_screen=on_screen)
-            if not found and request.shard == WHOLE:
-                raise _NothingToWriteError
-    except _NothingToWriteError:
-        return 0
-    if found == screenful:
-        note("That is one screenful. For the rest: --output FILE, | less, --limit N or --count.")
-    if selection.way in ("best", "random") and found != selection.count:
-        note(f"only {counted(found, 'grid')} in all")
-    return found
-
-
-class _NothingToWriteError(Exception):
-    """Abandons --output, so that a failed search does not replace an earlier file."""
-
-
-def _grids_on_a_screen(request: Request, style: str) -> int:
-    import shutil  # slow to load, and rarely needed
-
-    height = {"grid": request.query.pattern.shape[0] + 1, "line": 1}.get(style, 8)
-    return max(1, (shutil.get_terminal_size().lines - 3) // height)
 
 
 def _estimate(request: Request, seed: int | None) -> None:

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 import click
 
 from wordsworth.cli.options import option_group, scheduler_option, threads_option
-from wordsworth.squares.query import QueryOptions
-from wordsworth.squares.search import Shard
+from wordsworth.squares.options import QueryOptions
+from wordsworth.squares.selection import Selection
+from wordsworth.squares.shards import Shard
 
 POSITIVE = click.IntRange(min=1)
 
@@ -40,7 +41,17 @@ query_options = option_group(
         "--no-transposes", is_flag=True, help="Only the first of a grid and its transpose."
     ),
     click.option("--diagonals", is_flag=True, help="Both long diagonals are words too."),
-    click.option("--pattern", metavar="GRID", help="Fixed letters and blocks, such as #../.a./..#"),
+    click.option("--reversible", is_flag=True, help="Every entry is a word backwards too."),
+    click.option(
+        "--pattern",
+        metavar="GRID|FILE",
+        help="Fixed letters, classes and blocks, such as #../.[ae]./t.#;"
+        " or a text, .ipuz or .puz file.",
+    ),
+    click.option(
+        "--trust-pattern", is_flag=True, help="An entry typed in full need not be in the list."
+    ),
+    click.option("--blocks", type=int, metavar="N", help="Place up to N more blocks."),
     click.option("--include", multiple=True, metavar="WORD", help="Must be an entry; repeatable."),
     click.option("--exclude", multiple=True, metavar="WORD", help="Must not be; repeatable."),
     click.option(
@@ -59,6 +70,18 @@ class Amount:
     best: int | None
     random: int | None
     seed: int | None
+    varied: bool
+    seconds: float | None
+
+    def selection(self, limit: int | None = None) -> Selection:
+        return Selection(
+            limit=limit or self.limit,
+            best=self.best,
+            random=self.random,
+            seed=self.seed,
+            varied=self.varied,
+            seconds=self.seconds,
+        )
 
 
 amount_options = option_group(
@@ -68,8 +91,10 @@ amount_options = option_group(
     click.option("--estimate", is_flag=True, help="Predict the count and the time from a sample."),
     click.option("--limit", type=POSITIVE, metavar="N", help="The first N."),
     click.option("--best", type=POSITIVE, metavar="N", help="The N with the most familiar words."),
-    click.option("--random", type=POSITIVE, metavar="N", help="N varied ones."),
+    click.option("--random", type=POSITIVE, metavar="N", help="N at random."),
     click.option("--seed", type=int, metavar="N", help="Makes --random repeatable."),
+    click.option("--varied", is_flag=True, help="No two of them share a word."),
+    click.option("--seconds", type=float, metavar="S", help="Stop then, with what was found."),
 )
 
 

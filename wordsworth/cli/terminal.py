@@ -73,27 +73,32 @@ class ProgressBar:
     def __exit__(self, *_: object) -> None:
         self.hide()
 
-    def update(self, fraction: float, detail: str = "") -> None:
+    def update(self, fraction: float | None, detail: str = "") -> None:
+        """Where there is no telling what `fraction` is done, it shows the time so far."""
         now = time.monotonic()
         if self._first_fraction is None:  # resumed work starts part of the way in
             self._first_fraction = fraction
         if not self._wanted or now < self._quiet_since + QUIET_SECONDS:
             return
-        gained = fraction - self._first_fraction
-        left = duration((now - self._started) * (1 - fraction) / gained) if gained > 0 else "?"
-        bar = self._bar or self._show()
-        bar.update(bar.task_ids[0], completed=fraction, detail=f"{left} left  {detail}")
+        timing, gained = (
+            duration(now - self._started),
+            (fraction or 0) - (self._first_fraction or 0),
+        )
+        if fraction and gained > 0:
+            timing = f"{duration((now - self._started) * (1 - fraction) / gained)} left"
+        bar = self._bar or self._show(is_measured=fraction is not None)
+        bar.update(bar.task_ids[0], completed=fraction, detail=f"{timing}  {detail}")
 
     def count(self, done: int, total: int) -> None:
         self.update(done / total, f"{done:,} of {total:,}")
 
-    def _show(self) -> Progress:
+    def _show(self, *, is_measured: bool) -> Progress:
         from rich import progress  # slow to import, and most runs are short
         from rich.console import Console
 
         self._bar = progress.Progress(
             self._activity,
-            progress.BarColumn(24),
+            progress.BarColumn(24 if is_measured else 10),
             progress.TaskProgressColumn(),
             "{task.fields[detail]}",
             console=Console(stderr=True),
@@ -101,7 +106,7 @@ class ProgressBar:
             redirect_stdout=False,
             refresh_per_second=4,
         )
-        self._bar.add_task("", total=1, detail="")
+        self._bar.add_task("", total=1 if is_measured else None, detail="")
         self._bar.start()
         return self._bar
 

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import os
 import warnings
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache, cached_property, partial
+from itertools import groupby
 from typing import Any
 
 from wordsworth._core import MAX_LETTERS
@@ -137,6 +138,11 @@ class Lexicon:
             self._groups[length] = {word: scores[word] for word in sorted(scores)}
         return self._groups[length]
 
+    def _tiers(self, length: int) -> dict[int, Sequence[str]]:
+        scores = self._group(length)
+        by_score = groupby(sorted(scores, key=scores.__getitem__), scores.__getitem__)
+        return {score: list(words) for score, words in by_score}
+
     def _select(self, length: int) -> dict[str, int]:
         return {word: score for word, score in self._scores.items() if len(word) == length}
 
@@ -218,6 +224,11 @@ def as_lexicon(source: Lexicon | StrPath) -> Lexicon:
 def scores_of(lexicon: Lexicon, length: int) -> Mapping[str, int]:
     """The words of one length in order, with their scores."""
     return lexicon._group(length)
+
+
+def tiers_of(lexicon: Lexicon, length: int) -> dict[int, Sequence[str]]:
+    """The words of one length by their score, each score's in order."""
+    return lexicon._tiers(length)
 
 
 def digest(lexicon: Lexicon) -> str:

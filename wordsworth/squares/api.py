@@ -1,6 +1,7 @@
 """The public functions for word squares."""
 
 import sys
+import warnings
 from collections.abc import Generator
 from contextlib import closing
 
@@ -9,9 +10,11 @@ from wordsworth.lexicon import Lexicon
 from wordsworth.lexicon.sources import files_of_list
 from wordsworth.parallel.pool import Executor
 from wordsworth.squares.estimate import Estimate
-from wordsworth.squares.query import QueryOptions
-from wordsworth.squares.request import Request, Selection
-from wordsworth.squares.search import Progress, SearchEvents, Shard
+from wordsworth.squares.events import Progress, SearchEvents
+from wordsworth.squares.options import QueryOptions
+from wordsworth.squares.request import Request
+from wordsworth.squares.selection import Selection
+from wordsworth.squares.shards import Shard
 from wordsworth.storage import StrPath, refuse_overlap
 from wordsworth.validation import file_path
 
@@ -39,8 +42,9 @@ def count_squares(
             Dask scheduler's address.
         shard: (i, n) searches only the ith, from 1, of n disjoint parts.
         checkpoint: A file to save progress in. The same call goes on from it.
-        **query: Which grids: size, pattern, symmetric, distinct, no_transposes, diagonals,
-            include, exclude, exclude_file, letters and min_score. `QueryOptions` explains each.
+        **query: Which grids: size, pattern, trust_pattern, blocks, symmetric, distinct,
+            no_transposes, diagonals, reversible, include, exclude, exclude_file, letters and
+            min_score. `QueryOptions` explains each.
 
     Example:
         >>> count_squares("standard", size=5, symmetric=True)
@@ -66,6 +70,8 @@ def find_squares(
     best: int | None = None,
     random: int | None = None,
     seed: int | None = None,
+    varied: bool = False,
+    seconds: float | None = None,
     threads: int | None = None,
     executor: Executor | str | None = None,
     shard: Shard | None = None,
@@ -80,15 +86,20 @@ def find_squares(
     Args:
         lexicon: The words: a Lexicon, a bundled list's name or a file's path.
         limit: Only the first so many.
-        best: Only so many, the highest by lowest word score and then by sum of scores.
+        best: Only so many, the highest by lowest word score and then by sum of scores. A word
+            that was included or typed counts as the most familiar.
         random: Only so many, spread over the search.
         seed: Makes `random` repeatable.
+        varied: No two grids share a word, other than those that were asked for.
+        seconds: Stop this long after the first grid is asked for. For `best`, that gives the best
+            so far, with a warning that they are unproven.
         threads: How many to search on; by default one for each core.
         executor: Where to search instead: a concurrent.futures executor, a Dask client or a
             Dask scheduler's address.
         shard: (i, n) searches only the ith, from 1, of n disjoint parts.
-        **query: Which grids: size, pattern, symmetric, distinct, no_transposes, diagonals,
-            include, exclude, exclude_file, letters and min_score. `QueryOptions` explains each.
+        **query: Which grids: size, pattern, trust_pattern, blocks, symmetric, distinct,
+            no_transposes, diagonals, reversible, include, exclude, exclude_file, letters and
+            min_score. `QueryOptions` explains each.
 
     Example:
         >>> pattern = "heart/...../...../...../trend"
@@ -96,8 +107,10 @@ def find_squares(
         ('heart', 'ember', 'abuse', 'resin', 'trend')
     """
     request = Request(lexicon, query, threads=threads, executor=executor, shard=shard)
-    events = request.find(Selection(limit=limit, best=best, random=random, seed=seed))
-    return _as_grids(events, request.query.pattern.shape[1])
+    selection = Selection(
+        limit=limit, best=best, random=random, seed=seed, varied=varied, seconds=seconds
+    )
+    return _as_grids(request.find(selection), request.query.pattern.shape[1], selection)
 
 
 def estimate_squares(
@@ -118,8 +131,12 @@ def estimate_squares(
         executor: Where to search instead: a concurrent.futures executor, a Dask client or a
             Dask scheduler's address.
         shard: (i, n) predicts for only the ith, from 1, of n disjoint parts.
-        **query: Which grids: size, pattern, symmetric, distinct, no_transposes, diagonals,
-            include, exclude, exclude_file, letters and min_score. `QueryOptions` explains each.
+        **query: Which grids: size, pattern, trust_pattern, blocks, symmetric, distinct,
+            no_transposes, diagonals, reversible, include, exclude, exclude_file, letters and
+            min_score. `QueryOptions` explains each.
+
+    Raises:
+        InputError: If even a small piece of the search takes too long, as in a large crossword.
 
     Example:
         >>> estimate = estimate_squares("common", size=3)
@@ -129,9 +146,13 @@ def estimate_squares(
     return Request(lexicon, query, threads=threads, executor=executor, shard=shard).estimate(seed)
 
 
-def _as_grids(events: SearchEvents, width: int) -> Generator[Grid, None, None]:
+def _as_grids(
+    events: SearchEvents, width: int, selection: Selection
+) -> Generator[Grid, None, None]:
     with closing(events):
         for event in events:
             if isinstance(event, str):
                 for line in event.splitlines():
                     yield unchecked_grid(line, width)
+            elif event.is_out_of_time and selection.way == "best":
+                warnings.warn("`seconds` ran out, so the best grids are unproven", stacklevel=2)

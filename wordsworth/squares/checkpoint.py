@@ -17,10 +17,12 @@ from wordsworth.errors import InputError, WorkerError
 from wordsworth.lexicon import Lexicon
 from wordsworth.lexicon.lexicon import digest
 from wordsworth.parallel.pool import Pool
-from wordsworth.squares.formats import formatter
-from wordsworth.squares.layout import ACROSS
+from wordsworth.squares.entries import ACROSS
+from wordsworth.squares.events import Batch, Progress, SearchEvents
+from wordsworth.squares.output.listings import formatter
 from wordsworth.squares.query import Query
-from wordsworth.squares.search import WHOLE, Batch, Progress, Search, SearchEvents, Shard
+from wordsworth.squares.search import Search
+from wordsworth.squares.shards import WHOLE, Shard
 from wordsworth.squares.tasks import Split, Tasks
 from wordsworth.storage.growing import GrowingFile
 from wordsworth.validation import instance_of, whole_number
@@ -150,7 +152,8 @@ class Checkpoint:
             for event in events:
                 if isinstance(event, str):
                     assert self._output and self._format
-                    data = self._format(event).encode()
+                    header = self._format.header if written == 0 else ""
+                    data = (header + self._format.render(event)).encode()
                     self._output.write(data)
                     written, checksum = written + len(data), zlib.crc32(data, checksum)
                     continue

@@ -1,53 +1,88 @@
-"""Saying why no grid exists, where that can be known without a search."""
+"""Saying why no grid exists, where that can be known with little searching."""
 
 from collections import Counter
 
-from wordsworth.grid import Cell, Grid, cell_name
+from wordsworth.grid import BLOCK, Cell, Grid, cell_name
 from wordsworth.lexicon import Lexicon
-from wordsworth.squares.parts import Slot, base_pattern, parts_of, slots_of
+from wordsworth.squares.candidates import Matcher
+from wordsworth.squares.filling.conflicts import ConflictFinder
+from wordsworth.squares.filling.puzzles import Tables
+from wordsworth.squares.parts import Slot, slots_of
 from wordsworth.squares.query import Query
-from wordsworth.squares.vocabulary import Vocabulary
+from wordsworth.text import counted
+
+MOST_ENTRIES_NAMED = 12
 
 
 def why_nothing_fits(lexicon: Lexicon, query: Query) -> str | None:
-    pattern = base_pattern(query)
-    if pattern is None:
+    if query.start is None and query.blocks is None:
         return "the pattern differs from its transpose, so it cannot be symmetric"
-    if query.letters is not None:
-        lacking = Counter(filter(str.isalpha, str(pattern))) - Counter(query.letters)
-        if lacking:
-            return f"the pattern needs more of {', '.join(sorted(lacking))} than `letters` has"
-        unpaired = sum(count % 2 for count in Counter(query.letters).values())
-        if query.symmetric and unpaired > pattern.shape[0]:
-            return f"{unpaired} of `letters` have no pair, and only the diagonal can take those"
+    tables = Tables(lexicon, query)
+    reason = _too_few_letters(query) or _typed_stranger(lexicon, query, tables)
+    if reason or query.blocks is not None:
+        return reason or _no_layout(query, tables)
 
-    vocabulary = Vocabulary(lexicon, query)
-    slots = list(slots_of(pattern, query, vocabulary, {}))
-    reason = _unmatched(slots, pattern, query) or _repeat(slots, query)
-    if reason or not query.include:
-        return reason or _dead_crossing(slots, pattern)
+    assert query.start
+    pattern = query.start.grid
+    slots = list(slots_of(pattern, query, Matcher(tables.vocabulary), {}))
+    return (
+        _unmatched(slots, pattern, query)
+        or _repeat(slots, query)
+        or _homeless_word(slots, query)
+        or _dead_crossing(slots, pattern)
+        or _conflict(query, tables)
+    )
 
-    for word in query.include:
-        if not any(word in slot.candidates.words for slot in slots):
-            return f"{word} fits no entry, given the other conditions"
-    parts = parts_of(query, vocabulary)
-    if all(_dead_crossing(part.slots, part.pattern) for part in parts):
-        return f"wherever {' and '.join(query.include)} may go, the crossing words do not fit"
+
+def _too_few_letters(query: Query) -> str | None:
+    if query.letters is None:
+        return None
+    pattern = query.start.grid if query.start else query.pattern
+    lacking = Counter(filter(str.isalpha, str(pattern))) - Counter(query.letters)
+    if lacking:
+        return f"the pattern needs more of {', '.join(sorted(lacking))} than `letters` has"
+    unpaired = sum(count % 2 for count in Counter(query.letters).values())
+    if query.symmetric and unpaired > pattern.shape[0]:
+        return f"{unpaired} of `letters` have no pair, and only the diagonal can take those"
     return None
 
 
-def _unmatched(slots: list[Slot], pattern: Grid, query: Query) -> str | None:
+def _typed_stranger(lexicon: Lexicon, query: Query, tables: Tables) -> str | None:
+    for entry, word in {} if query.trust_pattern else query.typed.items():
+        if word not in tables.vocabulary:
+            place = f"{word} in {entry.describe(query.pattern)}"
+            if word in lexicon:
+                return f"{place} is ruled out{_given(query)}: `trust_pattern` allows it"
+            return f"{place} is not in {lexicon.name}: `trust_pattern` allows it"
+    return None
+
+
+def _no_layout(query: Query, tables: Tables) -> str:
+    from wordsworth.squares.blocks import Layouts
+
+    most = f"up to {counted(query.blocks or 0, 'more block')}"
+    if any(Layouts(query, tables.vocabulary).in_order()):
+        return f"no way to place {most} has a fill"
+    room = f", and leaves room for {' and '.join(query.include)}" if query.include else ""
+    return f"no way to place {most} is symmetric and connected with no run under three{room}"
+
+
+def _given(query: Query) -> str:
     narrowing = {
         "`min_score`": query.min_score is not None,
         "`letters`": query.letters is not None,
         "`exclude`": bool(query.exclude),
+        "`reversible`": query.reversible,
     }
     keywords = [keyword for keyword, used in narrowing.items() if used]
-    among = f", given {' and '.join(keywords)}" if keywords else ""
+    return f", given {' and '.join(keywords)}" if keywords else ""
+
+
+def _unmatched(slots: list[Slot], pattern: Grid, query: Query) -> str | None:
     for entry, candidates, _ in slots:
         if not candidates.words:
-            place = f"{entry.read(pattern)} in {entry.describe(pattern)}"
-            return f"no {candidates.length}-letter word matches {place}{among}"
+            place = f"{''.join(query.cells_of(entry, pattern))} in {entry.describe(pattern)}"
+            return f"no {candidates.length}-letter word matches {place}{_given(query)}"
     return None
 
 
@@ -59,27 +94,42 @@ def _repeat(slots: list[Slot], query: Query) -> str | None:
     return None
 
 
-def _dead_crossing(slots: list[Slot], pattern: Grid) -> str | None:
-    """Drop words whose letter no crossing word has, until nothing changes or a cell is stuck."""
-    words = [list(slot.candidates.words) for slot in slots]
-    through: dict[Cell, list[tuple[int, int]]] = {}
-    for index, slot in enumerate(slots):
-        for cell, position in slot.open_cells.items():
-            through.setdefault(cell, []).append((index, position))
-    changed = True
-    while changed:
-        changed = False
-        for cell, crossing in through.items():
-            offers = [{word[position] for word in words[index]} for index, position in crossing]
-            shared = set.intersection(*offers)
-            if not shared:
-                needs = (
-                    f"{slots[index].entry.describe(pattern)} needs {'/'.join(sorted(offer))}"
-                    for (index, _), offer in zip(crossing, offers, strict=True)
-                )
-                return f"no letter fits {cell_name(cell)}: {', but '.join(needs)}"
-            for (index, position), offer in zip(crossing, offers, strict=True):
-                if offer != shared:
-                    words[index] = [word for word in words[index] if word[position] in shared]
-                    changed = True
+def _homeless_word(slots: list[Slot], query: Query) -> str | None:
+    for word in query.include:
+        if not any(len(word) == s.candidates.length and word in s.candidates.words for s in slots):
+            return f"{word} fits no entry{_given(query)}"
+    homes = Counter(slot.candidates.length for slot in slots)
+    if crowded := Counter(map(len, query.include)) - homes:
+        length = min(crowded)
+        return f"there are more included words of {length} letters than its {homes[length]} entries"
     return None
+
+
+def _dead_crossing(slots: list[Slot], pattern: Grid) -> str | None:
+    """A cell in which the candidates of the entries that cross have no letter in common."""
+    offers: dict[Cell, dict[str, set[str]]] = {}
+    for entry, candidates, open_cells in slots:
+        letters = "".join(candidates.words)
+        for cell, position in open_cells.items():
+            offer = set(letters[position :: candidates.length])
+            offers.setdefault(cell, {})[entry.describe(pattern)] = offer
+    for cell, by_entry in offers.items():
+        if not set.intersection(*by_entry.values()):
+            needs = (f"{name} needs {'/'.join(sorted(offer))}" for name, offer in by_entry.items())
+            return f"no letter fits {cell_name(cell)}: {', but '.join(needs)}"
+    return None
+
+
+def _conflict(query: Query, tables: Tables) -> str | None:
+    assert query.start
+    finder, pattern = ConflictFinder(tables), query.start.grid
+    entries = finder.entries_at_fault()
+    if finder.is_fillable and query.include:
+        return f"wherever {' and '.join(query.include)} may go, the crossing words do not fit"
+    if not entries or (len(entries) == len(query.entries) and BLOCK not in str(pattern)):
+        return None
+    names = [f"{e.describe(pattern)} ({''.join(query.cells_of(e, pattern))})" for e in entries]
+    if len(names) > MOST_ENTRIES_NAMED:
+        names[MOST_ENTRIES_NAMED:] = [f"{len(names) - MOST_ENTRIES_NAMED} more"]
+    listed = f"{', '.join(names[:-1])} and {names[-1]}" if len(names) > 1 else names[0]
+    return f"these entries cannot all be filled{_given(query)}: {listed}"

@@ -10,12 +10,20 @@ from contextlib import closing
 from itertools import accumulate
 from typing import NamedTuple
 
+from wordsworth.errors import InputError
 from wordsworth.intervals import Interval, Z
+from wordsworth.lexicon import Lexicon
 from wordsworth.parallel.pool import Done, JobContext, Pool
-from wordsworth.squares.search import Batch, Search
+from wordsworth.squares import choice
+from wordsworth.squares.events import Batch
+from wordsworth.squares.filling.listing import count_of_few
+from wordsworth.squares.query import Query
+from wordsworth.squares.search import PoolOpener, Search
+from wordsworth.squares.shards import WHOLE, Shard
 
-SECONDS = 5.0
-FEWEST_SAMPLES = 100
+SECONDS = 4.4  # so that the answer is there in five
+FEWEST_SAMPLES, MOST_SAMPLES = 20, 500_000
+MOST_ENTRIES = 40  # with more to fill, just choosing their order takes seconds
 SAMPLE_COST = 2e5  # in partial grids; a task that is expected to cost more is sampled in pieces
 MOST_PIECES = 4096
 # A few tasks hold most grids, and a sample that misses them also looks steadier than it is. This
@@ -37,25 +45,53 @@ class Estimate(NamedTuple):
     share_searched: float
 
 
-def estimate(search: Search, pool: Pool, todo: Sequence[Batch], seed: int) -> Estimate:
+def estimate(
+    lexicon: Lexicon, query: Query, shard: Shard, seed: int, open_pool: PoolOpener
+) -> Estimate:
+    started = time.monotonic()
+    if choice.filler_lists(query):
+        count = count_of_few(lexicon, query) if shard == WHOLE else None
+        if count is not None:
+            seconds = time.monotonic() - started
+            return Estimate(_total([count], 1), _total([seconds], 1), share_searched=1.0)
+        if len(query.entries) - len(query.typed) > MOST_ENTRIES or choice.has_many_placements(
+            query
+        ):
+            raise _too_large()
+    search = Search(lexicon, query, shards=shard[1])
+    with open_pool(search) as pool:
+        return _from_a_sample(search, pool, search.shard(shard), seed, started + SECONDS)
+
+
+def _too_large() -> InputError:
+    return InputError(
+        "cannot estimate this search: even a small piece of it takes too long to finish."
+        " To see some of its grids, use `limit`"
+    )
+
+
+def _from_a_sample(
+    search: Search, pool: Pool, todo: Sequence[Batch], seed: int, deadline: float
+) -> Estimate:
     pieces = [_pieces(search, batch.part) for batch in todo]
     ends = list(accumulate(len(b.tasks) * n for b, n in zip(todo, pieces, strict=True)))
     population = ends[-1] if ends else 0
 
     def draws() -> Iterator[tuple[int, int, int, int]]:
-        for draw in random.Random(seed).sample(range(population), min(population, 500_000)):
+        for draw in random.Random(seed).sample(range(population), min(population, MOST_SAMPLES)):
             part = bisect_right(ends, draw)
             task, piece = divmod(ends[part] - 1 - draw, pieces[part])
             yield todo[part].part, todo[part].tasks[task], piece, pieces[part]
 
     samples: list[tuple[int, float]] = []
-    deadline = time.monotonic() + SECONDS
     with closing(pool.run(_time_piece, draws())) as events:
         for event in events:
             if isinstance(event, Done):
                 samples.append(event.result)
-            if time.monotonic() > deadline and len(samples) >= FEWEST_SAMPLES:
+            if time.monotonic() > deadline:
                 break
+    if len(samples) < min(FEWEST_SAMPLES, population):
+        raise _too_large()
     return Estimate(
         _total([found for found, _ in samples], population),
         _total([seconds for _, seconds in samples], population),

@@ -12,7 +12,7 @@ from operator import mul
 from typing import NamedTuple
 
 from wordsworth.grid import Cell
-from wordsworth.squares.layout import ACROSS, DOWN
+from wordsworth.squares.entries import ACROSS, DOWN
 from wordsworth.squares.parts import Part, Slot
 
 # Grids of one or two words have many more candidates to test than later ones.

@@ -8,10 +8,11 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from wordsworth.errors import InputError
-from wordsworth.grid import BLOCK, EMPTY, Cell, Grid
-from wordsworth.squares.layout import DIAGONAL, Entry
+from wordsworth.grid import EMPTY, Cell, Grid
+from wordsworth.squares.candidates import Candidates, Matcher
+from wordsworth.squares.entries import DIAGONAL, Entry
 from wordsworth.squares.query import Query
-from wordsworth.squares.vocabulary import Candidates, Vocabulary
+from wordsworth.squares.vocabulary import Vocabulary
 
 MAX_PARTS = 20_000
 
@@ -31,18 +32,8 @@ class Part:
     slots: list[Slot]
 
 
-def base_pattern(query: Query) -> Grid | None:
-    """The query's pattern, made symmetric if it must be; None if it cannot be."""
-    if not query.symmetric:
-        return query.pattern
-    pairs = list(zip(str(query.pattern), str(query.pattern.transposed()), strict=True))
-    if any(a != b and (BLOCK in (a, b) or EMPTY not in (a, b)) for a, b in pairs):
-        return None
-    return Grid.parse("".join(b if a == EMPTY else a for a, b in pairs))
-
-
 def slots_of(
-    pattern: Grid, query: Query, vocabulary: Vocabulary, placed: dict[str, int]
+    pattern: Grid, query: Query, matcher: Matcher, placed: dict[str, int]
 ) -> Iterator[Slot]:
     for index, entry in enumerate(query.entries):
         cells = [query.canonical(cell) for cell in entry.cells]
@@ -51,7 +42,11 @@ def slots_of(
         )
         # In a symmetric grid, the rising diagonal meets each of its letters twice.
         palindrome = entry.direction == DIAGONAL and len(set(cells)) < len(cells)
-        candidates = vocabulary.matching(entry.read(pattern), banned, palindrome=palindrome)
+        if query.is_trusted(entry):
+            candidates = matcher.trusted(query.typed[entry], banned)
+        else:
+            wanted = query.cells_of(entry, pattern)
+            candidates = matcher.matching(wanted, banned, palindrome=palindrome)
         open_cells = {cell: cells.index(cell) for cell in cells if pattern[cell] == EMPTY}
         yield Slot(entry, candidates, open_cells)
 
@@ -59,10 +54,11 @@ def slots_of(
 def parts_of(query: Query, vocabulary: Vocabulary) -> list[Part]:
     """The parts in which every entry has a candidate, in the order of the placements."""
     parts: list[Part] = []
+    matcher = Matcher(vocabulary)
 
     def place(pattern: Grid, placed: dict[str, int]) -> None:
         slots = []
-        for slot in slots_of(pattern, query, vocabulary, placed):
+        for slot in slots_of(pattern, query, matcher, placed):
             if not slot.candidates.words:
                 return
             slots.append(slot)
@@ -80,9 +76,8 @@ def parts_of(query: Query, vocabulary: Vocabulary) -> list[Part]:
             if slot.candidates.length == len(word) and word in slot.candidates.words:
                 place(_write(pattern, slot, word, query), placed | {word: index})
 
-    pattern = base_pattern(query)
-    if pattern is not None:
-        place(pattern, {})
+    if query.start:
+        place(query.start.grid, {})
     return parts
 
 

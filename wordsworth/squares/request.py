@@ -2,44 +2,27 @@
 
 from __future__ import annotations
 
-from contextlib import AbstractContextManager
+import time
+from contextlib import AbstractContextManager, closing
 from typing import TYPE_CHECKING
 
 from wordsworth.errors import InputError
 from wordsworth.lexicon.lexicon import Lexicon, as_lexicon
 from wordsworth.parallel.opening import checked_executor, open_pool
 from wordsworth.parallel.pool import Executor, Pool, worker_count
-from wordsworth.squares.query import QueryOptions, make_query
-from wordsworth.squares.search import WHOLE, Search, SearchEvents, Shard, checked_shard, first_grids
+from wordsworth.squares import choice
+from wordsworth.squares.events import Progress, SearchEvents, first_grids, until
+from wordsworth.squares.options import QueryOptions, make_query
+from wordsworth.squares.query import Query
+from wordsworth.squares.selection import Selection, checked_seed, varied_grids
+from wordsworth.squares.shards import WHOLE, Shard, checked_shard
 from wordsworth.storage import StrPath
-from wordsworth.validation import kernel_seed, whole_number
 
-# Each kind of run imports its own module, since start-up is a tenth of a short search.
+# Each kind of run imports its own modules, since start-up is most of a short search.
 if TYPE_CHECKING:
     from wordsworth.squares.checkpoint import Checkpoint
     from wordsworth.squares.estimate import Estimate
-
-
-class Selection:
-    """Which of a query's grids are wanted: all, or a `count` of them, picked by some `way`."""
-
-    def __init__(
-        self,
-        *,
-        limit: int | None = None,
-        best: int | None = None,
-        random: int | None = None,
-        seed: int | None = None,
-    ) -> None:
-        counts = {"limit": limit, "best": best, "random": random}
-        ways = [way for way, count in counts.items() if count is not None]
-        if len(ways) > 1:
-            raise InputError(f"`{ways[0]}` and `{ways[1]}` cannot be used together")
-        if seed is not None and random is None:
-            raise InputError("`seed` goes with `random`")
-        self.way = ways[0] if ways else None
-        self.count = whole_number(self.way, counts[self.way], 0) if self.way else None
-        self.seed = seed
+    from wordsworth.squares.search import Search
 
 
 class Request:
@@ -60,47 +43,127 @@ class Request:
     def _open_pool(self, search: Search) -> AbstractContextManager[Pool]:
         return open_pool(search, self.threads, self._executor)
 
-    def _run(self, *, listing: bool) -> SearchEvents:
-        search = Search(self.lexicon, self.query, shards=self.shard[1])
+    def count(self) -> SearchEvents:
+        query = self.query
+        if query.blocks is not None:
+            return self._by_layout(listing=False)
+        if self.shard == WHOLE and choice.filler_lists(query):
+            return self._count_a_large_grid()
+        return self._by_batches(query, listing=False)
+
+    def find(self, selection: Selection) -> SearchEvents:
+        if self.shard != WHOLE and (selection.varied or selection.way in ("best", "random")):
+            keyword = "varied" if selection.varied else selection.way
+            raise InputError(f"`shard` cannot be used with `{keyword}`")
+        return self._select(selection)
+
+    def _select(self, selection: Selection) -> SearchEvents:
+        deadline = time.monotonic() + selection.seconds
+
+        def find_one(query: Query, given: int, ends: float) -> SearchEvents:
+            way, seed = selection.way or "limit", selection.seed + given
+            return until(self._pick(query, way, 1, seed), ends)
+
+        if selection.count == 0:
+            return
+        if selection.varied:
+            yield from varied_grids(self.query, selection, find_one, deadline)
+        elif selection.way and selection.count:
+            events = self._pick(self.query, selection.way, selection.count, selection.seed)
+            yield from until(events, deadline)
+        else:
+            yield from until(
+                self._list(self.query, by_filler=choice.filler_lists(self.query)), deadline
+            )
+
+    def _pick(self, query: Query, way: str, count: int, seed: int) -> SearchEvents:
+        if way == "limit":
+            return first_grids(self._list(query, by_filler=choice.filler_finds_some(query)), count)
+        if way == "random" and choice.filler_finds_some(query):
+            return first_grids(self._by_filler(query, seed), count)
+        if way == "random":
+            from wordsworth.squares.sampling import random_grids
+
+            return random_grids(self.lexicon, query, count, seed, self._open_pool)
+        if choice.filler_finds_best(query):
+            from wordsworth.squares.filling.best import best_fills
+            from wordsworth.squares.filling.puzzles import Tables
+
+            return best_fills(Tables(self.lexicon, query), count)
+        from wordsworth.squares.ranking import best_grids
+
+        return best_grids(self.lexicon, query, count, self._open_pool)
+
+    def _list(self, query: Query, *, by_filler: bool) -> SearchEvents:
+        if by_filler and self.shard == WHOLE:
+            return self._by_filler(query)
+        if query.blocks is not None:
+            return self._by_layout(listing=True)
+        return self._by_batches(query, listing=True)
+
+    def _by_filler(self, query: Query, seed: int | None = None) -> SearchEvents:
+        from wordsworth.squares.filling.listing import all_fills
+        from wordsworth.squares.filling.puzzles import Tables
+
+        return all_fills(Tables(self.lexicon, query), seed)
+
+    def _by_batches(self, query: Query, *, listing: bool) -> SearchEvents:
+        from wordsworth.squares.search import Search
+
+        search = Search(self.lexicon, query, shards=self.shard[1])
         with self._open_pool(search) as pool:
             yield from search.run(pool, search.shard(self.shard), listing=listing)
 
-    def count(self) -> SearchEvents:
-        return self._run(listing=False)
+    def _by_layout(self, *, listing: bool) -> SearchEvents:
+        """A batch search of each way to place the blocks."""
+        from wordsworth.squares.blocks import Layouts
+        from wordsworth.squares.transposes import drops_transposes, without_losers
+        from wordsworth.squares.vocabulary import Vocabulary
 
-    def find(self, selection: Selection) -> SearchEvents:
-        if selection.count is None:
-            return self._run(listing=True)
-        if selection.way != "limit" and self.shard != WHOLE:
-            raise InputError(f"`shard` cannot be used with `{selection.way}`")
-        if selection.way == "limit" or selection.count == 0:
-            return first_grids(self._run(listing=True), selection.count)
-        from wordsworth.squares import choosing
+        vocabulary, filtering = Vocabulary(self.lexicon, self.query), drops_transposes(self.query)
+        for layout in Layouts(self.query, vocabulary).in_order():
+            yield Progress(None)
+            if layout is None:
+                continue
+            with closing(self._by_batches(layout, listing=listing or filtering)) as events:
+                for event in events:
+                    if isinstance(event, Progress):
+                        yield Progress(None, 0 if filtering else event.found)
+                        continue
+                    text = without_losers(event, self.query, vocabulary) if filtering else event
+                    yield text if listing and text else Progress(None, text.count("\n"))
 
-        if selection.way == "best":
-            return choosing.best_grids(self.lexicon, self.query, selection.count, self._open_pool)
-        return choosing.random_grids(
-            self.lexicon, self.query, selection.count, _seed(selection.seed), self._open_pool
-        )
+    def _count_a_large_grid(self) -> SearchEvents:
+        """The filler soon shows if there are few or none. Many are quicker counted in batches."""
+        from wordsworth.squares.filling.listing import count_of_few
+
+        if choice.has_many_placements(self.query):
+            with closing(self._by_filler(self.query)) as events:
+                for event in events:
+                    yield Progress(None, event.count("\n")) if isinstance(event, str) else event
+        elif (count := count_of_few(self.lexicon, self.query)) is not None:
+            yield Progress(1, count)
+        else:
+            yield from self._by_batches(self.query, listing=False)
 
     def estimate(self, seed: int | None) -> Estimate:
         from wordsworth.squares.estimate import estimate
 
-        search = Search(self.lexicon, self.query, shards=self.shard[1])
-        with self._open_pool(search) as pool:
-            return estimate(search, pool, search.shard(self.shard), _seed(seed))
+        self._refuse_blocks("estimate")
+        return estimate(self.lexicon, self.query, self.shard, checked_seed(seed), self._open_pool)
 
     def checkpoint(
         self, path: StrPath, output: StrPath | None = None, style: str | None = None
     ) -> AbstractContextManager[Checkpoint]:
         from wordsworth.squares.checkpoint import open_checkpoint
 
+        self._refuse_blocks("checkpoint")
         return open_checkpoint(path, self.lexicon, self.query, self.shard, output, style)
 
     def resume(self, checkpoint: Checkpoint) -> SearchEvents:
         with self._open_pool(checkpoint.search) as pool:
             yield from checkpoint.run(pool)
 
-
-def _seed(seed: int | None) -> int:
-    return kernel_seed(None) if seed is None else whole_number("seed", seed, 0)
+    def _refuse_blocks(self, keyword: str) -> None:
+        if self.query.blocks is not None:
+            raise InputError(f"`{keyword}` cannot be used with `blocks`: give a `pattern` of them")

@@ -1,21 +1,21 @@
 """From a part and its fill order to a kernel program, and from the kernel's output to text."""
 
-import codecs
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from itertools import product
-from operator import itemgetter
 
-from wordsworth._core import MAX_LETTERS, StopFlag
-from wordsworth.grid import BLOCK, EMPTY, Cell, Grid, unchecked_grid
+from wordsworth._core import StopFlag
+from wordsworth.grid import BLOCK, Grid
 from wordsworth.kernels import enumeration
-from wordsworth.squares.layout import ACROSS, DIAGONAL, offset_of
+from wordsworth.squares.entries import ACROSS
+from wordsworth.squares.events import Merit
+from wordsworth.squares.grid_text import Codes, offsets_of, transposed_offsets
 from wordsworth.squares.ordering import reading_orders
 from wordsworth.squares.query import Query
 from wordsworth.squares.tasks import Tasks
+from wordsworth.squares.transposes import drops_transposes, without_losers
 from wordsworth.squares.vocabulary import Vocabulary
 
-Merit = tuple[int, int]  # a grid's lowest word score, and the sum of its word scores
 Sink = Callable[[str], object]  # takes whole lines; a true result ends the run
 Share = tuple[int, int]  # the first number's piece, from 0, of so many
 Range = tuple[int, int]  # start and stop
@@ -27,40 +27,37 @@ class TaskRunner:
     def __init__(self, tasks: Tasks, query: Query, vocabulary: Vocabulary, *, scored: bool) -> None:
         self._tasks, self._query, self._vocabulary = tasks, query, vocabulary
         self._pattern = pattern = tasks.part.pattern
-        # The kernel's codes: letters, then the other characters of a line of output.
-        self._characters = vocabulary.alphabet.ljust(MAX_LETTERS) + EMPTY + BLOCK + "/\n"
+        self._codes = Codes(vocabulary.alphabet)
         slots = tasks.part.slots
         entries = [
             (
                 slot.candidates.trie(tuple(slot.open_cells[cell] for cell in cells), scored=scored),
-                self._offsets(slot.entry.cells),
-                self._offsets(cells),
+                offsets_of(slot.entry.cells, pattern),
+                offsets_of(cells, pattern),
                 2 if query.symmetric and slot.entry.direction == ACROSS else 1,
             )
             for slot, cells in zip(slots, reading_orders(slots, tasks.order.steps), strict=True)
         ]
         self._tries = [entries[index][0] for index in tasks.order.steps]
-        template = self._encode(pattern)
+        template = self._codes.encode(pattern)
         self._program = enumeration.Program(
             entries,
             tasks.order.steps,
             template,
-            _transposed_offsets(pattern),
+            transposed_offsets(pattern),
             symmetric=query.symmetric,
         )
         self._idle: list[enumeration.Enumerator] = []
 
         blocks = {cell for cell in Grid.empty(pattern.shape).empty_cells if pattern[cell] == BLOCK}
         self._has_blocks = bool(blocks)
-        rows, columns = pattern.shape
-        transposable = rows == columns and blocks == {(column, row) for row, column in blocks}
-        self._drops_transposes = query.no_transposes and transposable and not query.symmetric
-
-    def _offsets(self, cells: Iterable[Cell]) -> list[int]:
-        return [offset_of(cell, self._pattern) for cell in cells]
-
-    def _encode(self, grid: Grid) -> bytes:
-        return bytes(map(self._characters.index, f"{grid}\n"))
+        dropping = drops_transposes(query) and blocks == {(column, row) for row, column in blocks}
+        # The kernel can tell whether a transpose qualifies by the fixed letters, but by no more.
+        needs_words = query.diagonals or bool(query.classes) or query.trust_pattern
+        self._kernel_drops, self._python_drops = (
+            dropping and not needs_words,
+            dropping and needs_words,
+        )
 
     def _new_enumerator(self) -> enumeration.Enumerator:
         query, alphabet = self._query, self._vocabulary.alphabet
@@ -69,7 +66,7 @@ class TaskRunner:
             left = Counter(query.letters)
             left.subtract(str(self._pattern))
             stock = [left[letter] for letter in alphabet]
-        if self._drops_transposes and not query.diagonals:
+        if self._kernel_drops:
             collation = [sorted(alphabet).index(letter) for letter in alphabet]
         constraints = enumeration.Constraints(
             self._program,
@@ -78,7 +75,7 @@ class TaskRunner:
             early=self._has_blocks,
             stock=stock,
             collation=collation,
-            required=self._encode(query.pattern),
+            required=self._codes.encode(query.pattern),
         )
         return enumeration.Enumerator(
             self._program, constraints, mirroring=bool(self._tasks.split.mirror)
@@ -102,28 +99,22 @@ class TaskRunner:
             enumerator = self._idle.pop()
         except IndexError:
             enumerator = self._new_enumerator()
-        # With diagonals, a transpose is rarely a solution too, and that is settled here.
-        filtering = self._drops_transposes and self._query.diagonals
         dropped = 0
 
         def receive(chunk: bytes) -> object:
             nonlocal dropped
-            text = codecs.charmap_decode(chunk, "strict", self._characters)[0]
-            if filtering:
-                kept = [
-                    line
-                    for line in text.splitlines(keepends=True)
-                    if not self._loses_to_transpose(line[:-1])
-                ]
-                dropped += text.count("\n") - len(kept)
-                text = "".join(kept)
+            text = self._codes.decode(chunk)
+            if self._python_drops:
+                kept = without_losers(text, self._query, self._vocabulary)
+                dropped += text.count("\n") - kept.count("\n")
+                text = kept
             declined = sink(text) if sink and text else None
             enumerator.constraints.set_floor(floor())
             return declined
 
         enumerator.constraints.set_floor(floor())
         ranges = (each for task in tasks for each in self._ranges(task, share))
-        count = enumerator.run(ranges, stop, receive if sink or filtering else None)
+        count = enumerator.run(ranges, stop, receive if sink or self._python_drops else None)
         self._idle.append(enumerator)
         return count - dropped
 
@@ -139,32 +130,6 @@ class TaskRunner:
             words = len(next_slot.candidates.words)
             steps.append([(words * piece // pieces, words * (piece + 1) // pieces)])
         return product(*steps)
-
-    def _loses_to_transpose(self, line: str) -> bool:
-        """Whether a grid's transpose comes first in the alphabet, and is a solution too."""
-        query = self._query
-        twin = str(unchecked_grid(line, query.pattern.shape[1]).transposed())
-        pairs = zip(str(query.pattern), twin, strict=True)
-        if twin >= line or any(wanted not in (EMPTY, found) for wanted, found in pairs):
-            return False
-        words = ["".join(itemgetter(*self._offsets(e.cells))(twin)) for e in query.entries]
-        diagonals = (
-            w for w, e in zip(words, query.entries, strict=True) if e.direction == DIAGONAL
-        )
-        return (
-            all(word in self._vocabulary for word in diagonals)
-            and set(query.include) <= set(words)
-            and not (query.distinct and len(set(words)) < len(words))
-        )
-
-
-def _transposed_offsets(pattern: Grid) -> bytes:
-    """For each character of a grid's line of text, where it is in the transpose's, if square."""
-    offsets, (rows, columns) = bytearray(range(len(f"{pattern}\n"))), pattern.shape
-    if rows == columns:
-        for row, column in product(range(rows), repeat=2):
-            offsets[offset_of((row, column), pattern)] = offset_of((column, row), pattern)
-    return bytes(offsets)
 
 
 def _as_ranges(ranks: Iterable[int]) -> list[Range]:

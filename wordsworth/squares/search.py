@@ -1,50 +1,24 @@
-"""A Search: a query on a list, cut into tasks, and running them in order."""
+"""The batch search: a query on a list, cut into tasks, and running them in order."""
 
 import threading
 import time
-from collections.abc import Generator, Iterator, Sequence
-from contextlib import closing
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, closing
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any
 
-from wordsworth.errors import InputError
 from wordsworth.lexicon import Lexicon
 from wordsworth.parallel.pool import BatchSizer, Done, JobContext, Pool
+from wordsworth.squares.events import Batch, Progress, SearchEvents
 from wordsworth.squares.parts import parts_of
 from wordsworth.squares.query import Query
 from wordsworth.squares.runner import TaskRunner
+from wordsworth.squares.shards import WHOLE, Shard
 from wordsworth.squares.tasks import Split, Tasks
 from wordsworth.squares.vocabulary import Vocabulary
-from wordsworth.validation import whole_number
 
-Shard = tuple[int, int]  # this part, from 1, of so many
-WHOLE: Shard = (1, 1)
 RUNNERS_KEPT = 4
 MOST_TASKS_A_BATCH = 1024
-
-
-class Batch(NamedTuple):
-    part: int
-    tasks: range
-
-
-class Progress(NamedTuple):
-    fraction: float
-    found: int = 0  # in the batch
-    batch: Batch | None = None  # the one that just finished; None for a mere sign of life
-
-
-# Lines of grids in the form of `str(grid)`, with reports of progress among them.
-SearchEvents = Generator[str | Progress, None, None]
-
-
-def checked_shard(shard: Shard | None) -> Shard:
-    if shard is None:
-        return WHOLE
-    if not isinstance(shard, tuple | list) or len(shard) != 2:
-        raise InputError(f"`shard` must be (part, parts), not {shard!r}")
-    shards = whole_number("the number of shards", shard[1], 1)
-    return whole_number("the shard", shard[0], 1, shards), shards
 
 
 class Search:
@@ -124,16 +98,4 @@ def _run_batch(search: Search, context: JobContext, item: tuple[Batch, bool]) ->
     return found, time.thread_time() - start
 
 
-def first_grids(events: SearchEvents, limit: int) -> SearchEvents:
-    """Cut a search's events off after so many grids, and stop the search."""
-    with closing(events):
-        if limit == 0:
-            return
-        for event in events:
-            if isinstance(event, str):
-                count = event.count("\n")
-                if count >= limit:
-                    yield event[: limit * (event.index("\n") + 1)]
-                    return
-                limit -= count
-            yield event
+PoolOpener = Callable[[Search], AbstractContextManager[Pool]]

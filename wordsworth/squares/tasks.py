@@ -41,7 +41,9 @@ class Tasks:
         self._names = [slot.entry.name for slot in part.slots]
         side = part.pattern.shape[0]
         blank_square = side > 2 and part.pattern == Grid.empty(side)
-        self._can_mirror = blank_square and not (query.symmetric or query.diagonals)
+        self._can_mirror = blank_square and not (
+            query.symmetric or query.diagonals or query.classes
+        )
         self.order = choose_order(part)
         self.split = self._best_split(shards)
         if split is not None:

@@ -1,104 +1,115 @@
-"""The words that a query may use, and the ones among them that fit each entry."""
+"""The words that a query may use, and the scores that they count for."""
 
-import re
-from array import array
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import chain
 
-from wordsworth import _core
 from wordsworth._core import MAX_LETTERS
 from wordsworth.errors import InputError
-from wordsworth.grid import EMPTY
-from wordsworth.kernels import enumeration
 from wordsworth.lexicon import Lexicon
-from wordsworth.lexicon.alphabet import alphabet_of, encode
-from wordsworth.lexicon.lexicon import scores_of
+from wordsworth.lexicon.alphabet import ENGLISH, alphabet_of
+from wordsworth.lexicon.lexicon import scores_of, tiers_of
 from wordsworth.lexicon.scores import UNSCORED
 from wordsworth.squares.query import Query
 
-Projection = tuple[int, list[list[float]]]
+Tiers = dict[int, Sequence[str]]  # by score, from the highest: its words, sorted
 
 
 class Vocabulary:
-    """With `shuffle`, the letters are numbered at random, which varies the order of a search."""
+    """A word that was asked for counts as the most familiar, so that it holds no grid down.
+
+    With `shuffle`, the letters are numbered at random, which varies the order of a search.
+    """
 
     def __init__(self, lexicon: Lexicon, query: Query, shuffle: int | None = None) -> None:
-        self._lexicon, self._query = lexicon, query
-        self._matches: dict[tuple[object, ...], Candidates] = {}
-        lengths = {len(entry.cells) for entry in query.entries}
-        self._words = {length: self._usable(length) for length in lengths}
-        fixed = filter(str.isalpha, str(query.pattern))
-        letters = list(alphabet_of([*fixed, *map("".join, self._words.values())]))
-        if len(letters) > MAX_LETTERS:
-            raise InputError(f"the query brings the alphabet above {MAX_LETTERS} letters")
-        if shuffle is not None:
-            import random  # only a random search pays for loading it
+        self._lexicon, self._query, self._shuffle = lexicon, query, shuffle
+        listed = {length: tiers_of(lexicon, length) for length in query.lengths}
+        self.top_score = max(chain(*listed.values()), default=UNSCORED)
+        self.tiers = {length: self._usable(tiers, length) for length, tiers in listed.items()}
+        self._words: dict[int, list[str]] = {}
 
-            random.Random(shuffle).shuffle(letters)
-        self.alphabet = "".join(letters)
-
-    def _usable(self, length: int) -> Sequence[str]:
-        query, scores = self._query, scores_of(self._lexicon, length)
-        words = list(scores)
-        if query.min_score is not None:
-            words = [word for word in words if scores[word] >= query.min_score]
-        if query.exclude:
-            words = [word for word in words if word not in query.exclude]
-        if query.include:
-            words = sorted({*words, *(word for word in query.include if len(word) == length)})
+    def _usable(self, listed: Tiers, length: int) -> Tiers:
+        query = self._query
+        tiers = {s: w for s, w in listed.items() if query.min_score is None or s >= query.min_score}
+        tiers = _without(tiers, query.exclude)
+        asked = {word for word in query.asked_for if len(word) == length}
+        if asked:
+            allowed = asked.intersection(chain(query.include, *tiers.values()))
+            tiers = _without(tiers, asked)
+            tiers[self.top_score] = sorted([*allowed, *tiers.get(self.top_score, ())])
+        if query.reversible:
+            backwards = {word[::-1] for words in tiers.values() for word in words}
+            tiers = {score: sorted(backwards.intersection(words)) for score, words in tiers.items()}
         if query.letters is not None:
-            kinds, stock = set(query.letters), Counter(query.letters)
-            words = [word for word in words if kinds.issuperset(word) and Counter(word) <= stock]
-        return words
-
-    def words(self, length: int) -> Sequence[str]:
-        return self._words[length]
-
-    def __contains__(self, word: str) -> bool:
-        words = self._words[len(word)]
-        return word in words[(at := bisect_left(words, word)) : at + 1]
-
-    def score(self, word: str) -> int:
-        return scores_of(self._lexicon, len(word)).get(word, UNSCORED)
-
-    def matching(self, pattern: str, banned: frozenset[str], *, palindrome: bool) -> "Candidates":
-        key = pattern, banned, palindrome
-        if key not in self._matches:
-            words = self._words[len(pattern)]
-            if pattern.strip(EMPTY):
-                words = list(filter(re.compile(pattern).match, words))
-            if banned or palindrome:
-                words = [w for w in words if w not in banned and (not palindrome or w == w[::-1])]
-            self._matches[key] = Candidates(words, len(pattern), self)
-        return self._matches[key]
-
-
-class Candidates:
-    """Sorted words of one length, with the tables made from them."""
-
-    def __init__(self, words: Sequence[str], length: int, vocabulary: Vocabulary) -> None:
-        self.words, self.length, self._vocabulary = words, length, vocabulary
-        self._tries: dict[tuple[tuple[int, ...], bool], _core.Trie] = {}
-        self._projections: dict[tuple[int, ...], Projection] = {}
+            tiers = {score: _spelled_from(words, query.letters) for score, words in tiers.items()}
+        tiers = _without(tiers, query.spent - asked)
+        scores = (score for score in tiers if query.floor is None or score >= query.floor)
+        return {score: tiers[score] for score in sorted(scores, reverse=True) if tiers[score]}
 
     @cached_property
-    def _encoded(self) -> bytes:
-        return encode("".join(self.words), self._vocabulary.alphabet)
+    def alphabet(self) -> str:
+        typed = "".join([*filter(str.isalpha, str(self._query.pattern)), *self._query.include])
+        if self._lexicon.alphabet == ENGLISH and typed.isascii():
+            letters = list(ENGLISH)
+        else:
+            words = ("".join(words) for tiers in self.tiers.values() for words in tiers.values())
+            letters = list(alphabet_of([*filter(str.isalpha, str(self._query.pattern)), *words]))
+        if len(letters) > MAX_LETTERS:
+            raise InputError(f"the query brings the alphabet above {MAX_LETTERS} letters")
+        if self._shuffle is not None:
+            import random  # only a random search pays for loading it
 
-    def trie(self, positions: tuple[int, ...], *, scored: bool) -> _core.Trie:
-        if (positions, scored) not in self._tries:
-            scores = array("i", map(self._vocabulary.score, self.words)) if scored else None
-            self._tries[positions, scored] = _core.Trie(
-                self._encoded, self.length, positions, scores
-            )
-        return self._tries[positions, scored]
+            random.Random(self._shuffle).shuffle(letters)
+        return "".join(letters)
 
-    def project(self, positions: tuple[int, ...]) -> Projection:
-        """How many different readings the words have at the positions, and the letters' shares."""
-        if positions not in self._projections:
-            self._projections[positions] = enumeration.project(
-                self._encoded, self.length, positions, len(self._vocabulary.alphabet)
-            )
-        return self._projections[positions]
+    def words(self, length: int) -> Sequence[str]:
+        """Sorted."""
+        if length not in self._words:
+            self._words[length] = sorted(chain(*self.tiers[length].values()))
+        return self._words[length]
+
+    def count(self, length: int) -> int:
+        return sum(map(len, self.tiers.get(length, {}).values()))
+
+    def rank(self, word: str) -> int | None:
+        """Its place among the words of its length, taken tier by tier; None if it is not one."""
+        before = 0
+        for words in self.tiers.get(len(word), {}).values():
+            at = bisect_left(words, word)
+            if word in words[at : at + 1]:
+                return before + at
+            before += len(words)
+        return None
+
+    def __contains__(self, word: str) -> bool:
+        return self.rank(word) is not None
+
+    def scores(self, words: Sequence[str]) -> list[int]:
+        """Of some words of one length."""
+        if self._query.asked_for or not words:
+            return list(map(self.score, words))
+        return list(map(scores_of(self._lexicon, len(words[0])).__getitem__, words))
+
+    def sizes_by_score(self) -> Counter[int]:
+        sizes: Counter[int] = Counter()
+        for tiers in self.tiers.values():
+            sizes.update({score: len(words) for score, words in tiers.items()})
+        return sizes
+
+    def score(self, word: str) -> int:
+        if word in self._query.asked_for:
+            return self.top_score
+        return scores_of(self._lexicon, len(word))[word]
+
+
+def _without(tiers: Tiers, unwanted: frozenset[str] | set[str]) -> Tiers:
+    if not unwanted:
+        return tiers
+    return {score: [w for w in words if w not in unwanted] for score, words in tiers.items()}
+
+
+def _spelled_from(words: Sequence[str], letters: str) -> list[str]:
+    kinds, stock = set(letters), Counter(letters)
+    return [word for word in words if kinds.issuperset(word) and Counter(word) <= stock]

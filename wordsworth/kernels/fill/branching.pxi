@@ -34,7 +34,8 @@ cdef int choose_entry(const Search* search) noexcept nogil:
     for index in range(layout.entry_count):
         if search.level.domains[index].count == 1:
             continue
-        entry, weight = &layout.entries[index], UNCROSSED_WEIGHT
+        entry = &layout.entries[index]
+        weight = UNCROSSED_WEIGHT
         for position in range(entry.words.length):
             cell = entry.cells[position]
             if layout.cells[cell].crossing_count > 1 and not is_single(search.level.masks[cell]):
@@ -136,7 +137,8 @@ cdef bint place_required_word(Search* search, Decision* decision) noexcept nogil
     for i in range(search.layout.required_count):
         count = count_homes(search, search.layout.required[i], homes)
         if 0 < count < fewest:
-            neediest, fewest = &search.layout.required[i], count
+            neediest = &search.layout.required[i]
+            fewest = count
     if neediest == NULL:
         return False
     count = count_homes(search, neediest[0], homes)

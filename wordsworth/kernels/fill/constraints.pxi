@@ -119,7 +119,7 @@ cdef void avoid_old_paths(Search* search) noexcept nogil:
     cdef size_t start = 0, i
     while start < search.old_paths_length:
         header = search.old_paths + start
-        for i in range(1, 1 + header.word):
+        for i in range(1, 1 + <size_t>header.word):
             domain = &search.level.domains[header[i].entry]
             if not header[i].taken:
                 strike_word(search, header[i].entry, header[i].word)

@@ -69,8 +69,8 @@ cdef class Filler:
         cdef int offset, i, letters
         for offset, mask in enumerate(masks):
             cell = &layout.cells[offset]
-            if cell.copies and not cell.crossing_count and not (mask and is_single(mask)):
-                raise ValueError("a cell that is in no entry needs a letter")
+            if not cell.crossing_count:    # it can only have been given its letter
+                mask &= -mask
             for i in range(cell.crossing_count):
                 letters = layout.entries[cell.crossings[i].entry].words.letters
                 mask &= ~<uint64_t>0 >> MAX_LETTERS - letters

@@ -1,6 +1,7 @@
 """The entries of a grid: the runs of cells that must be words."""
 
 import re
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from wordsworth.grid import BLOCK, Cell, Grid, cell_name, column_name
@@ -27,12 +28,13 @@ class Entry(NamedTuple):
         return self.name
 
     def read(self, grid: Grid) -> str:
-        return "".join([grid[cell] for cell in self.cells])
+        rows = grid.rows
+        return "".join([rows[row][column] for row, column in self.cells])
 
 
 def entries_of(grid: Grid, *, diagonals: bool) -> list[Entry]:
     """Across entries, then down, then diagonal."""
-    rows, columns = grid.shape
+    letters, (rows, columns) = grid.rows, grid.shape
     lines = [(ACROSS, [(r, c) for c in range(columns)]) for r in range(rows)]
     lines += [(DOWN, [(r, c) for r in range(rows)]) for c in range(columns)]
     if diagonals:
@@ -41,10 +43,11 @@ def entries_of(grid: Grid, *, diagonals: bool) -> list[Entry]:
     return [
         Entry(direction, tuple(cells[run.start() : run.end()]))
         for direction, cells in lines
-        for run in _RUN.finditer("".join([grid[cell] for cell in cells]))
+        for run in _RUN.finditer("".join([letters[row][column] for row, column in cells]))
     ]
 
 
-def offset_of(cell: Cell, grid: Grid) -> int:
-    """Where a cell is in `str(grid)`."""
-    return cell[0] * (grid.shape[1] + 1) + cell[1]
+def clue_numbers(entries: Iterable[Entry]) -> dict[Cell, int]:
+    """The number in each cell where an entry starts, across or down, as crosswords print them."""
+    starts = {entry.cells[0] for entry in entries if entry.direction != DIAGONAL}
+    return {cell: number for number, cell in enumerate(sorted(starts), 1)}

@@ -1,0 +1,150 @@
+"""From a query to the filler's terms, and from its output to text."""
+
+from collections import Counter
+from collections.abc import Callable, Collection, Sequence
+from functools import cached_property
+
+from wordsworth.grid import EMPTY
+from wordsworth.kernels import fill
+from wordsworth.lexicon import Lexicon
+from wordsworth.lexicon.alphabet import encode
+from wordsworth.squares.entries import ACROSS, Entry
+from wordsworth.squares.events import Ranked
+from wordsworth.squares.grid_text import Codes, offsets_of, transposed_offsets
+from wordsworth.squares.merit import merit_reader
+from wordsworth.squares.query import Query
+from wordsworth.squares.transposes import drops_transposes, without_losers
+from wordsworth.squares.vocabulary import Vocabulary
+
+# The most familiar words are tried as if they left e to this power more ways to go on.
+APPEAL = 4.0
+USUAL_NOISE = 1.0
+ANY_LETTER = 2**64 - 1
+
+
+class Tables:
+    """A query's words, as the filler takes them. The puzzles of all its layouts share them."""
+
+    def __init__(self, lexicon: Lexicon, query: Query) -> None:
+        self.query, self.vocabulary = query, Vocabulary(lexicon, query)
+        self.alphabet = self.vocabulary.alphabet
+        self._tables: dict[int, fill.WordTable] = {}
+        self.steps = 0  # that fillers have taken with these words
+
+    @cached_property
+    def _appeals(self) -> dict[int, float]:
+        """By score. It goes by the share of words that score less, so that any scale will do."""
+        sizes = self.vocabulary.sizes_by_score()
+        appeals, below, total = {}, 0, sizes.total()
+        for score in sorted(sizes):
+            appeals[score] = APPEAL * below / total
+            below += sizes[score]
+        return appeals
+
+    def __getitem__(self, length: int) -> fill.WordTable:
+        if length not in self._tables:
+            tiers = self.vocabulary.tiers[length]
+            letters = encode("".join(map("".join, tiers.values())), self.alphabet)
+            sizes = [(len(words), score, self._appeals[score]) for score, words in tiers.items()]
+            self._tables[length] = fill.WordTable(letters, length, len(self.alphabet), sizes)
+        return self._tables[length]
+
+    def wanted(self, text: str) -> str:
+        """The lines of some fills that the query wants."""
+        if drops_transposes(self.query):
+            return without_losers(text, self.query, self.vocabulary)
+        return text
+
+
+class Puzzle:
+    """One layout of blocks, ready for fillers. With `only`, other entries need not be words."""
+
+    def __init__(self, query: Query, tables: Tables, only: Collection[Entry] | None = None) -> None:
+        self.query, self._tables, self._codes = query, tables, Codes(tables.alphabet)
+        vocabulary = tables.vocabulary
+        # A trusted entry that is no word has nothing to choose, and no other entry can repeat it.
+        strangers = [
+            e for e in query.entries if query.is_trusted(e) and query.typed[e] not in vocabulary
+        ]
+        self.entries = [
+            e for e in query.entries if e not in strangers and (only is None or e in only)
+        ]
+        self.cells = [
+            offsets_of(map(query.canonical, e.cells), query.pattern) for e in self.entries
+        ]
+        self.total_elsewhere = vocabulary.top_score * sum(map(self._weight, strangers))
+
+        trusted = [query.typed[entry] for entry in strangers]
+        ranks = {word: vocabulary.rank(word) for word in query.include if word not in trusted}
+        repeats = query.distinct and len(set(trusted)) < len(trusted)
+        homeless = Counter(map(len, ranks)) - Counter(map(len, self.cells))
+        self.is_possible = bool(query.start) and not (repeats or homeless or None in ranks.values())
+        self._required = [(tables[len(w)], rank) for w, rank in ranks.items() if rank is not None]
+
+    @cached_property
+    def ranked(self) -> Callable[[str], Ranked]:
+        return merit_reader(self.query, self._tables.vocabulary)
+
+    def _weight(self, entry: Entry) -> int:
+        return 2 if self.query.symmetric and entry.direction == ACROSS else 1
+
+    @cached_property
+    def _kernel(self) -> fill.Puzzle:
+        query, alphabet = self.query, self._tables.alphabet
+        entries = [
+            (self._tables[len(cells)], cells, self._weight(entry))
+            for entry, cells in zip(self.entries, self.cells, strict=True)
+        ]
+        template = self._codes.encode(str(query.pattern).replace(EMPTY, alphabet[0]))
+        sources = bytes(range(len(template)))
+        if query.symmetric:
+            sources = bytes(map(min, sources, transposed_offsets(query.pattern)))
+        stock = None if query.letters is None else [query.letters.count(k) for k in alphabet]
+        return fill.Puzzle(
+            entries,
+            template,
+            sources,
+            required=self._required,
+            distinct=query.distinct,
+            stock=stock,
+        )
+
+    @cached_property
+    def masks(self) -> list[int]:
+        """For each character of the grid's line, the letters that the pattern allows there."""
+        assert self.query.start
+        grid, classes, _ = self.query.start
+        masks = [ANY_LETTER if cell == EMPTY else self._mask(cell) for cell in f"{grid}\n"]
+        for offset, letters in zip(offsets_of(classes, grid), classes.values(), strict=True):
+            masks[offset] &= self._mask(letters)
+        return masks
+
+    def _mask(self, letters: str) -> int:
+        alphabet = self._tables.alphabet
+        return sum(1 << alphabet.index(letter) for letter in letters if letter in alphabet)
+
+    def masks_keeping(self, line: str, freed: Collection[int]) -> list[int]:
+        """The letters of a fill, but for the cells at some offsets."""
+        codes = self._codes.encode(line)
+        masks = [1 << code if code < len(self._tables.alphabet) else 0 for code in codes]
+        for offset in freed:
+            masks[offset] = self.masks[offset]
+        return masks
+
+    def filler(
+        self, seed: int, noise: float = USUAL_NOISE, masks: Sequence[int] | None = None
+    ) -> fill.Filler:
+        """The puzzle must be possible."""
+        return fill.Filler(self._kernel, self.masks if masks is None else masks, seed, noise)
+
+    def lines(self, filler: fill.Filler, steps: int, most: int) -> str:
+        """Run a filler on, and return the wanted grids that it finds."""
+        before = filler.steps
+        text = self._codes.decode(filler.run(steps, most))
+        self._tables.steps += filler.steps - before
+        return self._tables.wanted(text)
+
+    def scores(self, line: str) -> list[int]:
+        """Of a fill's words, by entry."""
+        words = ("".join([line[cell] for cell in cells]) for cells in self.cells)
+        return list(map(self._tables.vocabulary.score, words))

@@ -1,0 +1,178 @@
+"""The keywords that choose grids, and checking them."""
+
+import re
+from collections.abc import Iterable
+from typing import TypedDict
+
+from wordsworth.errors import InputError
+from wordsworth.grid import BLOCK, MAX_SIDE, Grid, cell_name
+from wordsworth.lexicon import Lexicon, ReadOptions
+from wordsworth.lexicon.lexicon import tiers_of
+from wordsworth.lexicon.scores import MAX_SCORE
+from wordsworth.squares.entries import entries_of
+from wordsworth.squares.patterns import Pattern, as_pattern
+from wordsworth.squares.query import Query
+from wordsworth.storage import StrPath
+from wordsworth.validation import boolean, file_path, items_of, whole_number
+
+DEFAULT_SIZE = 5
+MOST_INCLUDED = 160
+
+
+class QueryOptions(TypedDict, total=False):
+    """The keywords that choose grids, for `count_squares`, `find_squares` and `estimate_squares`.
+
+    With none of them, words may repeat, and a grid and its transpose both count.
+
+    Attributes:
+        size: The side of a square, or (rows, columns). Sides are 2 to 15; 5 by default.
+        pattern: Fixed letters and blocks, such as "#../.a./..#", where "[aeiou]" is a cell with
+            one of those letters; or the path of a text, .ipuz or .puz file. It sets the size.
+        trust_pattern: An entry typed in full need not be in the list. A file implies this.
+        blocks: Place up to this many more blocks: with half-turn symmetry, the other cells
+            connected, and no run under three cells.
+        symmetric: Each row equals its column.
+        distinct: No word twice. In a symmetric grid the columns are not counted.
+        no_transposes: Of a grid and its transpose, only the first in code point order.
+        diagonals: Both long diagonals, read from the top, are words too.
+        reversible: Every entry is a word backwards too.
+        include: A word or phrase, or several, that must each be an entry. They need not be in
+            the list.
+        exclude: A word, or several, to leave out.
+        exclude_file: A file of words to leave out, or several files.
+        letters: The letters that the grid must use, each as often as it is given.
+        min_score: Use only words that score this much; 50 and up is everyday.
+    """
+
+    size: int | tuple[int, int] | None
+    pattern: Grid | StrPath | None
+    trust_pattern: bool
+    blocks: int | None
+    symmetric: bool
+    distinct: bool
+    no_transposes: bool
+    diagonals: bool
+    reversible: bool
+    include: str | Iterable[str]
+    exclude: str | Iterable[str]
+    exclude_file: StrPath | Iterable[StrPath] | None
+    letters: str | None
+    min_score: int | None
+
+
+def make_query(lexicon: Lexicon, options: QueryOptions) -> Query:
+    """Check the options against each other and the list, and spell them as the list does."""
+    unknown = options.keys() - QueryOptions.__annotations__.keys()
+    if unknown:
+        raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
+    letters, min_score = options.get("letters"), options.get("min_score")
+    if letters is not None:
+        letters = "".join(sorted(_word(letters, "letters", lexicon)))
+    if min_score is not None:
+        min_score = whole_number("min_score", min_score, -MAX_SCORE, MAX_SCORE)
+    excluded = _words(options.get("exclude", ()), "exclude", lexicon)
+    pattern, blocks = (
+        _pattern(options.get("size"), options.get("pattern"), lexicon),
+        options.get("blocks"),
+    )
+    query = Query(
+        pattern=pattern.grid,
+        classes=pattern.classes,
+        trust_pattern=boolean("trust_pattern", options.get("trust_pattern"))
+        or pattern.is_from_file,
+        blocks=None if blocks is None else whole_number("blocks", blocks, 0, MAX_SIDE**2),
+        reversible=boolean("reversible", options.get("reversible")),
+        symmetric=boolean("symmetric", options.get("symmetric")),
+        distinct=boolean("distinct", options.get("distinct")),
+        no_transposes=boolean("no_transposes", options.get("no_transposes")),
+        diagonals=boolean("diagonals", options.get("diagonals")),
+        include=tuple(sorted(_words(options.get("include", ()), "include", lexicon))),
+        exclude=frozenset(excluded | _words_in_files(options.get("exclude_file"), lexicon)),
+        letters=letters,
+        min_score=min_score,
+    )
+    _check_shape(query)
+    query = query.with_typed_entries()
+    _check_words(query, lexicon)
+    return query
+
+
+def _pattern(
+    size: int | tuple[int, int] | None, given: Grid | StrPath | None, lexicon: Lexicon
+) -> Pattern:
+    blank = Grid.empty(DEFAULT_SIZE if size is None else size)
+    if given is None:
+        return Pattern(blank, classes={})
+    pattern = as_pattern(given, lexicon)
+    if size is not None and pattern.grid.shape != blank.shape:
+        shapes = *blank.shape, *pattern.grid.shape
+        raise InputError("`size` is {}x{} but `pattern` is {}x{}".format(*shapes))
+    return pattern
+
+
+def _word(text: str, keyword: str, lexicon: Lexicon) -> str:
+    """A phrase loses its spaces, hyphens and apostrophes, as in a crossword."""
+    word = lexicon.spell(re.sub(r"[\s'’-]", "", text)) if isinstance(text, str) else ""
+    if not word.isalpha():
+        raise InputError(f"`{keyword}` takes letters only, not {text!r}")
+    return word
+
+
+def _words(words: str | Iterable[str] | None, keyword: str, lexicon: Lexicon) -> set[str]:
+    if words is None:
+        return set()
+    several = [words] if isinstance(words, str) else items_of(keyword, words, "a word or words")
+    return {_word(word, keyword, lexicon) for word in several}
+
+
+def _words_in_files(paths: StrPath | Iterable[StrPath] | None, lexicon: Lexicon) -> set[str]:
+    if not paths:
+        return set()
+    from wordsworth.lexicon.reading import read_words
+
+    several = [*paths] if isinstance(paths, Iterable) and not isinstance(paths, str) else [paths]
+    options = ReadOptions(capitals="words")
+    for path in several:
+        file_path("exclude_file", path)
+    readings = [read_words(path, options) for path in several]
+    for reading in readings:
+        if reading.skipped:  # an empty file excludes nothing, but a misread one must not pass
+            reading.require_words()
+    return {lexicon.spell(word) for reading in readings for word in reading.scores}
+
+
+def _check_shape(query: Query) -> None:
+    rows, columns = query.pattern.shape
+    for keyword, wanted in (("symmetric", query.symmetric), ("diagonals", query.diagonals)):
+        if wanted and rows != columns:
+            raise InputError(f"`{keyword}` needs a square, but the grid is {rows}x{columns}")
+    entries = entries_of(query.pattern, diagonals=query.diagonals)
+    if not entries:
+        raise InputError("`pattern` has no room for a word")
+    if query.blocks is not None:  # which may yet mend a loose cell, or leave fewer to fill
+        return
+    covered = {cell for entry in entries for cell in entry.cells}
+    for cell in query.pattern.empty_cells:
+        if cell not in covered:
+            raise InputError(f"{cell_name(cell)} of `pattern` is in no word: fill it or block it")
+    cells = rows * columns - str(query.pattern).count(BLOCK)
+    if query.letters is not None and len(query.letters) != cells:
+        raise InputError(f"`letters` has {len(query.letters)} letters, but the grid takes {cells}")
+
+
+def _check_words(query: Query, lexicon: Lexicon) -> None:
+    entries = entries_of(query.pattern, diagonals=query.diagonals)
+    lengths = query.lengths | {len(entry.cells) for entry in entries}
+    for word in query.include:
+        if word in query.exclude:
+            raise InputError(f"{word} is both included and excluded")
+        if len(word) not in lengths:
+            raise InputError(f"cannot include {word}: the grid has no entry of {len(word)} letters")
+    if len(query.include) > MOST_INCLUDED:
+        raise InputError(f"`include` has more than {MOST_INCLUDED} words, and no grid has room")
+    if query.blocks is not None:
+        return
+    to_find = {len(entry.cells) for entry in entries if not query.is_trusted(entry)}
+    for length in sorted(to_find - set(map(len, query.include))):
+        if not tiers_of(lexicon, length):
+            raise InputError(f"{lexicon.name} has no word of {length} letters")

@@ -1,0 +1,113 @@
+"""The formats that hold any number of grids."""
+
+import re
+import textwrap
+from collections.abc import Callable, Sequence
+from functools import cache, lru_cache
+from itertools import zip_longest
+from operator import itemgetter
+from typing import NamedTuple
+
+from wordsworth.grid import BLOCK, EMPTY, Grid, unchecked_grid
+from wordsworth.lexicon import Lexicon
+from wordsworth.lexicon.scores import UNSCORED
+from wordsworth.squares.entries import ACROSS, DIAGONAL, DOWN, Entry, clue_numbers, entries_of
+from wordsworth.squares.grid_text import offsets_of
+from wordsworth.squares.query import Query
+
+LISTING_STYLES = ("grid", "line", "jsonl", "csv")
+
+Render = Callable[[str], str]
+
+
+class Formatter(NamedTuple):
+    render: Render  # takes whole lines, each `str(grid)`
+    header: str = ""  # goes before the first grid
+
+
+def formatter(style: str, lexicon: Lexicon, query: Query) -> Formatter:
+    if style == "grid":
+        return Formatter(lambda text: text.replace("\n", "\n\n").replace("/", "\n"))
+    if style == "line":
+        return Formatter(lambda text: text)
+    if style == "csv":
+        header = "grid,number,direction,row,column,word,score\n"
+        return Formatter(_by_template(_csv_template, "{},{}", lexicon, query), header)
+    return Formatter(_by_template(_json_template, '"word": "{}", "score": {}', lexicon, query))
+
+
+def _score(word: str, lexicon: Lexicon) -> int:
+    return lexicon.score(word) if word in lexicon else UNSCORED
+
+
+def _by_template(
+    template_for: Callable[[Sequence[Entry]], str], word_form: str, lexicon: Lexicon, query: Query
+) -> Render:
+    """Fill in a template: the json and csv modules would take ten times as long as the search.
+
+    A template has {0} for the grid, and a field for each entry's word and score. A grid holds only
+    letters, # and /, so nothing needs escaping, and a spreadsheet sees no formula.
+    """
+
+    @cache
+    def describe(letters: tuple[str, ...]) -> str:
+        word = "".join(letters)
+        return word_form.format(word, _score(word, lexicon))
+
+    @lru_cache(maxsize=64)
+    def writer_for(pattern: Grid) -> Render:
+        entries = entries_of(pattern, diagonals=query.diagonals)
+        readers = [itemgetter(*offsets_of(entry.cells, pattern)) for entry in entries]
+        fill_in = template_for(entries).format
+        return lambda line: fill_in(line, *[describe(read(line)) for read in readers])
+
+    def with_its_own_blocks(line: str) -> str:
+        pattern = unchecked_grid(re.sub(f"[^{BLOCK}/]", EMPTY, line), query.pattern.shape[1])
+        return writer_for(pattern)(line)
+
+    write = writer_for(query.pattern) if query.blocks is None else with_its_own_blocks
+    return lambda text: "".join(map(write, text.splitlines()))
+
+
+def _json_template(entries: Sequence[Entry]) -> str:
+    groups: dict[str, list[str]] = {ACROSS: [], DOWN: []}
+    for field, entry in enumerate(entries, 1):
+        row, column = entry.cells[0]
+        key = "diagonals" if entry.direction == DIAGONAL else entry.direction
+        groups.setdefault(key, []).append(f'<{{{field}}}, "row": {row}, "column": {column}>')
+    lists = "".join(f', "{key}": [{", ".join(words)}]' for key, words in groups.items())
+    return f'<"grid": "{{0}}"{lists}>\n'.replace("<", "{{").replace(">", "}}")
+
+
+def _csv_template(entries: Sequence[Entry]) -> str:
+    numbers, rows = clue_numbers(entries), []
+    for field, (direction, cells) in enumerate(entries, 1):
+        number = "" if direction == DIAGONAL else numbers[cells[0]]
+        rows.append(f"{{0}},{number},{direction},{cells[0][0]},{cells[0][1]},{{{field}}}\n")
+    return "".join(rows)
+
+
+def annotated(line: str, lexicon: Lexicon, query: Query, width: int) -> str:
+    """For the eye: a grid, and beside it the words that are hard to read off, and the weakest."""
+    grid = unchecked_grid(line, query.pattern.shape[1])
+    words = {entry: entry.read(grid) for entry in entries_of(grid, diagonals=query.diagonals)}
+    facts = {
+        direction: " ".join(word for entry, word in words.items() if entry.direction == direction)
+        for direction in (DOWN, DIAGONAL)
+    }
+    if chosen := [word for word in words.values() if word not in query.asked_for]:
+        weakest = min(chosen, key=lambda word: _score(word, lexicon))
+        facts["weakest"] = f"{weakest}, which scores {_score(weakest, lexicon)}"
+    columns = grid.shape[1]
+    notes = [
+        part
+        for label, text in facts.items()
+        for part in textwrap.wrap(
+            text,
+            max(width - columns - 4, 30),
+            initial_indent=f"{label:9}",
+            subsequent_indent=" " * 9,
+        )
+    ]
+    pairs = zip_longest(grid.rows, notes, fillvalue="")
+    return "".join(f"{row:{columns}}   {note}".rstrip() + "\n" for row, note in pairs) + "\n"

@@ -1,0 +1,75 @@
+"""The best grids by the batch search, without listing them all."""
+
+import dataclasses
+from collections.abc import Iterator, Sequence
+from contextlib import closing
+
+from wordsworth.lexicon import Lexicon
+from wordsworth.parallel.pool import Done, JobContext
+from wordsworth.squares.events import Batch, Merit, Progress, Ranked, SearchEvents
+from wordsworth.squares.merit import Leaders, merit_reader
+from wordsworth.squares.query import Query
+from wordsworth.squares.search import PoolOpener, Search
+from wordsworth.squares.vocabulary import Vocabulary
+
+# A search's cost grows as the fourth power of its list, or faster. So lists that are this much
+# apart, and this far short of the whole, cost little more between them than the last alone.
+LIST_GROWTH, LARGEST_SHARE = 1.4, 0.6
+WIDEST_WAVE = 64
+JOBS = 256
+
+
+def best_grids(lexicon: Lexicon, query: Query, count: int, open_pool: PoolOpener) -> SearchEvents:
+    """Search ever larger lists, best words first, until one gives enough grids.
+
+    Any grid that a list misses has a lower-scoring word than every grid that it gives.
+    """
+    leaders = Leaders(count)
+    for floor in _floors(Vocabulary(lexicon, query)):
+        search = Search(lexicon, dataclasses.replace(query, floor=floor), scored=True, shards=1)
+        jobs, done = list(_small_batches(search.shard())), 0
+        with open_pool(search) as pool:
+            while done < len(jobs):
+                # A wave's floor comes from earlier waves only, so timing cannot break ties.
+                wave = jobs[done : done + min(done // 2 + 1, WIDEST_WAVE)]
+                items = [(batch, leaders.floor, count) for batch in wave]
+                with closing(pool.run(_best_of_batch, items)) as events:
+                    for event in events:
+                        if isinstance(event, Done):
+                            leaders.add(event.result)
+                            done += 1
+                        yield Progress(done / len(jobs), leaders=leaders.ranked)
+        if leaders.floor:
+            return
+
+
+def _floors(vocabulary: Vocabulary) -> Iterator[int | None]:
+    sizes = vocabulary.sizes_by_score()
+    size = last_size = 0
+    for score in sorted(sizes, reverse=True):
+        size += sizes[score]
+        if last_size * LIST_GROWTH <= size <= LARGEST_SHARE * sizes.total():
+            last_size = size
+            yield score
+    yield None
+
+
+def _small_batches(batches: Sequence[Batch]) -> Iterator[Batch]:
+    size = 1 + sum(len(batch.tasks) for batch in batches) // JOBS
+    for part, tasks in batches:
+        for start in range(0, len(tasks), size):
+            yield Batch(part, tasks[start : start + size])
+
+
+def _best_of_batch(
+    search: Search, context: JobContext, item: tuple[Batch, Merit | None, int]
+) -> tuple[Ranked, ...]:
+    batch, floor, count = item
+    leaders, ranked = Leaders(count), merit_reader(search.query, search.vocabulary)
+
+    def receive(text: str) -> None:
+        leaders.add(map(ranked, text.splitlines()))
+
+    runner = search.runner(batch.part)
+    runner.run(batch.tasks, context.stop, receive, floor=lambda: leaders.floor or floor)
+    return leaders.ranked

@@ -1,0 +1,37 @@
+"""Keeping one of a grid and its transpose, where it takes their words to tell if both qualify."""
+
+from wordsworth.grid import BLOCK, EMPTY, Grid, unchecked_grid
+from wordsworth.squares.entries import entries_of
+from wordsworth.squares.query import Query
+from wordsworth.squares.vocabulary import Vocabulary
+
+
+def drops_transposes(query: Query) -> bool:
+    rows, columns = query.pattern.shape
+    return query.no_transposes and rows == columns and not query.symmetric
+
+
+def loses_to_transpose(line: str, query: Query, vocabulary: Vocabulary) -> bool:
+    """Whether a solution's transpose comes first in code point order, and is a solution too."""
+    twin = unchecked_grid(line, query.pattern.shape[1]).transposed()
+    if str(twin) >= line or not _fits_pattern(twin, query):
+        return False
+    words = {entry: entry.read(twin) for entry in entries_of(twin, diagonals=query.diagonals)}
+    return (
+        all(query.is_trusted(entry) or word in vocabulary for entry, word in words.items())
+        and set(query.include) <= set(words.values())
+        and not (query.distinct and len(set(words.values())) < len(words))
+    )
+
+
+def without_losers(text: str, query: Query, vocabulary: Vocabulary) -> str:
+    lines = text.splitlines()
+    return "".join(f"{line}\n" for line in lines if not loses_to_transpose(line, query, vocabulary))
+
+
+def _fits_pattern(grid: Grid, query: Query) -> bool:
+    for wanted, found in zip(str(query.pattern), str(grid), strict=True):
+        is_free = wanted == EMPTY and (found != BLOCK or query.blocks is not None)
+        if wanted != found and not is_free:
+            return False
+    return all(grid[cell] in letters for cell, letters in query.classes.items())
