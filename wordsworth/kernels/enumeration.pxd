@@ -78,11 +78,12 @@ cdef class Constraints:
     cdef uint8_t[256] collation              # by byte of the text: its place in the alphabet
     cdef uint8_t[MAX_TEXT] required          # the letters that a transpose needs to be a solution
 
-    # Whether `admits` can refuse anything at this point, so that grids are worth spelling out.
+    # Whether `admits` can refuse anything at this point, the floor apart.
     cdef inline bint apply_after(self, int steps_done) noexcept nogil
 
-    # Whether a grid filled this far may still lead to a wanted one.
-    cdef bint admits(self, const uint8_t* text, int steps_done) noexcept nogil
+    # Whether a grid filled this far may still lead to a wanted one. The floor only saves work
+    # before the last step, so it is optional.
+    cdef bint admits(self, const uint8_t* text, int steps_done, bint by_floor) noexcept nogil
 
     # Whether a finished grid's transpose comes first in the alphabet and is a solution too.
     cdef bint yields_to_transpose(self, const uint8_t* text) noexcept nogil
@@ -133,3 +134,4 @@ cdef struct Frontier:
     Hits hits
     size_t hit_room
     uint32_t start, stop    # the ranks that the task allows at this step
+    int rest, last_rest     # how many times to skip the floor: from now, and last time

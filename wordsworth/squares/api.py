@@ -136,7 +136,7 @@ def estimate_squares(
             min_score. `QueryOptions` explains each.
 
     Raises:
-        InputError: If even a small piece of the search takes too long, as in a large crossword.
+        InputError: If too little of the search can be sampled, as in a large crossword.
 
     Example:
         >>> estimate = estimate_squares("common", size=3)

@@ -16,7 +16,7 @@ from wordsworth.lexicon import Lexicon
 from wordsworth.parallel.pool import Done, JobContext, Pool
 from wordsworth.squares import choice
 from wordsworth.squares.events import Batch
-from wordsworth.squares.filling.listing import count_of_few
+from wordsworth.squares.filling.listing import count_briefly
 from wordsworth.squares.query import Query
 from wordsworth.squares.search import PoolOpener, Search
 from wordsworth.squares.shards import WHOLE, Shard
@@ -49,9 +49,11 @@ def estimate(
     lexicon: Lexicon, query: Query, shard: Shard, seed: int, open_pool: PoolOpener
 ) -> Estimate:
     started = time.monotonic()
+    has_grids = False
     if choice.filler_lists(query):
-        count = count_of_few(lexicon, query) if shard == WHOLE else None
-        if count is not None:
+        count, is_all = count_briefly(lexicon, query)
+        has_grids = count > 0
+        if is_all and shard == WHOLE:
             seconds = time.monotonic() - started
             return Estimate(_total([count], 1), _total([seconds], 1), share_searched=1.0)
         if len(query.entries) - len(query.typed) > MOST_ENTRIES or choice.has_many_placements(
@@ -60,12 +62,15 @@ def estimate(
             raise _too_large()
     search = Search(lexicon, query, shards=shard[1])
     with open_pool(search) as pool:
-        return _from_a_sample(search, pool, search.shard(shard), seed, started + SECONDS)
+        result = _from_a_sample(search, pool, search.shard(shard), seed, started + SECONDS)
+    if has_grids and result.grids.value == 0 and result.share_searched < 1:
+        raise _too_large()  # the sample has missed the pieces that matter
+    return result
 
 
 def _too_large() -> InputError:
     return InputError(
-        "cannot estimate this search: even a small piece of it takes too long to finish."
+        "cannot estimate this search: too little of it can be sampled in a few seconds."
         " To see some of its grids, use `limit`"
     )
 
@@ -84,13 +89,17 @@ def _from_a_sample(
             yield todo[part].part, todo[part].tasks[task], piece, pieces[part]
 
     samples: list[tuple[int, float]] = []
+    sampled_at = time.monotonic()
     with closing(pool.run(_time_piece, draws())) as events:
         for event in events:
             if isinstance(event, Done):
                 samples.append(event.result)
+                sampled_at = time.monotonic()
             if time.monotonic() > deadline:
                 break
-    if len(samples) < min(FEWEST_SAMPLES, population):
+    # A piece that will not end may well be most of the search.
+    is_stuck = time.monotonic() > sampled_at + SECONDS / 3
+    if is_stuck or len(samples) < min(FEWEST_SAMPLES, population):
         raise _too_large()
     return Estimate(
         _total([found for found, _ in samples], population),

@@ -135,13 +135,15 @@ class Request:
 
     def _count_a_large_grid(self) -> SearchEvents:
         """The filler soon shows if there are few or none. Many are quicker counted in batches."""
-        from wordsworth.squares.filling.listing import count_of_few
+        from wordsworth.squares.filling.listing import count_briefly
 
         if choice.has_many_placements(self.query):
             with closing(self._by_filler(self.query)) as events:
                 for event in events:
                     yield Progress(None, event.count("\n")) if isinstance(event, str) else event
-        elif (count := count_of_few(self.lexicon, self.query)) is not None:
+            return
+        count, is_all = count_briefly(self.lexicon, self.query)
+        if is_all:
             yield Progress(1, count)
         else:
             yield from self._by_batches(self.query, listing=False)

@@ -39,12 +39,12 @@ cdef class Constraints:
     cdef inline bint apply_after(self, int steps_done) noexcept nogil:
         if self.distinct and (self.early or steps_done == self.program.step_count):
             return True
-        return self.counts_letters or self.has_floor
+        return self.counts_letters
 
-    cdef bint admits(self, const uint8_t* text, int steps_done) noexcept nogil:
+    cdef bint admits(self, const uint8_t* text, int steps_done, bint by_floor) noexcept nogil:
         if self.counts_letters and not self.letters_suffice(text, steps_done):
             return False
-        if self.has_floor and not self.may_beat_floor(text, steps_done):
+        if by_floor and not self.may_beat_floor(text, steps_done):
             return False
         if self.distinct and (self.early or steps_done == self.program.step_count):
             return not self.repeats_a_word(text, steps_done)

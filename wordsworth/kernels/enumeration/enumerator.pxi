@@ -11,10 +11,12 @@ from libc.string cimport memcpy
 from wordsworth._core cimport Arena, Node, StopFlag, Trie, TrieData, is_raised
 
 cdef enum:
-    FEWEST_TO_WALK = 8            # fewer grids than this are quicker scanned one by one
+    FEWEST_TO_WALK = 8          # fewer grids than this are quicker scanned one by one
     PEELED = 32                 # hits at a time: with more, similar grids drift apart
     OUTPUT_SIZE = 1 << 16
     OUTPUT_PATIENCE = 1 << 18   # partial grids that a found one may wait for in the buffer
+    COST_OF_FLOOR = 6           # checking a grid against the floor takes as long as extending these
+    LONGEST_REST = 255          # frontiers that go unchecked after a check that did not pay
 
 
 @cython.final
@@ -35,6 +37,7 @@ cdef class Enumerator:
     cdef uint64_t found
     cdef uint8_t[OUTPUT_SIZE] output
     cdef size_t buffered, waited
+    cdef uint64_t extended    # partial grids, so far
 
     def __init__(
         self, Program program not None, Constraints constraints not None, *, bint mirroring
@@ -58,6 +61,8 @@ cdef class Enumerator:
         cdef int step
         self.stop, self.sink, self.listing, self.declined = stop, sink, sink is not None, False
         self.found = self.buffered = self.waited = 0
+        for step in range(self.program.step_count):
+            self.frontiers[step].rest = self.frontiers[step].last_rest = 0
         try:
             for task in tasks:
                 for step in range(self.program.step_count):
@@ -80,12 +85,19 @@ cdef class Enumerator:
             frontier.grids.count = 0
         if step == 2 and self.mirroring:
             self.mirror.drop_skipped(self.frontiers)
-        if self.constraints.apply_after(step):
-            self.apply_constraints(step)
+        cdef bint by_floor = self.constraints.has_floor and frontier.rest == 0
+        cdef size_t checked = frontier.grids.count
+        cdef uint64_t extended_before = self.extended
+        if by_floor or self.constraints.apply_after(step):
+            self.apply_constraints(step, by_floor)
         if step == self.program.step_count:
             self.report()
         elif frontier.grids.count:
             self.extend(step)
+            if by_floor:
+                set_rest(frontier, checked, self.extended - extended_before)
+            elif frontier.rest:
+                frontier.rest -= 1
         frontier.grids.count = 0
         return 0
 
@@ -110,6 +122,7 @@ cdef class Enumerator:
                 self.scan(step, first, lanes)
             first += lanes
             self.waited += lanes
+            self.extended += lanes
             if self.waited > OUTPUT_PATIENCE:
                 self.flush()
         return self.exhaust(step + 1)
@@ -137,13 +150,13 @@ cdef class Enumerator:
                 self.exhaust(step + 1)
         return 0
 
-    cdef void apply_constraints(self, int step) noexcept nogil:
+    cdef void apply_constraints(self, int step, bint by_floor) noexcept nogil:
         cdef Choices* grids = &self.frontiers[step].grids
         cdef size_t kept = 0, i
         for i in range(grids.count):
             self.spell(step, i)
             grids.parents[kept], grids.words[kept] = grids.parents[i], grids.words[i]
-            kept += self.constraints.admits(self.text, step)    # branch-free
+            kept += self.constraints.admits(self.text, step, by_floor)    # branch-free
         grids.count = kept
 
     cdef inline void spell(self, int step, size_t grid) noexcept nogil:
@@ -188,6 +201,19 @@ cdef class Enumerator:
             with gil:
                 self.declined = bool(self.sink((<char*>self.output)[:self.buffered]))
             # The sink may have raised the floor beyond what even an empty grid can promise.
-            self.declined |= not self.constraints.admits(self.text, 0)
+            self.declined |= not self.constraints.admits(self.text, 0, self.constraints.has_floor)
         self.buffered = self.waited = 0
         return 0
+
+
+cdef inline void set_rest(Frontier* frontier, size_t checked, uint64_t work) noexcept nogil:
+    """Check the floor less often while it saves less than it costs, as where grids are rare.
+
+    The grids that it dropped are taken to be as much work each as those that it kept were.
+    """
+    cdef size_t kept = frontier.grids.count
+    if (checked - kept) * work >= COST_OF_FLOOR * checked * kept:
+        frontier.last_rest = 0
+    else:
+        frontier.last_rest = min(8 * frontier.last_rest + 7, <int>LONGEST_REST)
+    frontier.rest = frontier.last_rest

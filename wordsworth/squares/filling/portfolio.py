@@ -32,8 +32,9 @@ class Portfolio:
     caller that must not see a grid twice gives endless patience to an attempt that has found one.
     """
 
-    def __init__(self, tables: Tables, seed: int, noise: float) -> None:
+    def __init__(self, tables: Tables, seed: int, noise: float, lowest: int | None = None) -> None:
         self._tables, self._noise, self._rng = tables, noise, random.Random(seed)
+        self._lowest = lowest
         self._running: deque[Attempt] = deque()
         self._postponed: deque[tuple[Query, float]] = deque()
 
@@ -66,6 +67,8 @@ class Portfolio:
         puzzle = Puzzle(layout, self._tables)
         if puzzle.is_possible:
             filler = puzzle.filler(self._rng.getrandbits(64), self._noise)
+            if self._lowest is not None:
+                filler.set_floor(self._lowest)
             self._running.appendleft(Attempt(puzzle, filler, patience))
 
     def _count_running(self) -> int:
