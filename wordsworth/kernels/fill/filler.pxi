@@ -11,7 +11,7 @@ from wordsworth._core cimport MAX_LETTERS, Arena
 from wordsworth.kernels.rng cimport stream
 from wordsworth.kernels.simd cimport lowest_bit
 
-cdef double FIRST_PATIENCE = 30     # failures before a restart
+cdef double FIRST_PATIENCE = 60     # failures before a restart
 cdef double PATIENCE_GROWTH = 1.15
 cdef float FADING = 0.9             # of the conflicts, at each restart
 cdef int64_t ENDLESS = 2**60

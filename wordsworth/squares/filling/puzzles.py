@@ -17,8 +17,8 @@ from wordsworth.squares.transposes import drops_transposes, without_losers
 from wordsworth.squares.vocabulary import Vocabulary
 
 # The most familiar words are tried as if they left e to this power more ways to go on.
-APPEAL = 4.0
-USUAL_NOISE = 1.0
+APPEAL = 3.0
+USUAL_NOISE = 0.7
 ANY_LETTER = 2**64 - 1
 
 
