@@ -35,7 +35,7 @@ cdef struct Words:
     int32_t* scores         # by word, never rising
     float* appeals          # by word: how much sooner to try it, as a logarithm
     float* chunk_weights    # by chunk: e to the mean appeal of its words
-    uint64_t* having        # [chunk][position][letter]: the words with that letter there
+    uint64_t* having        # [position][letter][chunk]: the words with that letter there
     Chunk* everything
 
 

@@ -52,8 +52,7 @@ cdef void weigh_letters(
     """For each of some letters, the weighted share of an entry's words that have it there."""
     cdef const Words* words = search.layout.entries[crossing.entry].words
     cdef const Domain* domain = &search.level.domains[crossing.entry]
-    cdef const uint64_t* having
-    cdef uint64_t rest, letter, word
+    cdef uint64_t rest, letter, word, matching
     cdef float weight, total = 0
     cdef uint32_t i
     cdef Chunk chunk
@@ -69,10 +68,11 @@ cdef void weigh_letters(
                 weights[letters_of(words, word)[crossing.position]] += weight
                 chunk.bits &= chunk.bits - 1
         else:
-            having, rest = having_in(words, chunk.index) + crossing.position * words.letters, letters
+            rest = letters
             while rest:
                 letter = lowest_bit(rest)
-                weights[letter] += weight * <int>count_bits(having[letter] & chunk.bits)
+                matching = having(words, crossing.position, letter)[chunk.index] & chunk.bits
+                weights[letter] += weight * <int>count_bits(matching)
                 rest &= rest - 1
     for letter in range(<uint64_t>words.letters):
         weights[letter] /= total

@@ -18,7 +18,7 @@ cdef enum:
 cdef struct Sieve:
     uint64_t inverse    # all ones if the rows are of lost letters; else zero
     int row_count
-    uint32_t[MAX_LETTERS] rows
+    (const uint64_t*)[MAX_LETTERS] rows
 
 
 cdef bint make_consistent(Search* search) noexcept nogil:
@@ -65,7 +65,7 @@ cdef inline int make_sieves(Search* search, int index, Sieve* sieves) noexcept n
         if count_bits(left) < count_bits(letters):
             sieve.inverse, letters = 0, left
         while letters:
-            sieve.rows[sieve.row_count] = position * entry.words.letters + lowest_bit(letters)
+            sieve.rows[sieve.row_count] = having(entry.words, position, lowest_bit(letters))
             sieve.row_count += 1
             letters &= letters - 1
         sieve += 1
@@ -77,21 +77,18 @@ cdef inline void drop_words(Search* search, int index) noexcept nogil:
     cdef int sieve_count = make_sieves(search, index, sieves), s, row
     if sieve_count == 0:
         return
-    cdef const Words* words = search.layout.entries[index].words
     cdef Domain* domain = &search.level.domains[index]
     cdef const Chunk* source = domain.chunks
     cdef Chunk* target = room_to_rewrite(search, domain)
-    cdef const uint64_t* having
     cdef uint32_t i, kept = 0, count = 0
     cdef uint64_t matching
     cdef Chunk chunk
     for i in range(domain.chunk_count):
         chunk = source[i]
-        having = having_in(words, chunk.index)
         for s in range(sieve_count):
             matching = 0
             for row in range(sieves[s].row_count):
-                matching |= having[sieves[s].rows[row]]
+                matching |= sieves[s].rows[row][chunk.index]
             chunk.bits &= matching ^ sieves[s].inverse
         target[kept] = chunk
         kept += chunk.bits != 0    # without a branch, which would be mispredicted
@@ -143,15 +140,14 @@ cdef inline void see_words(
 cdef inline void see_letters(
     const Words* words, Chunk chunk, const int* positions, int count, uint64_t* unseen
 ) noexcept nogil:
-    cdef const uint64_t* having
-    cdef uint64_t untested, seen, letter
+    cdef uint64_t untested, seen, letter, matching
     cdef int i
     for i in range(count):
-        having = having_in(words, chunk.index) + positions[i] * words.letters
         untested, seen = unseen[i], 0
         while untested:
             letter = lowest_bit(untested)
-            seen |= <uint64_t>(having[letter] & chunk.bits != 0) << letter
+            matching = having(words, positions[i], letter)[chunk.index] & chunk.bits
+            seen |= <uint64_t>(matching != 0) << letter
             untested &= untested - 1
         unseen[i] &= ~seen
 

@@ -31,10 +31,9 @@ cdef class WordTable:
 cdef index_letters(Words* table, const uint8_t[::1] words):
     cdef size_t word, at
     cdef uint64_t bit
-    cdef uint64_t* having
     cdef int position
     for word in range(table.count):
-        bit, having = <uint64_t>1 << word % 64, having_in(table, word // 64)
+        bit = <uint64_t>1 << word % 64
         table.everything[word // 64].bits |= bit
         table.everything[word // 64].index = word // 64
         for position in range(table.length):
@@ -42,7 +41,7 @@ cdef index_letters(Words* table, const uint8_t[::1] words):
             if words[at] >= table.letters:
                 raise ValueError(f"there is no letter {words[at]}")
             table.spellings[at] = words[at]
-            having[position * table.letters + words[at]] |= bit
+            having(table, position, words[at])[word // 64] |= bit
 
 
 cdef spread_tiers(Words* table, tiers):
@@ -62,9 +61,9 @@ cdef spread_tiers(Words* table, tiers):
         table.chunk_weights[chunk] = exp(table.chunk_weights[chunk] / size)
 
 
-cdef inline uint64_t* having_in(const Words* words, size_t chunk) noexcept nogil:
-    """Index the result by position * words.letters + letter."""
-    return words.having + chunk * words.length * words.letters
+cdef inline uint64_t* having(const Words* words, size_t position, size_t letter) noexcept nogil:
+    """By chunk: the words with that letter there."""
+    return words.having + (position * words.letters + letter) * words.chunk_count
 
 
 cdef inline const uint8_t* letters_of(const Words* words, size_t word) noexcept nogil:
