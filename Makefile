@@ -18,7 +18,10 @@ SANITIZING = PYTHONPATH="$(CURDIR)/$(SANITIZED)/lib" \
 SANITIZED_TESTS ?= --numprocesses auto \
 	-k 'not (improves or unbiased or endgame or finite_differences)' \
 	$(patsubst %,tests/test_%.py,kernels network particles scoring search) \
-	tests/test_squares.py::test_the_largest_size
+	tests/test_squares.py::test_the_largest_size \
+	tests/test_filler.py::test_restarts_neither_miss_nor_repeat_a_grid \
+	tests/test_filler.py::test_a_full_size_crossword_with_a_theme \
+	tests/test_queries.py::test_the_best_the_first_and_some_at_random
 
 .PHONY: demo build test lint docs sanitize bench clean
 

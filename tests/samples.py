@@ -9,6 +9,12 @@ from wordsworth import Lexicon, Rules
 SCORINGS = ["best", "disjoint", "maximal", "all"]
 GREEK = "αβγδ"  # not a to z, so the alphabet is just the letters used
 CYRILLIC_AND_LATIN = "abcdefghijklmnopqrstuvwxyzабвгдеёжзийклмнопрстуфхцчшщъыьэюяαβγδε"
+SEVEN = "...#.../...#.../......./##...##/......./...#.../...#..."
+FIFTEEN = (  # 76 words
+    ".....#.....#.../.....#.....#.../.....#.....#.../...#.........../#.....##....###/"
+    "......#...#..../.....#.....#.../.....#...#...../...#.....#...../....#...#....../"
+    "###....##.....#/...........#.../...#.....#...../...#.....#...../...#.....#....."
+)
 
 
 @st.composite

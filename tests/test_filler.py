@@ -6,6 +6,7 @@ import re
 
 import pytest
 import reference
+from samples import FIFTEEN, SEVEN
 
 from wordsworth import Grid, InputError, Lexicon, count_squares, estimate_squares, find_squares
 from wordsworth.kernels import fill
@@ -17,13 +18,8 @@ from wordsworth.squares.filling.puzzles import Puzzle, Tables
 from wordsworth.squares.options import make_query
 from wordsworth.squares.vocabulary import Vocabulary
 
+NINE = "...#...../...#...../...#...../........./###...###/........./.....#.../.....#.../.....#..."
 MINI = "#..../...../...../...../....#"
-SEVEN = "...#.../...#.../......./##...##/......./...#.../...#..."
-FIFTEEN = (  # 76 words
-    ".....#.....#.../.....#.....#.../.....#.....#.../...#.........../#.....##....###/"
-    "......#...#..../.....#.....#.../.....#...#...../...#.....#...../....#...#....../"
-    "###....##.....#/...........#.../...#.....#...../...#.....#...../...#.....#....."
-)
 
 
 def tables_for(words="standard", **options):
@@ -64,14 +60,16 @@ def test_restarts_neither_miss_nor_repeat_a_grid(options):
 
 
 def test_a_full_size_crossword_with_a_theme():
-    theme = ["Elena", "ice age", "Maria", "Otto", "Ada", "sea-salt"]
-    (grid,) = find_squares(pattern=FIFTEEN, distinct=True, include=theme, limit=1)
-    assert is_fill(grid, FIFTEEN, ["elena", "iceage", "maria", "otto", "ada", "seasalt"])
+    theme = ["Elena", "x-ray", "Maria", "Otto", "Ada", "big day"]
+    (grid,) = find_squares(pattern=FIFTEEN, distinct=True, include=theme, limit=1, seconds=60)
+    assert is_fill(grid, FIFTEEN, ["elena", "xray", "maria", "otto", "ada", "bigday"])
 
 
 @pytest.mark.parametrize("way", [{"limit": 300}, {"random": 20, "seed": 3}])
 def test_fills_differ_and_repeat_on_any_threads(way):
-    one, three = (list(find_squares(pattern=SEVEN, distinct=True, threads=n, **way)) for n in (1, 3))
+    one, three = (
+        list(find_squares(pattern=SEVEN, distinct=True, threads=n, **way)) for n in (1, 3)
+    )
     assert one == three
     assert len(set(one)) == max(way.values())
     assert all(is_fill(grid, SEVEN) for grid in one)
@@ -117,8 +115,8 @@ def test_the_best_so_far_rises_to_everyday_words_and_beyond():
 
 def test_seconds_end_a_search_with_what_it_found():
     with pytest.warns(UserWarning, match="unproven"):
-        (grid,) = find_squares(pattern=SEVEN, distinct=True, best=1, seconds=1)
-    assert is_fill(grid, SEVEN)
+        (grid,) = find_squares(pattern=NINE, distinct=True, best=1, seconds=2)
+    assert is_fill(grid, NINE)
     assert list(find_squares("large", size=10, seconds=0.01)) == []
 
 
@@ -153,7 +151,11 @@ def test_blocks_are_found_for_a_large_grid():
 @pytest.mark.parametrize("few_cells", [0, 64])
 @pytest.mark.parametrize(
     ("pattern", "most"),
-    [("...../" * 5, 5), ("a....../......./......./...#.../" + "......./" * 3, 3), ("#...../" + "....../" * 3, 5)],
+    [
+        ("...../" * 5, 5),
+        ("a....../......./......./...#.../" + "......./" * 3, 3),
+        ("#...../" + "....../" * 3, 5),
+    ],
 )
 def test_every_layout_comes_once(pattern, most, few_cells, monkeypatch):
     monkeypatch.setattr("wordsworth.squares.blocks.FEW_CELLS", few_cells)
@@ -171,8 +173,8 @@ def test_the_entries_at_fault_are_named_and_none_is_needless():
     assert count_squares(pattern=pattern) == estimate_squares(pattern=pattern).grids.high == 0
     reason = why_nothing_fits(lexicon, make_query(lexicon, {"pattern": pattern}))
     assert reason == (
-"these entries cannot all be filled: A2 across (.u.), row 3 (..x....) and A1 down (z..)"
-)
+        "these entries cannot all be filled: A2 across (.u.), row 3 (..x....) and A1 down (z..)"
+    )
 
 
 def test_an_estimate_says_when_it_cannot_be_made(monkeypatch):
@@ -195,7 +197,10 @@ def test_the_kernel_refuses_what_would_crash_it():
         (lambda: fill.Puzzle([(table, [0], 1)], template, sources, **options), "as long as"),
         (lambda: fill.Puzzle([(table, [0, 1], 1)] * 5, template, sources, **options), "too many"),
         (lambda: fill.Puzzle([], template, b"\0\7", **options), "another grid"),
-        (lambda: fill.Puzzle([], template, sources, **options | {"required": [(table, 1)]}), "not in"),
+        (
+            lambda: fill.Puzzle([], template, sources, **options | {"required": [(table, 1)]}),
+            "not in",
+        ),
         (lambda: fill.Filler(fill.Puzzle([], template, sources, **options), [1], 0, 1), "another"),
     ]:
         with pytest.raises(ValueError, match=cause):

@@ -14,12 +14,12 @@ import puz
 import pytest
 import reference
 from helpers import in_terminal
+from samples import FIFTEEN, SEVEN
 
 from wordsworth import Lexicon, find_squares
 
 THEMED = "#zoey/...../...../...../....#"
 FILLED = "#lisp/media/evens/react/else#"
-SEVEN = "...#.../...#.../......./##...##/......./...#.../...#..."
 
 
 def first_fill(run, *arguments):
@@ -54,7 +54,9 @@ def test_a_typed_entry_that_is_no_word_is_named(run):
 
 
 def test_an_ipuz_file_as_editors_save_it(run):
-    shapes = [[None, {"cell": 1, "style": {"shapebg": "circle"}}, "2", 3, {"cell": 4, "value": "Y"}]]
+    shapes = [
+        [None, {"cell": 1, "style": {"shapebg": "circle"}}, "2", 3, {"cell": 4, "value": "Y"}]
+    ]
     shapes += [[0] * 5] * 3 + [[0, 0, 0, 0, "*"]]
     answers = [[None, "Z", {"value": "O"}, "e", ""], *[["", " ", None, 0, "?"]] * 3, [*"----*"]]
     document = {"kind": ["http://ipuz.org/crossword#1"], "block": "*", "puzzle": shapes}
@@ -80,7 +82,7 @@ def test_an_unfinished_puz_file(run):
 def test_what_is_written_reads_back(run, ending):
     assert run(f"squares --output mini.{ending} --pattern", FILLED).status == 0
     assert first_fill(run, f"mini.{ending}") == FILLED
-    assert run(f"squares --output mini.{ending} --pattern mini.{ending}").refused("same file")
+    assert run(f"squares --output mini.{ending} --pattern mini.{ending}").refused("different files")
 
 
 def test_a_puz_file_has_a_clue_for_each_entry_in_its_order(run):
@@ -101,7 +103,10 @@ def test_unusable_patterns_are_refused(run):
         "text.puz": (b"..\n..\n", "not a .puz"),
         "text.ipuz": (b"..\n..\n", "damaged"),
         "sudoku.ipuz": (b'{"kind": ["http://ipuz.org/sudoku#1"]}', "not a crossword"),
-        "rebus.ipuz": (json.dumps(crossword | {"solution": [["A", "BC"], ["", ""]]}).encode(), "B1"),
+        "rebus.ipuz": (
+            json.dumps(crossword | {"solution": [["A", "BC"], ["", ""]]}).encode(),
+            "B1",
+        ),
         "short.ipuz": (json.dumps(crossword | {"solution": [["A", "B"]]}).encode(), "damaged"),
         "ragged.txt": (b"...\n..\n", "ragged.txt: row 2"),
         "titled.txt": (b"My mini!\n...\n...\n", "row 1"),
@@ -125,7 +130,9 @@ def test_several_puzzles_get_numbered_files(run):
 
 def test_a_numbered_file_never_replaces_an_input(run):
     run("squares --size 3 --output mini-2.ipuz")
-    assert run("squares --pattern mini-2.ipuz --limit 2 --output mini.ipuz").refused("same file")
+    assert run("squares --pattern mini-2.ipuz --limit 2 --output mini.ipuz").refused(
+        "different files"
+    )
 
 
 def test_letters_that_a_puz_file_cannot_hold(run):
@@ -145,11 +152,13 @@ def test_the_svg_has_a_numbered_grid_and_its_key(run):
 
 
 def test_csv_has_a_row_for_each_entry(run):
-    query = "squares --size 4 --blocks 2 --min-score 90 --diagonals --format"
+    query = "squares --size 4 --blocks 2 --min-score 65 --diagonals --limit 60 --format"
     grids = run(query, "line").out.split()
     rows = list(csv.DictReader(io.StringIO(run(query, "csv").out)))
     assert len({grid.count("#") for grid in grids}) == 2
-    expected = [(g, word) for g in grids for word in reference.entries(g.split("/"), diagonals=True)]
+    expected = [
+        (g, word) for g in grids for word in reference.entries(g.split("/"), diagonals=True)
+    ]
     assert [(row["grid"], row["word"]) for row in rows] == expected
     assert all(int(row["score"]) == Lexicon.load().score(row["word"]) for row in rows)
     assert run("squares --format csv --pattern", FILLED).out.splitlines()[6] == (
@@ -167,21 +176,26 @@ def test_a_terminal_shows_the_down_words_and_the_weakest():
     lines = in_terminal(f"squares --limit 1 --pattern {FILLED[:-2]}.#").read().splitlines()
     assert lines[:3] == [
         "#lisp   down     mere level ideas since past",
-        "media   weakest  since, which scores 90",
+        "media   weakest  else, which scores 90",
         "evens",
     ]
 
 
 def test_a_long_fill_shows_the_best_so_far_and_ctrl_c_gives_it():
-    child = in_terminal(f"squares --pattern {SEVEN} --distinct --best 1 --format line --output out")
+    child = in_terminal(
+        f"squares --pattern {FIFTEEN} --distinct --best 1 --format line --output out"
+    )
     child.expect(r"\d s +[\d,]+ tries, best: lowest \d+, sum")
     child.kill(signal.SIGINT)
     child.expect(pexpect.EOF)
     child.close()
     assert (child.exitstatus, "unproven" in child.before) == (130, True)
-    assert re.fullmatch(SEVEN.replace(".", "[a-z]") + "\n", Path("out").read_text())
+    assert re.fullmatch(FIFTEEN.replace(".", "[a-z]") + "\n", Path("out").read_text())
 
 
 def test_running_out_of_time_is_not_taken_for_a_proof(run):
     ran = run("squares --words large --size 10 --seconds 0.01")
-    assert (ran.status, ran.err) == (1, "stopped after 0.01 seconds with 0 grids: there may be more\n")
+    assert (ran.status, ran.err) == (
+        1,
+        "stopped after 0.01 seconds with 0 grids: there may be more\n",
+    )

@@ -6,6 +6,7 @@
 #   consistency.pxi    narrows domains and masks until they agree
 #   constraints.pxi    narrows them further by what concerns the whole grid
 #   branching.pxi      picks an entry and a word for it
+#   required.pxi       or else a word that must be in the grid, and an entry for it
 #   filler.pxi         tries that word, strikes it if it fails, and restarts now and then
 #
 # Nothing depends on the clock or the processor, so a seed settles the order of the results.
@@ -128,6 +129,9 @@ cdef struct Search:
     const Decision* old_paths    # those of earlier restarts, each after a header with its length
     size_t old_paths_length
 
-    float[MAX_TEXT] conflicts    # by cell: how often it has emptied a domain, lately
+    # By cell: how often it has emptied a domain since the last restart, and before that, faded.
+    float[MAX_TEXT] new_conflicts, old_conflicts
+    float[MAX_ENTRIES] required_conflicts        # the like, by required word
+    float[MAX_ENTRIES][MAX_ENTRIES] penalties    # by required word and entry: how badly it did there
     float noise
     uint64_t rng

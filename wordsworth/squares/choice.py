@@ -14,7 +14,7 @@ from wordsworth.squares.query import Query
 # The most entries for which the batch search is quicker at going through every grid.
 MOST_ENTRIES_TO_LIST = 24
 # From this mean length of entry, it is quicker at finding even one, if no line is cut in two.
-LONG_ENTRIES = 5.5
+LONG_ENTRIES = 6.6
 MOST_PLACEMENTS = 2000  # of the included words: the batch search prepares each before it starts
 
 

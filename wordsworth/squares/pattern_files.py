@@ -69,7 +69,8 @@ def _from_ipuz(text: str, path: str) -> str:
             answer = answer.get("value") if isinstance(answer, dict) else answer
             if label is None or block in (label, answer):
                 return BLOCK
-            return str(given or "") if answer in (None, empty, str(empty)) else str(answer)
+            is_blank = answer in (None, empty, str(empty), *_BLANKS)
+            return str(given or "") if is_blank else str(answer)
 
         shapes = document["puzzle"]
         answers = document.get("solution") or [[None] * len(row) for row in shapes]

@@ -17,20 +17,22 @@ cdef float UNCROSSED_WEIGHT = 0.01    # an entry that crosses no open one can wa
 
 cdef bint choose_decision(Search* search, Decision* decision) noexcept nogil:
     """False if the grid is full."""
-    if place_required_word(search, decision):
+    cdef float urgency = 0
+    cdef int entry = choose_entry(search, &urgency)
+    if choose_home(search, urgency, decision):
         return True
-    cdef int entry = choose_entry(search)
     if entry == NO_ENTRY:
         return False
     decision[0] = Decision(word=choose_word(search, entry), entry=entry, taken=True)
     return True
 
 
-cdef int choose_entry(const Search* search) noexcept nogil:
+cdef int choose_entry(const Search* search, float* highest) noexcept nogil:
+    """The one whose urgency is highest, and above `highest`, which is raised to it."""
     cdef const Layout* layout = search.layout
     cdef const Entry* entry
     cdef int index, position, cell, chosen = NO_ENTRY
-    cdef float weight, urgency, highest = 0
+    cdef float weight, urgency
     for index in range(layout.entry_count):
         if search.level.domains[index].count == 1:
             continue
@@ -39,10 +41,10 @@ cdef int choose_entry(const Search* search) noexcept nogil:
         for position in range(entry.words.length):
             cell = entry.cells[position]
             if layout.cells[cell].crossing_count > 1 and not is_single(search.level.masks[cell]):
-                weight += 1 + search.conflicts[cell]
+                weight += 1 + search.old_conflicts[cell] + search.new_conflicts[cell]
         urgency = weight / search.level.domains[index].count
-        if urgency > highest:
-            chosen, highest = index, urgency
+        if urgency > highest[0]:
+            chosen, highest[0] = index, urgency
     return chosen
 
 
@@ -126,39 +128,3 @@ cdef uint32_t choose_word(Search* search, int index) noexcept nogil:
                 chosen, highest = word, rating
             bits &= bits - 1
     return chosen
-
-
-cdef bint place_required_word(Search* search, Decision* decision) noexcept nogil:
-    """Put the required word with the fewest homes where it costs least. False if all are in."""
-    cdef int[MAX_ENTRIES] homes
-    cdef int i, count, fewest = MAX_ENTRIES + 1
-    cdef const Required* neediest = NULL
-    cdef float rating, highest = WORST
-    for i in range(search.layout.required_count):
-        count = count_homes(search, search.layout.required[i], homes)
-        if 0 < count < fewest:
-            neediest = &search.layout.required[i]
-            fewest = count
-    if neediest == NULL:
-        return False
-    count = count_homes(search, neediest[0], homes)
-    decision[0] = Decision(word=neediest.word, entry=homes[0], taken=True)
-    for i in range(count):
-        rating = rate_home(search, homes[i], neediest.word)
-        if rating > highest:
-            decision.entry, highest = homes[i], rating
-    return True
-
-
-cdef float rate_home(Search* search, int index, uint32_t word) noexcept nogil:
-    """As for choosing a word, less for a place where the search has been failing."""
-    cdef const Entry* entry = &search.layout.entries[index]
-    cdef const uint8_t* letters = letters_of(entry.words, word)
-    cdef float[MAX_LETTERS] ratings
-    cdef float rating = 2 * search.noise * random_unit(&search.rng)
-    cdef int position, cell
-    for position in range(entry.words.length):
-        cell = entry.cells[position]
-        rate_letters(search, index, cell, <uint64_t>1 << letters[position], ratings)
-        rating += ratings[letters[position]] - <float>0.5 * logf(1 + search.conflicts[cell])
-    return rating

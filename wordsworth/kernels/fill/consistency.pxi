@@ -170,7 +170,7 @@ cdef void count_conflict(Search* search, int index) noexcept nogil:
             changed += 1
     for position in range(entry.words.length):
         if changed == 0:
-            search.conflicts[entry.cells[position]] += <float>1 / entry.words.length
+            search.new_conflicts[entry.cells[position]] += <float>1 / entry.words.length
         elif search.lost[index][position]:
-            search.conflicts[entry.cells[position]] += <float>1 / changed
+            search.new_conflicts[entry.cells[position]] += <float>1 / changed
     memset(search.lost[index], 0, sizeof(search.lost[0]))

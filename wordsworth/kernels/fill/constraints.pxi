@@ -55,32 +55,6 @@ cdef bint apply_floor(Search* search) noexcept nogil:
     return True
 
 
-cdef int count_homes(const Search* search, Required required, int* homes) noexcept nogil:
-    """List the entries that may take a required word. Returns -1 if one has it already."""
-    cdef const Domain* domain
-    cdef int entry, count = 0
-    for entry in range(search.layout.entry_count):
-        domain = &search.level.domains[entry]
-        if search.layout.entries[entry].words == required.words and holds(domain, required.word):
-            if domain.count == 1:
-                return -1
-            homes[count] = entry
-            count += 1
-    return count
-
-
-cdef bint apply_required(Search* search) noexcept nogil:
-    cdef int[MAX_ENTRIES] homes
-    cdef int i, count
-    for i in range(search.layout.required_count):
-        count = count_homes(search, search.layout.required[i], homes)
-        if count == 0:
-            return False
-        if count == 1:
-            take_word(search, homes[0], search.layout.required[i].word)
-    return True
-
-
 cdef bint apply_stock(Search* search) noexcept nogil:
     """No letter may be used too often, nor have too few cells left to go in."""
     cdef const Layout* layout = search.layout

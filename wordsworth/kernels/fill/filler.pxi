@@ -125,8 +125,11 @@ cdef class Filler:
         cdef Search* search = &self.search
         cdef int cell
         self.failures = 0
+        penalise_homes(search)
         for cell in range(search.layout.text_size):
-            search.conflicts[cell] *= FADING
+            search.old_conflicts[cell] += search.new_conflicts[cell]
+            search.old_conflicts[cell] *= FADING
+            search.new_conflicts[cell] = 0
         if search.depth == 0:
             return
         # What was struck before any word was taken stays struck without being remembered.
@@ -141,7 +144,10 @@ cdef class Filler:
 
     def conflicts(self):
         """By cell: how often it has emptied a domain, recent times counting for more."""
-        return [self.search.conflicts[cell] for cell in range(self.search.layout.text_size)]
+        return [
+            self.search.old_conflicts[cell] + self.search.new_conflicts[cell]
+            for cell in range(self.search.layout.text_size)
+        ]
 
 
 cdef void open_domain(Search* search, int index) noexcept:
