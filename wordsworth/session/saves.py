@@ -13,6 +13,7 @@ from wordsworth.errors import InputError
 from wordsworth.folders import data_folder
 from wordsworth.game import records
 from wordsworth.game.rules import Rules
+from wordsworth.game.saved_rules import same_rules
 from wordsworth.session.state import LEVELS, PERSON, USUAL_LEVEL, Session
 from wordsworth.storage.locks import InUseError, clear_leftovers
 from wordsworth.tournament.referee import prepare_strategies
@@ -113,7 +114,7 @@ def _resume(path: Path, choices: Choices, kind: type[Session]) -> Session | None
     )
     opponents = set(record.players) - {PERSON}
     if (
-        (choices.rules and not records.same_rules(saved.header, choices.rules))
+        (choices.rules and not same_rules(saved.header, choices.rules))
         or (choices.level and opponents - {choices.level})
         or choices.seat not in (None, session.seat)
         or choices.seed not in (None, session.seed)

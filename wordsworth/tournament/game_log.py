@@ -9,6 +9,7 @@ from wordsworth import storage
 from wordsworth.errors import InputError
 from wordsworth.game import records
 from wordsworth.game.rules import Rules
+from wordsworth.game.saved_rules import same_rules
 from wordsworth.storage.writing import naming_errors
 from wordsworth.strategies.registry import spec_name
 from wordsworth.tournament.schedule import Schedule
@@ -81,7 +82,7 @@ def _read_or_start(path: Path, schedule: Schedule) -> records.GamesFile:
     seeds = [schedule[number].seed for number in range(min(len(saved.records), len(schedule)))]
     if (
         saved.header.get("tournament") != _about(schedule)
-        or not records.same_rules(saved.header, schedule.rules)
+        or not same_rules(saved.header, schedule.rules)
         or seeds != [record.seed for record in saved.records]
     ):
         raise InputError(f"{path} holds the games of another tournament: name another file")

@@ -5,7 +5,7 @@ import io
 import json
 from typing import Any
 
-from wordsworth.game.records import rules_to_json
+from wordsworth.game.saved_rules import rules_to_json
 from wordsworth.text import printable
 from wordsworth.tournament.summary import Summary
 from wordsworth.tournament.tallies import Tally
