@@ -41,6 +41,7 @@ from .intervals import Interval as Interval
 from .lexicon.lexicon import Lexicon as Lexicon
 from .lexicon.options import Capitals as Capitals
 from .lexicon.options import WordFileForm as WordFileForm
+from .lexicon.spelling import Respellings as Respellings
 from .parallel.pool import Executor as Executor
 from .squares.api import count_squares as count_squares
 from .squares.api import estimate_squares as estimate_squares

@@ -2,15 +2,21 @@
 
 import unicodedata
 
+# The shapes that Greek and Hebrew letters take at the end of a word, and the ordinary ones.
+_FINAL_FORMS = tuple(zip("ςךםןףץ", "σכמנפצ", strict=True))
+
 
 def lower(text: str, *, turkish: bool = False) -> str:
-    """Spell text the way that words are stored: composed, in lower case, with one sigma."""
+    """Spell text the way that words are stored: composed, in lower case, with no final forms."""
     if text.isascii() and not turkish:
         return text.lower()
     text = unicodedata.normalize("NFC", text).replace("İ", "i")
     if turkish:
         text = text.replace("I", "ı")
-    return unicodedata.normalize("NFC", text.lower().replace("ς", "σ"))
+    text = text.lower()
+    for final, ordinary in _FINAL_FORMS:
+        text = text.replace(final, ordinary)
+    return unicodedata.normalize("NFC", text)
 
 
 def capital(letter: str) -> str:

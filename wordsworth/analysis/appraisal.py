@@ -14,6 +14,7 @@ from wordsworth.game.lines import lines_of
 from wordsworth.game.scoring import score
 from wordsworth.kernels import engine
 from wordsworth.kernels.engine import ANY, MAX_MOVES
+from wordsworth.lexicon.lexicon import offensive_words
 
 EXACT_CELLS, EXACT_NODES = 4, 400_000
 PROMISING_CALLS = 16
@@ -58,7 +59,7 @@ class Appraisal:
         return [max(0.0, total / count) for total in totals]
 
     def aims(self, move: IndexedMove) -> tuple[str, ...]:
-        """The words that most often come to run through the move's cell."""
+        """The words that most often come to run through the move's cell, but no offensive one."""
         rules = self._situation.rules
         row, column = divmod(move[0], rules.size)
         words: Counter[str] = Counter()
@@ -67,6 +68,8 @@ class Appraisal:
             scored = score(lines_of(rules).grid(cells), rules=rules)
             for line, at in ((scored.rows[row], column), (scored.columns[column], row)):
                 words.update(w.text for w in line.words if 0 <= at - w.start < len(w.text))
+        for word in offensive_words(rules.lexicon).intersection(words):
+            del words[word]
         likeliest = words.most_common(4)
         frequent = [word for word, count in likeliest if count >= FREQUENT * GRIDS_FOR_AIMS]
         return tuple(frequent or [word for word, count in likeliest[:2] if count > 1])

@@ -28,7 +28,7 @@ class Hint(NamedTuple):
         row: The row to write it in, from 0.
         column: The column, from 0.
         expected: The final score to expect, with good play from there on.
-        words: The words that it aims at.
+        words: The words that it aims at, other than offensive ones.
     """
 
     letter: str

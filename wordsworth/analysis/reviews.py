@@ -3,8 +3,8 @@
 from typing import NamedTuple
 
 from wordsworth.analysis.appraisal import appraise
+from wordsworth.analysis.decency import best_decent_arrangement
 from wordsworth.analysis.hints import usual_rollouts
-from wordsworth.engine.annealing import best_arrangement
 from wordsworth.engine.callers import predict_calls, turns_against_chance
 from wordsworth.engine.effort import Effort
 from wordsworth.engine.situation import situation_of
@@ -45,7 +45,8 @@ class Review(NamedTuple):
         moves: All that seat's moves, the costliest first.
         grid: Its grid, as played.
         score: That grid's total.
-        best_grid: The best grid found with the same letters.
+        best_grid: The best grid found with the same letters that shows no offensive word; or
+            the one played, if none beats it.
         best_score: That grid's total.
     """
 
@@ -93,7 +94,7 @@ def review(
         moves.append(_review_move(game, move, turn, effort, kernel_seed(seed + turn)))
         report(turn + 1, len(positions) + 1)
     grid = record.replay().grids[seat]
-    best = best_arrangement(grid, rules, RESTARTS, seed)
+    best = best_decent_arrangement(grid, rules, RESTARTS, seed)
     worst_first = tuple(sorted(moves, key=lambda move: -move.cost))
     totals = [score(each, rules=rules).total for each in (grid, best)]
     return Review(seat, worst_first, grid, totals[0], best, totals[1])

@@ -36,6 +36,7 @@ def stable_words(
     edits: int = 1,
     weighted: bool = False,
     top: int | None = None,
+    clean: bool = False,
 ) -> list[Stability]:
     """Rank words by their neighbours: the other words that differ in at most `edits` letters.
 
@@ -45,13 +46,15 @@ def stable_words(
         edits: How many letters may change.
         weighted: Rank by how likely the neighbours' letters are, not by their number.
         top: Return only so many.
+        clean: Leave out English slurs, obscenities and sexual terms.
 
     Example:
         >>> stable_words("knuth", edits=2, top=1)
         [Stability(word='cares', neighbours=256, weight=...)]
     """
     weighted = boolean("weighted", weighted)
-    lexicon, length = as_lexicon(lexicon), whole_number("length", length, 1, MAX_SIDE)
+    lexicon = as_lexicon(lexicon, clean=clean)
+    length = whole_number("length", length, 1, MAX_SIDE)
     edits = min(whole_number("edits", edits, 1), length)
     top = None if top is None else whole_number("top", top, 1)
     words = _words(lexicon, length)
@@ -64,19 +67,22 @@ def stable_words(
     return ranking[:top]
 
 
-def neighbours(word: str, lexicon: Lexicon | StrPath = "standard", *, edits: int = 1) -> list[str]:
+def neighbours(
+    word: str, lexicon: Lexicon | StrPath = "standard", *, edits: int = 1, clean: bool = False
+) -> list[str]:
     """The words that differ from `word`, which need not be one, in 1 to `edits` letters.
 
     Args:
         word: Any letters.
         lexicon: The words: a Lexicon, a bundled list's name or a file's path.
         edits: How many letters may change.
+        clean: Leave out English slurs, obscenities and sexual terms.
 
     Example:
         >>> neighbours("heart", "common")
         ['heard', 'hears']
     """
-    lexicon, edits = as_lexicon(lexicon), whole_number("edits", edits, 1)
+    lexicon, edits = as_lexicon(lexicon, clean=clean), whole_number("edits", edits, 1)
     spelled = lexicon.spell(instance_of("word", word, str))
     if not spelled.isalpha():
         raise InputError(f"{word!r} is not a word: it must be letters only")

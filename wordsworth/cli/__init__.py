@@ -13,14 +13,14 @@ from pathlib import Path
 import click
 
 from wordsworth.cli.files import check_files
-from wordsworth.cli.terminal import BAD_INPUT, FAILURE, INTERRUPTED, note, with_flags
+from wordsworth.cli.terminal import BAD_INPUT, FAILURE, INTERRUPTED, note, warn, with_flags
 from wordsworth.errors import WordsworthError, WorkerError
 from wordsworth.kernels import enumeration
 from wordsworth.version import __version__
 
 # Each is a module here, imported only when it is run.
 COMMANDS = (
-    "squares", "words", "stable", "score", "play", "hint", "review",
+    "squares", "words", "check", "stable", "score", "play", "hint", "review",
     "strategies", "match", "tournament", "plan", "train",
 )  # fmt: skip
 
@@ -63,9 +63,7 @@ def run(arguments: Sequence[str]) -> int:
 
     try:
         with warnings.catch_warnings():
-            warnings.showwarning = lambda message, *_, **__: note(
-                f"warning: {in_its_terms(message)}"
-            )
+            warnings.showwarning = lambda message, *_, **__: warn(in_its_terms(message))
             with wordsworth.make_context("wordsworth", list(arguments) or ["--help"]) as context:
                 status = wordsworth.invoke(context)
         sys.stdout.flush()

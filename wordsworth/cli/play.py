@@ -7,10 +7,11 @@ import click
 from rich.console import Console, RenderableType
 from rich.text import Text
 
+from wordsworth.analysis.rulings import rule_on
 from wordsworth.cli import screens
 from wordsworth.cli.options import optional_from_one
-from wordsworth.cli.rule_options import Variant, any_rule_was_given, rule_options
-from wordsworth.cli.terminal import console
+from wordsworth.cli.rule_options import Variant, any_rule_was_given, clean_as_given, rule_options
+from wordsworth.cli.terminal import console, warnings_so_far, with_flags
 from wordsworth.cli.typed_moves import read_move
 from wordsworth.errors import IllegalMoveError, InputError
 from wordsworth.grid import Grid, cell_name
@@ -49,6 +50,7 @@ def command(
         seat=optional_from_one("--seat", seat, rules.players),
         seed=seed,
         paper=paper or None,
+        clean=clean_as_given(),
     )
     session = click.get_current_context().with_resource(open_session(choices, save, new=new))
     terminal = console()
@@ -81,6 +83,8 @@ def _converse(session: Session, terminal: Console) -> None:
         told = _catch_up(session)
         if terminal.is_terminal and not session.paper:
             terminal.clear()
+            for warning in warnings_so_far():
+                terminal.print(printable(warning), style="yellow", soft_wrap=True)
         if session.game.is_over:
             terminal.print(*told, sep="\n")
             _finish(session, terminal)
@@ -119,6 +123,10 @@ def _obey(line: str, session: Session) -> RenderableType | None:
         if session.paper:
             raise InputError("Your grid is on paper: give it to wordsworth hint in another window.")
         return screens.advice(session.game.view(session.seat).grid, session.hints(), 5)
+    if word.startswith("check "):
+        rules = session.rules
+        rulings = [rule_on(text, rules.lexicon, rules.points) for text in line.split()[1:]]
+        return Text("\n".join(printable(with_flags(str(each), command)) for each in rulings))
     if word == "undo":
         if not (move := session.undo()):
             raise InputError("There is no move of yours to take back.")

@@ -1,6 +1,8 @@
 """The options that choose a variant of the game, the same for every game command."""
 
 import re
+import warnings
+from collections.abc import Mapping
 from dataclasses import dataclass, fields
 
 import click
@@ -9,10 +11,21 @@ from click.core import ParameterSource
 from wordsworth.cli.options import option_group
 from wordsworth.cli.word_options import word_options
 from wordsworth.game.letters import DICE, Die
-from wordsworth.game.rules import SCORINGS, USUAL_PLAYERS, USUAL_SIZE, Rules, Scoring
+from wordsworth.game.rules import (
+    LARGEST,
+    SCORINGS,
+    SMALLEST,
+    USUAL_PLAYERS,
+    USUAL_SIZE,
+    Rules,
+    Scoring,
+    checked_points,
+)
 from wordsworth.game.scoring import game_size
 from wordsworth.grid import Grid
 from wordsworth.lexicon import Lexicon
+from wordsworth.lexicon.house import with_house_words
+from wordsworth.validation import whole_number
 
 
 @dataclass(frozen=True)
@@ -27,10 +40,13 @@ class Variant:
     open_grids: bool
     follow_row: bool
     die: Die
+    allow: tuple[str, ...]
+    exclude: tuple[str, ...]
+    exclude_file: tuple[str, ...]
     lexicon: Lexicon
 
     def rules(self, *, size: int = USUAL_SIZE) -> Rules:
-        return Rules(
+        rules = Rules(
             size=size if self.size is None else self.size,
             players=self.players,
             points=self.points,
@@ -39,7 +55,22 @@ class Variant:
             open_grids=self.open_grids,
             follow_row=self.follow_row,
             die=self.die,
-            lexicon=self.lexicon,
+            lexicon=self._with_house_words(),
+        )
+        if idle := [word for word in rules.allow if len(word) not in rules.points]:
+            warnings.warn(f"{idle[0]} is allowed, but `points` gives its length none", stacklevel=1)
+        return rules
+
+    def words_and_points(self) -> tuple[Lexicon, Mapping[int, int]]:
+        """Unlike `rules`, this takes a list that no game could be played with."""
+        size = whole_number(
+            "size", USUAL_SIZE if self.size is None else self.size, SMALLEST, LARGEST
+        )
+        return self._with_house_words(), checked_points(self.points, size)
+
+    def _with_house_words(self) -> Lexicon:
+        return with_house_words(
+            self.lexicon, allow=self.allow, exclude=self.exclude, exclude_file=self.exclude_file
         )
 
     def grid_and_rules(self, text: str) -> tuple[Grid, Rules]:
@@ -49,8 +80,14 @@ class Variant:
 
 def any_rule_was_given() -> bool:
     source = click.get_current_context().get_parameter_source
-    names = ["words", *(field.name for field in fields(Variant))]
+    names = ["words", "clean", "spell", "fold_accents", *(field.name for field in fields(Variant))]
     return any(source(name) is ParameterSource.COMMANDLINE for name in names)
+
+
+def clean_as_given() -> bool | None:
+    """None if neither --clean nor --no-clean was."""
+    clean: bool | None = click.get_current_context().params["clean"]
+    return clean
 
 
 def _points(_: click.Context, __: click.Parameter, text: str | None) -> dict[int, int] | None:
@@ -92,6 +129,11 @@ rule_options = option_group(
         type=click.Choice(DICE),
         default="uniform",
         help="The die's letters; default uniform.",
+    ),
+    click.option("--allow", multiple=True, metavar="WORD", help="Counts as a word; repeatable."),
+    click.option("--exclude", multiple=True, metavar="WORD", help="Does not count; repeatable."),
+    click.option(
+        "--exclude-file", multiple=True, metavar="FILE", help="A list of words that do not count."
     ),
     word_options,
 )

@@ -41,9 +41,11 @@ def rules_in_brief(rules: Rules) -> str:
         f"{value} for {n} letters" for n, value in reversed(list(rules.points.items()))
     )
     following = " It must go in the caller's row." if rules.follow_row else ""
+    clean = " Crude words do not count." if rules.clean else ""
+    house = " House words apply." if rules.allow or rules.exclude else ""
     return (
         f"Take turns to call a letter; everyone writes it in their own grid.{following}"
-        f" Each row and column scores {SCORING[rules.scoring]}: {points}."
+        f" Each row and column scores {SCORING[rules.scoring]}: {points}.{clean}{house}"
     )
 
 
@@ -54,6 +56,7 @@ def help_text(session: Session) -> str:
         "hint   show the best moves",
     ]  # fmt: skip
     lines = [
+        "check  and a word: does it count?",
         "undo   take back your last move",
         "quit   stop; the game is saved, and play resumes it",
     ]

@@ -7,6 +7,7 @@ import click
 
 from wordsworth.analysis.stability import Stability, neighbours, stable_words
 from wordsworth.cli.options import text_or_json
+from wordsworth.cli.terminal import note
 from wordsworth.cli.word_options import word_options
 from wordsworth.lexicon import Lexicon
 from wordsworth.text import counted
@@ -40,8 +41,11 @@ def command(
     found, word = neighbours(word, lexicon, edits=edits), lexicon.spell(word)
     if length not in (None, len(word)):
         raise click.UsageError(f"--length is {length}, but {word} has {len(word)} letters")
+    if word not in lexicon:
+        note(f"{word} is not in the list, but may still have neighbours there")
     if style == "json":
-        print(json.dumps({"word": word, "neighbours": found}, ensure_ascii=False))
+        document = {"word": word, "in_list": word in lexicon, "neighbours": found}
+        print(json.dumps(document, ensure_ascii=False))
     else:
         print(f"{word} has {counted(len(found), 'neighbour')} within {counted(edits, 'change')}")
         print(textwrap.fill(" ".join(found), 78))

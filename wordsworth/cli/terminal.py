@@ -17,10 +17,22 @@ if TYPE_CHECKING:
 
 NOTHING_FOUND, BAD_INPUT, FAILURE, INTERRUPTED = 1, 2, 3, 130  # exit statuses
 QUIET_SECONDS = 0.7
+_WARNINGS = "wordsworth.warnings"
 
 
 def note(message: str) -> None:
     print(printable(message), file=sys.stderr, flush=True)
+
+
+def warn(message: str) -> None:
+    note(f"warning: {message}")
+    if context := click.get_current_context(silent=True):
+        context.meta.setdefault(_WARNINGS, []).append(f"warning: {message}")
+
+
+def warnings_so_far() -> list[str]:
+    """For a command that clears the screen, and so must show them again."""
+    return list(click.get_current_context().meta.get(_WARNINGS, ()))
 
 
 def with_flags(message: str, command: click.Command | None) -> str:

@@ -6,9 +6,10 @@ from typing import NamedTuple
 from wordsworth.errors import InputError
 from wordsworth.game.rules import Rules
 from wordsworth.grid import Cell, cell_name
-from wordsworth.text import capital
+from wordsworth.text import capital, lower
 
-_LETTER, _COLUMN, _ROW = r"(?P<letter>[^\W\d_])", "(?P<column>[a-zı])", "(?P<row>[0-9]{1,2})"
+# A letter may be typed as several characters, such as ij, which the list then respells.
+_LETTER, _COLUMN, _ROW = r"(?P<letter>[^\s\d]+)", "(?P<column>[a-zA-Z])", "(?P<row>[0-9]{1,2})"
 _SHAPES = [
     re.compile(shape)
     for shape in (
@@ -21,6 +22,7 @@ _SHAPES = [
         f"{_ROW}{_COLUMN} {_LETTER}",
     )
 ]
+_FILLERS = ("", "in", "at", "to", "on")
 
 
 class Typed(NamedTuple):
@@ -28,21 +30,28 @@ class Typed(NamedTuple):
     cell: Cell | None  # None on paper
 
 
+def _is_letter(text: str, rules: Rules) -> bool:
+    spelled = rules.lexicon.spell(text)
+    return len(spelled) == 1 and spelled.isalpha()
+
+
 def read_move(text: str, rules: Rules, pending: str | None, *, paper: bool) -> Typed:
     """Raises an InputError that tells the person what to type instead."""
     example = "one letter, such as e" if paper else "a letter and a cell, such as e b3"
     if pending:
         example = f"a cell for {capital(pending)}, such as b3"
-    words = re.split(r"[\s,;:=@]+", rules.lexicon.spell(text).strip())
-    tidy = " ".join(word for word in words if word not in ("", "in", "at", "to", "on"))
-    found = next((match.groupdict() for shape in _SHAPES if (match := shape.fullmatch(tidy))), None)
-    if found is None:
+    words = re.split(r"[\s,;:=@]+", text.strip()[:100])
+    tidy = " ".join(w for w in words if w.lower() not in _FILLERS or _is_letter(w, rules))
+    found = next((match.groupdict() for shape in _SHAPES if (match := shape.fullmatch(tidy))), {})
+    letter, cell = rules.lexicon.spell(found["letter"]) if "letter" in found else None, None
+    if letter and len(letter) > 1 and len(lower(found["letter"])) == 1:
+        raise InputError(f"Here {found['letter']} is spelled {letter}: call one letter at a time.")
+    if not found or (letter is not None and not _is_letter(letter, rules)):
         complaint = f"{text.strip()[:20]!r} is not a move. " if text.strip() else ""
         raise InputError(f"{complaint}Type {example}; or help.")
 
-    letter, cell = found.get("letter"), None
     if "row" in found:
-        cell = int(found["row"]) - 1, ord(found["column"]) - ord("a")
+        cell = int(found["row"]) - 1, ord(found["column"].lower()) - ord("a")
         if not (0 <= cell[0] < rules.size and cell[1] < rules.size):
             last = cell_name((rules.size - 1, rules.size - 1))
             raise InputError(

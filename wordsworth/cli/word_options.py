@@ -19,11 +19,25 @@ reading_options = option_group(
         help="Whether a word file's capitalised entries are names to skip, or words.",
     ),
     click.option("--fold-accents", is_flag=True, help="Read é as e, ñ as n, and so on."),
+    click.option(
+        "--spell",
+        multiple=True,
+        metavar="FROM=TO",
+        help="Respell the list and all that is typed, as in ij=ĳ or ö=oe; repeatable.",
+    ),
+    click.option(
+        "--affixes", is_flag=True, help="Read a hunspell dictionary with its plurals and so on."
+    ),
+)
+clean_option = click.option(
+    "--clean/--no-clean",
+    default=None,
+    help="Leave out slurs, obscenities and sexual terms. Only play does so by default.",
 )
 
 
-def _load(words: tuple[str, ...], reading: ReadOptions) -> Lexicon:
-    return Lexicon.load(*words, **asdict(reading))
+def _load(words: tuple[str, ...], reading: ReadOptions, clean: bool | None) -> Lexicon:
+    return Lexicon.load(*words, **asdict(reading), clean=bool(clean))
 
 
 word_options = option_group(
@@ -36,5 +50,6 @@ word_options = option_group(
         help="standard (the default), knuth, common, large, a file, or - for standard input."
         " Repeat it to merge lists.",
     ),
+    clean_option,
     reading_options,
 )

@@ -5,11 +5,11 @@ from collections import Counter
 
 import click
 
-from wordsworth.cli.terminal import note, with_flags
-from wordsworth.cli.word_options import reading_options
+from wordsworth.cli.terminal import with_flags
+from wordsworth.cli.word_options import clean_option, reading_options
 from wordsworth.lexicon import ReadOptions
-from wordsworth.lexicon.lexicon import of_spelled_words
-from wordsworth.lexicon.reading import read_words
+from wordsworth.lexicon.lexicon import as_lexicon, cleaned_out, of_spelled_words
+from wordsworth.lexicon.reading import ADVICE, read_words
 from wordsworth.text import printable
 
 FORM_NAMES = {
@@ -20,21 +20,25 @@ FORM_NAMES = {
     "counts": "words with counts, which become scores from 1 to 100",
     "definitions": "a word, then its definition",
     "hunspell": "a hunspell dictionary",
-    "json": "a JSON array",
+    "json": "JSON",
 }
 
 
 @click.command("words")
 @click.argument("source", metavar="LIST|FILE")
 @click.option("--list", "listing", is_flag=True, help="Print the words, sorted, one a line.")
+@clean_option
 @reading_options
-def command(source: str, listing: bool, reading: ReadOptions) -> None:
+def command(source: str, listing: bool, clean: bool | None, reading: ReadOptions) -> None:
     """Show how a word list is read: what is kept, and what is skipped and why."""
     report = read_words(source, reading)
     report.require_words()
-    lexicon = of_spelled_words(report.scores, report.name)
-    for warning in report.warnings:
-        note(f"warning: {with_flags(warning, command)}")
+    lexicon = of_spelled_words(report.scores, report.name, reading.spelling)
+    report.warn()
+    if clean:
+        lexicon = as_lexicon(lexicon, clean=True)
+        report.withhold("offensive words", cleaned_out(lexicon))
+        report.require_words()
     if listing:
         sys.stdout.write("\n".join(lexicon) + "\n")
         return
@@ -51,10 +55,9 @@ def command(source: str, listing: bool, reading: ReadOptions) -> None:
         ("scores", f"{lowest} to {highest}" if lowest < highest else f"all {lowest}"),
     ]
     for reason, skipped in report.skipped.items():
-        examples_skipped = " | ".join(skipped.examples)
-        lines.append(
-            ("skipped", f"{skipped.count:,} {with_flags(reason, command)}: {examples_skipped}")
-        )
+        advice = f" ({with_flags(ADVICE[reason], command)})" if reason in ADVICE else ""
+        shown = f": {' | '.join(skipped.examples)}" if skipped.examples else ""
+        lines.append(("skipped", f"{skipped.count:,} {reason}{advice}{shown}"))
     if not report.skipped:
         lines.append(("skipped", "nothing"))
     for label, text in lines:

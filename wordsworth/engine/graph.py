@@ -14,18 +14,23 @@ MOST_GRAPH_BYTES = 256 << 20
 
 @lru_cache(maxsize=4)
 def line_graph(lines: Lines) -> engine.LineGraph | None:
-    size, letters = lines.rules.size, len(lines.alphabet)
-    if 4 * (letters + 1) ** size > MOST_DENSE_BYTES:
+    if not (tables := graph_tables(lines)):
         return None
+    scores, patterns, successors = tables
+    size, letters = lines.rules.size, len(lines.alphabet)
+    return engine.LineGraph(size, letters, scores.cast("I"), patterns, successors.cast("I"))
+
+
+def graph_tables(lines: Lines) -> list[memoryview]:
+    """The scores, patterns and successors of the graph; or nothing, if it is too large."""
+    if 4 * (len(lines.alphabet) + 1) ** lines.rules.size > MOST_DENSE_BYTES:
+        return []
 
     def build() -> Sequence[Buffer]:
         built = engine.GraphBuilder(lines.automaton, MOST_GRAPH_BYTES).build()
         return [array("I", built[0]), *built[1:]] if built else []
 
-    if not (tables := cached_tables(f"graph-{lines.digest}", build)):
-        return None
-    scores, patterns, successors = tables
-    return engine.LineGraph(size, letters, scores.cast("I"), patterns, successors.cast("I"))
+    return cached_tables(f"graph-{lines.digest}", build)
 
 
 def solve(graph: engine.LineGraph, chances: Sequence[float], control: float) -> "array[float]":

@@ -7,7 +7,6 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import lru_cache, partial
 from pathlib import Path
-from typing import Any
 
 from wordsworth import storage
 from wordsworth.engine.cache import Buffer, cached_tables
@@ -16,13 +15,15 @@ from wordsworth.engine.graph import line_graph, no_phases, solve
 from wordsworth.errors import InputError
 from wordsworth.folders import data_folder
 from wordsworth.game.evaluation import EvaluationMethod
-from wordsworth.game.lines import Lines, lines_of
-from wordsworth.game.rules import Rules, default_rules
+from wordsworth.game.lines import Lines, lines_for, lines_of
+from wordsworth.game.rules import LineRules, Rules, default_rules, line_rules
 from wordsworth.kernels import engine
+from wordsworth.lexicon.lexicon import unamended
 
 SHIPPED_MODEL = Path(__file__).with_name("standard.npz")
 CONTROL = 0.6  # how much of its share of the calls a line can count on
 OPTIMISM = 3.0  # the power mean that stands in for control where there is no graph
+CLOSE = 0.2  # the share of its scoring words by which a list may differ and still use a model
 
 
 class Valuation:
@@ -100,55 +101,95 @@ def evaluator_values(
 
 def installed_model(rules: Rules) -> Path:
     """Where `train` puts a model for these rules, unless told otherwise."""
-    name = f"{lines_of(rules).digest}-{max(rules.players, 2)}"
+    return _model_path(lines_of(rules), rules)
+
+
+def _model_path(lines: Lines, rules: Rules) -> Path:
+    name = f"{lines.digest}-{max(rules.players, 2)}"
     if rules.follow_row:
         name += "-follow-row"
     return data_folder() / "models" / f"{name}.npz"
 
 
 def best_values(rules: Rules, model: str | None = None) -> Valuation:
-    """The named model; or else the shipped one, the user's own, or solved values, as they fit."""
-    if model is None:
-        shipped_fits = lines_of(rules).digest == lines_of(default_rules()).digest
-        if shipped_fits and rules.players <= 2 and not rules.follow_row:
-            return _shipped()
-        model = str(installed_model(rules))
-        if not os.access(model, os.R_OK):
-            return _shipped() if shipped_fits else solved_values(rules)
+    """The named model; or else the shipped one, the user's own, or solved values, as they fit.
+
+    A model fits the words that it was trained for, and lists that are close to them.
+    """
     if model == "none":
         return solved_values(rules)
+    lines = lines_of(rules)
+    path = _usual_model(rules) if model is None else Path(model)
+    if path is None:
+        return solved_values(rules)
     try:
-        changed = Path(model).stat().st_mtime_ns
+        changed = 0 if path is SHIPPED_MODEL else path.stat().st_mtime_ns
     except OSError as error:
         raise InputError(f"cannot read the model {model}: {error.strerror}") from None
-    return _trained(lines_of(rules), Path(model).absolute(), changed)
+    return _trained(lines, path.absolute(), changed)
 
 
-@lru_cache(maxsize=1)
-def _shipped() -> Valuation:
-    return _trained(lines_of(default_rules()), SHIPPED_MODEL, 0)
+def _usual_model(rules: Rules) -> Path | None:
+    standard = lines_of(default_rules()).digest
+    for lines in _close_lines(lines_of(rules)):
+        if lines.digest == standard and rules.players <= 2 and not rules.follow_row:
+            return SHIPPED_MODEL
+        if os.access(path := _model_path(lines, rules), os.R_OK):
+            return path
+        if lines.digest == standard:
+            return SHIPPED_MODEL
+    return None
+
+
+@lru_cache(maxsize=8)
+def _close_lines(lines: Lines) -> tuple[Lines, ...]:
+    """These lines, then those on its list as it comes and on the standard list, if close."""
+    own, usual = lines.rules, line_rules(default_rules())
+    others = [own._replace(lexicon=unamended(own.lexicon))]
+    if own._replace(lexicon=usual.lexicon) == usual:
+        others.append(usual)
+    return (lines, *(lines_for(other) for other in others if _is_close(own, other)))
+
+
+def _is_close(rules: LineRules, other: LineRules) -> bool:
+    if rules.lexicon is other.lexicon or rules.lexicon.alphabet != other.lexicon.alphabet:
+        return False
+    ours, theirs = (
+        {word for length, _ in each.points for word in each.lexicon.words(length)}
+        for each in (rules, other)
+    )
+    return len(ours ^ theirs) <= CLOSE * len(theirs)
 
 
 @lru_cache(maxsize=4)
 def _trained(lines: Lines, path: Path, _changed: int) -> Valuation:
-    data, size, kinds = storage.read_bytes(path), lines.rules.size, len(KINDS)
-
-    def unpack() -> list[Any]:
-        from wordsworth.engine.model import parse_model  # a warm cache does without numpy
-
-        model, graph = parse_model(data, path), line_graph(lines)
-        if model.about.get("lines") != lines.digest:
-            raise InputError(f"{path} was trained for other words, points, scoring or size")
-        shapes = [
-            (kinds, size, graph.state_count if graph else 0),
-            (kinds, len(no_phases(size))),
-            (kinds, engine.network_size()),
-        ]
-        if [model.tables.shape, model.phases.shape, model.networks.shape] != shapes:
-            raise InputError(f"{path} is damaged: its tables have the wrong shape")
-        by_kind = zip(model.tables, model.phases, model.networks, strict=True)
-        return [bytearray(part.tobytes()) for parts in by_kind for part in parts]
-
+    data = storage.read_bytes(path)
     name = f"model-{lines.digest}-{hashlib.sha256(data).hexdigest()[:16]}"
-    parts = [part.cast("f") for part in cached_tables(name, unpack)]
-    return Valuation([partial(make_values, lines, *parts[3 * k : 3 * k + 3]) for k in range(kinds)])
+    parts = [part.cast("f") for part in cached_tables(name, lambda: _unpack(data, path, lines))]
+    by_kind = [parts[3 * kind : 3 * kind + 3] for kind in range(len(KINDS))]
+    return Valuation([partial(make_values, lines, *each) for each in by_kind])
+
+
+def _unpack(data: bytes, path: Path, lines: Lines) -> list[Buffer]:
+    """A model's tables, phases and network for each kind of caller, made to fit these lines."""
+    # A warm cache does without numpy.
+    from wordsworth.engine.model import parse_model
+    from wordsworth.engine.transfer import carry_tables
+
+    model, size, kinds = parse_model(data, path), lines.rules.size, len(KINDS)
+    fitting = (each for each in _close_lines(lines) if each.digest == model.about.get("lines"))
+    if (trained_for := next(fitting, None)) is None:
+        raise InputError(f"{path} was trained for other words, points, scoring or size")
+    graph = line_graph(trained_for)
+    shapes = [
+        (kinds, size, graph.state_count if graph else 0),
+        (kinds, len(no_phases(size))),
+        (kinds, engine.network_size()),
+    ]
+    if [model.tables.shape, model.phases.shape, model.networks.shape] != shapes:
+        raise InputError(f"{path} is damaged: its tables have the wrong shape")
+    if trained_for is not lines and line_graph(lines):
+        solved = partial(solved_table, control=control_of(default_rules()))
+        model.tables = carry_tables(model.tables, trained_for, lines, solved)
+    by_kind = zip(model.tables, model.phases, model.networks, strict=True)
+    return [bytearray(part.tobytes()) for parts in by_kind for part in parts]

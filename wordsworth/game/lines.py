@@ -106,9 +106,9 @@ class Lines:
 
 
 @lru_cache(maxsize=8)
-def _lines(rules: LineRules) -> Lines:
+def lines_for(rules: LineRules) -> Lines:
     return Lines(rules)
 
 
 def lines_of(rules: Rules) -> Lines:
-    return _lines(line_rules(rules))
+    return lines_for(line_rules(rules))

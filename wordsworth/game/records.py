@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from wordsworth import storage
 from wordsworth.errors import IllegalMoveError, InputError
 from wordsworth.game.rules import Rules
-from wordsworth.game.saved_rules import rules_from_json, rules_to_json
+from wordsworth.game.saved_rules import NEWEST_VERSION, rules_from_json, rules_to_json, version_for
 from wordsworth.game.state import Game, Move
 from wordsworth.validation import (
     file_path,
@@ -21,7 +21,7 @@ from wordsworth.validation import (
     whole_number,
 )
 
-KIND, VERSION = "games", 1
+KIND = "games"
 LONGEST_SECONDS = 1e9
 
 
@@ -91,8 +91,9 @@ def make_move(game: Game, move: Move) -> None:
 
 
 def header_line(rules: Rules, **about: Any) -> bytes:
-    header = {"format": f"wordsworth-{KIND}", "version": VERSION, **about}
-    return _line(header | {"rules": rules_to_json(rules)})
+    saved = rules_to_json(rules)
+    header = {"format": f"wordsworth-{KIND}", "version": version_for(saved), **about}
+    return _line(header | {"rules": saved})
 
 
 def game_line(record: GameRecord) -> bytes:
@@ -136,7 +137,7 @@ class GamesFile(NamedTuple):
 
 def read_games_file(path: storage.StrPath) -> GamesFile:
     first, *lines = storage.read_bytes(path).splitlines(keepends=True) or [b""]
-    header = storage.parse_document(first, KIND, VERSION, path)
+    header = storage.parse_document(first, KIND, NEWEST_VERSION, path)
     with storage.fields_of(path):
         rules = rules_from_json(header["rules"])
         instance_of("the field paper", header.get("paper", False), bool)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, fields
 from functools import cache, cached_property
 from itertools import cycle, islice
@@ -12,7 +12,8 @@ from wordsworth._core import MAX_SIZE
 from wordsworth.errors import InputError
 from wordsworth.game.letters import DICE, Die
 from wordsworth.kernels.engine import MAX_PLAYERS
-from wordsworth.lexicon.lexicon import Lexicon, as_lexicon
+from wordsworth.lexicon.house import with_house_words
+from wordsworth.lexicon.lexicon import Lexicon, amendments_of, as_lexicon, unamended
 from wordsworth.storage import StrPath
 from wordsworth.validation import boolean, instance_of, one_of, refuse, whole_number
 
@@ -24,6 +25,7 @@ SMALLEST, USUAL_SIZE, LARGEST = 3, 5, MAX_SIZE
 USUAL_PLAYERS = 2
 USUAL_POINTS = {3: 3, 4: 4, 5: 10, 6: 15}
 MOST_POINTS = 1000
+HOUSE_FIELDS = ("clean", "allow", "exclude")
 
 
 class LineRules(NamedTuple):
@@ -51,7 +53,9 @@ class _Points(dict[int, int]):
 class Rules:
     """A variant of the game, which never changes. `Rules()` is the usual one.
 
-    Each argument is kept as an attribute of the same name.
+    Each argument is kept as an attribute of the same name, but `exclude_file` joins `exclude`.
+    The attribute `lexicon` has the words that count, after `clean`, `allow` and `exclude`. Given
+    to other Rules, it brings along those of the three that they leave out.
 
     Args:
         size: The grid's side, from 3 to 6.
@@ -65,10 +69,16 @@ class Rules:
         open_grids: Everyone sees every grid.
         follow_row: The caller announces their row, and everyone must use it while it has room.
         die: The die's letter frequencies: "uniform" or "english".
+        clean: Leave out English slurs, obscenities and sexual terms.
+        allow: A word, or several, that count although the list lacks them or `clean` objects.
+        exclude: A word, or several, that do not count.
+        exclude_file: A file of words that do not count, or several files.
 
     Example:
         >>> Rules(size=4, lexicon="common").points
         {3: 3, 4: 4}
+        >>> "zax" in Rules(allow="zax").lexicon
+        True
     """
 
     size: int = USUAL_SIZE
@@ -80,6 +90,9 @@ class Rules:
     open_grids: bool = False
     follow_row: bool = False
     die: Die = "uniform"
+    clean: bool = False
+    allow: tuple[str, ...] = field(default=(), hash=False)
+    exclude: tuple[str, ...] = field(default=(), hash=False)
 
     # Written out, since the arguments' types are wider than the attributes'.
     def __init__(
@@ -94,18 +107,33 @@ class Rules:
         open_grids: bool = False,
         follow_row: bool = False,
         die: Die = "uniform",
+        clean: bool | None = None,
+        allow: str | Iterable[str] | None = None,
+        exclude: str | Iterable[str] | None = None,
+        exclude_file: StrPath | Iterable[StrPath] | None = None,
     ) -> None:
         size = whole_number("size", size, SMALLEST, LARGEST)
+        words = with_house_words(
+            as_lexicon(lexicon),
+            clean=clean,
+            allow=allow,
+            exclude=exclude,
+            exclude_file=exclude_file,
+        )
+        house = amendments_of(words)
         vars(self).update(  # the way into a frozen instance
             size=size,
-            points=_checked_points(points, size),
-            lexicon=as_lexicon(lexicon),
+            points=checked_points(points, size),
+            lexicon=words,
             players=whole_number("players", players, 1, MAX_PLAYERS),
             scoring=one_of("scoring", scoring, SCORINGS),
             random_first=boolean("random_first", random_first),
             open_grids=boolean("open_grids", open_grids),
             follow_row=boolean("follow_row", follow_row),
             die=one_of("die", die, DICE),
+            clean=house.clean,
+            allow=tuple(sorted(house.allow)),
+            exclude=tuple(sorted(house.exclude)),
         )
         if not any(self.lexicon.words(length) for length in self.points):
             lengths = " or ".join(map(str, self.points))
@@ -129,16 +157,18 @@ class Rules:
 
     def __repr__(self) -> str:
         usual = default_rules(self.size)
-        shown = [f.name for f in fields(self) if getattr(self, f.name) != getattr(usual, f.name)]
+        values = {each.name: getattr(self, each.name) for each in fields(self)}
+        values["lexicon"] = unamended(self.lexicon)
+        shown = [name for name, value in values.items() if value != getattr(usual, name)]
         if self.size != USUAL_SIZE:
             shown.insert(0, "size")
-        return f"Rules({', '.join(f'{name}={getattr(self, name)!r}' for name in shown)})"
+        return f"Rules({', '.join(f'{name}={values[name]!r}' for name in shown)})"
 
     def __deepcopy__(self, memo: dict[int, Any]) -> Rules:
         return self
 
 
-def _checked_points(points: Mapping[int, int] | None, size: int) -> _Points:
+def checked_points(points: Mapping[int, int] | None, size: int) -> _Points:
     """In order of length, and without the lengths that score nothing."""
     if not points:
         return _Points({length: value for length, value in USUAL_POINTS.items() if length <= size})

@@ -4,45 +4,99 @@ from dataclasses import fields
 from typing import Any
 
 from wordsworth.errors import InputError
-from wordsworth.game.rules import Rules
+from wordsworth.game.rules import HOUSE_FIELDS, Rules
 from wordsworth.lexicon.bundled import NAMES
-from wordsworth.lexicon.lexicon import BundledLexicon, Lexicon, of_spelled_words
+from wordsworth.lexicon.lexicon import (
+    Amendments,
+    BundledLexicon,
+    Lexicon,
+    amend,
+    cleaned_out,
+    of_spelled_words,
+    spelling_in,
+    unamended,
+)
+from wordsworth.lexicon.spelling import spelling_of
+from wordsworth.validation import boolean, instance_of
+
+NEWEST_VERSION = 2
+_SPELLING_KEYS = ("spell", "fold_accents")
+# Version 2 adds these. Each is left out unless it is used.
+_LATER_KEYS = (*HOUSE_FIELDS, "offensive", *_SPELLING_KEYS)
+
+
+def version_for(saved: dict[str, Any]) -> int:
+    """The oldest version that holds these rules, so that most files open in earlier releases."""
+    return 1 if saved.keys().isdisjoint(_LATER_KEYS) else NEWEST_VERSION
 
 
 def rules_to_json(rules: Rules) -> dict[str, Any]:
     """A user's list is stored with the rules, as far as they use it, so a record stands alone."""
-    lexicon = rules.lexicon
-    words: Any = lexicon.name
-    if not isinstance(lexicon, BundledLexicon):
-        used = [word for length in rules.points for word in lexicon.words(length)]
-        words = {"name": lexicon.name, "alphabet": lexicon.alphabet, "words": " ".join(used)}
+    base, spelling = unamended(rules.lexicon), spelling_in(rules.lexicon)
+    words: Any = base.name
+    offensive = cleaned_out(rules.lexicon)
+    if not isinstance(base, BundledLexicon):
+        used = [word for length in rules.points for word in base.words(length)]
+        words = {"name": base.name, "alphabet": base.alphabet, "words": " ".join(used)}
+        offensive.intersection_update(used)
     points = {str(length): value for length, value in rules.points.items()}
-    values = {each.name: getattr(rules, each.name) for each in fields(rules)}
-    return values | {"points": points, "lexicon": words}
+    names = [each.name for each in fields(rules) if each.name not in HOUSE_FIELDS]
+    later = {
+        "clean": rules.clean,
+        "offensive": " ".join(sorted(offensive)),
+        "allow": list(rules.allow),
+        "exclude": list(rules.exclude),
+        "spell": dict(spelling.pairs),
+        "fold_accents": spelling.folded,
+    }
+    return (
+        {name: getattr(rules, name) for name in names}
+        | {"points": points, "lexicon": words}
+        | {key: value for key, value in later.items() if value}
+    )
+
+
+def rules_for_report(rules: Rules) -> dict[str, Any]:
+    """For reading, not for replaying: the list goes by its name alone."""
+    return _without(rules_to_json(rules), "offensive") | {"lexicon": rules.lexicon.name}
 
 
 def rules_from_json(saved: dict[str, Any]) -> Rules:
-    words = saved["lexicon"]
+    lexicon = _saved_list(saved)
+    if boolean("clean", saved.get("clean")):
+        offensive = frozenset(instance_of("offensive", saved.get("offensive", ""), str).split())
+        lexicon = amend(lexicon, Amendments(clean=True, offensive=offensive))
+    points = {int(length): value for length, value in saved["points"].items()}
+    options: dict[str, Any] = saved | {"points": points, "lexicon": lexicon}
+    if "exclude_file" in options:
+        raise InputError("saved rules cannot name a file")
+    return Rules(**_without(options, "offensive", *_SPELLING_KEYS))
+
+
+def _saved_list(saved: dict[str, Any]) -> Lexicon:
+    words, folded = saved["lexicon"], boolean("fold_accents", saved.get("fold_accents"))
     if isinstance(words, dict):
         # A one-letter word scores nowhere, but keeps its letter in the alphabet.
         checked = Lexicon([*words["words"].split(), *words["alphabet"]])
-        lexicon = of_spelled_words(
-            {word: checked.score(word) for word in checked}, str(words["name"])
-        )
-    elif words in NAMES:
-        lexicon = Lexicon.load(words)
-    else:
+        scores = {word: checked.score(word) for word in checked}
+        spelling = spelling_of(saved.get("spell"), folded=folded)
+        return of_spelled_words(scores, str(words["name"]), spelling)
+    if words not in NAMES:
         raise InputError(f"{words!r} is not a bundled word list")
-    points = {int(length): value for length, value in saved["points"].items()}
-    options: dict[str, Any] = saved | {"points": points, "lexicon": lexicon}
-    return Rules(**options)
+    return Lexicon.load(words, fold_accents=folded)
 
 
 def same_rules(header: dict[str, Any], rules: Rules) -> bool:
     """Whether a file's games are played by these rules, whatever its word list was called."""
+    ignored = _SPELLING_KEYS if header["version"] == 1 else ()  # which did not store them
 
-    def unnamed(saved: dict[str, Any]) -> dict[str, Any]:
+    def essentials(saved: dict[str, Any]) -> dict[str, Any]:
         words = saved["lexicon"]
-        return saved | {"lexicon": words | {"name": ""} if isinstance(words, dict) else words}
+        unnamed = _without(words, "name") if isinstance(words, dict) else words
+        return _without(saved, *ignored) | {"lexicon": unnamed}
 
-    return unnamed(header["rules"]) == unnamed(rules_to_json(rules))
+    return essentials(header["rules"]) == essentials(rules_to_json(rules))
+
+
+def _without(values: dict[str, Any], *keys: str) -> dict[str, Any]:
+    return {key: value for key, value in values.items() if key not in keys}

@@ -10,11 +10,17 @@ ENGLISH = "abcdefghijklmnopqrstuvwxyz"
 _STROKED = str.maketrans("øłđħ", "oldh")
 
 
-def fold_accents(text: str) -> str:
+def fold_accents(text: str, *, spare: str = "") -> str:
     """Take the accents off lower-case text. Russian й is a letter of its own, and stays."""
-    parts = unicodedata.normalize("NFD", text).replace("и\u0306", "й")
-    accents = dict.fromkeys(range(0x300, 0x370))
-    return unicodedata.normalize("NFC", parts.translate(accents).translate(_STROKED))
+    if text.isascii():
+        return text
+    bare = {ord(letter): _bare(letter) for letter in set(text).difference(spare, "й")}
+    return unicodedata.normalize("NFC", text.translate(bare))
+
+
+def _bare(letter: str) -> str:
+    parts = unicodedata.normalize("NFD", letter)
+    return re.sub("[\u0300-\u036f]", "", parts).translate(_STROKED)
 
 
 def alphabet_of(words: Iterable[str]) -> str:

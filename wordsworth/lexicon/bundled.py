@@ -18,6 +18,11 @@ def _read(name: str) -> bytes:
     return (folder / name).read_bytes()
 
 
+def words_in(file: str) -> list[str]:
+    """The words of a file that has one a line, below a line of credit."""
+    return _read(file).decode().partition("\n")[2].split()
+
+
 def _scowl(length: int, highest_level: int) -> dict[str, int]:
     text, heading = _read("scowl.txt"), b"# length %d level " % length
     scores: dict[str, int] = {}
@@ -35,8 +40,7 @@ def words_of_length(name: str, length: int) -> dict[str, int]:
     """Some of a bundled list's words, with their scores."""
     if length == 5 and name in ("standard", "knuth"):
         rated = _scowl(5, HIGHEST_LEVEL["large"])
-        words = _read("knuth-words.txt").decode().partition("\n")[2].split()
-        return {word: rated.get(word, UNRATED_SCORE) for word in words}
+        return {word: rated.get(word, UNRATED_SCORE) for word in words_in("knuth-words.txt")}
     extra = {"zzz": UNRATED_SCORE} if (name, length) == ("standard", 3) else {}
     return extra | _scowl(length, HIGHEST_LEVEL[name])
 

@@ -1,207 +1,187 @@
-"""Recognising the form of a word file, and cutting it into entries."""
+"""Recognising the form of a word file, by the rules in docs/word-lists.md, and cutting it up."""
 
-import json
 import re
-from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Sequence
 from itertools import islice
 
 from wordsworth.errors import InputError
-from wordsworth.lexicon.files import MAX_ENTRIES, check_entry_count
-from wordsworth.lexicon.tables import WORD_HEADINGS, Table, find_table, split_row
+from wordsworth.lexicon import records, tables
+from wordsworth.lexicon.entries import TITLES, Doubt, Entries
+from wordsworth.lexicon.files import MAX_ENTRIES
+from wordsworth.lexicon.hunspell import is_hunspell
+from wordsworth.lexicon.tables import NUMBER_HEADINGS, WORD_HEADINGS, sample_of, split_row
 
-_COMMENTS = ("#", "//", "%", ";", "--")
-_SAMPLE_LINES = 600
-_JSON_START = re.compile(r'\s*(\[\s*["\[{\]]|\{\s*["}])')
-_WRAPPING = re.compile(r"^ *(```|//|#).*", re.MULTILINE)  # comments, and a Markdown fence
-_SEPARATORS = re.compile(r"[\s,;|]+")
+_COMMENTS = ("#", "//", "%", ";", "--", "```")
+_BLANK = "\t,; "
 _TOKEN = re.compile(r"[^\s,;|]+")
-_HEADWORD_END = re.compile(r"\s*[\t,;|:=(\[]|\s+[-–—]\s")
-_OTHER_HEADINGS = re.compile("defin|meaning|descr|gloss|clue|note|transl|part of|^pos$|^type$")
+_HEADWORD_END = re.compile(r"[\t,;|:=(\[]|\s[-–—]\s")
+_OTHER_HEADINGS = "|".join(
+    ["defin|meaning|descr|gloss|clue|note|transl|part of|^pos$|^type$", *NUMBER_HEADINGS.values()]
+)
 
 
-@dataclass
-class Entries:
-    """A file's would-be words, as written."""
-
-    form: str
-    texts: list[str]
-    scores: list[int] | None = None
-    headings: list[str] = field(default_factory=list)  # titles and headers that were left out
-
-
-def cut_entries(text: str, name: str, form: str | None) -> Entries:
-    if form == "json" or (form is None and _JSON_START.match(_WRAPPING.sub("", text[:9999]))):
-        return _json(_WRAPPING.sub("", text), name)
-    lines, title = _content_lines(text)
-    entries = _cut_lines(lines, name, form) if lines else Entries("plain", [])
-    entries.headings[:0] = title
-    check_entry_count(len(entries.texts), name)
+def cut_entries(
+    text: str, name: str, form: str | None, read_hunspell: Callable[[list[str]], Entries]
+) -> Entries:
+    if form == "json" or (form in (None, "scored", "counts") and records.is_json(text)):
+        return records.read_json(text, name, form)
+    lines = text.strip("\n").split("\n")
+    title = _title(lines)
+    lines = _content(lines[len(title) :])
+    if lines and re.fullmatch("sep=.", lines[0], re.IGNORECASE):  # a spreadsheet's note
+        title.append(lines.pop(0))
+    if not lines:
+        entries = Entries("plain", [])
+    elif form == "hunspell" or (form is None and is_hunspell(sample_of(lines), name)):
+        entries = read_hunspell(lines)
+    else:
+        entries = _cut_lines(lines, name, form)
+    entries.leave_out(TITLES, _content(title))
     return entries
 
 
-def _content_lines(text: str) -> tuple[list[str], list[str]]:
-    """The lines that are not blank or comments; and apart, a title set off by a blank line."""
-    lines = [line.strip(" \u00a0") for line in text.strip("\n").split("\n")]
-    blank = [i for i, line in enumerate(lines[:40]) if not line.strip("\t,; ")]
-    title = []
-    if blank and 0 < blank[0] <= 3 and blank[-1] - blank[0] < 3:
-        above, below = lines[: blank[0]], lines[blank[-1] + 1 : blank[-1] + 20]
-        shouting_below = above[0].istitle() and "".join(below).isupper()
-        if shouting_below or (below and _style(above[0]) not in map(_style, below[1:] or below)):
-            title, lines = above, lines[blank[0] :]
-    content = [line for line in lines if line.strip() and not line.startswith(_COMMENTS)]
-    if content and content[0].lower().startswith("sep=") and len(content[0]) == 5:
-        title.append(content.pop(0))  # a spreadsheet's note of its delimiter
-    return content, [line for line in title if not line.startswith(_COMMENTS)]
+def _content(lines: list[str]) -> list[str]:
+    """The lines that are neither blank nor comments. A bare word is the usual and quick case."""
+    stripped = [line.strip(" \u00a0") for line in lines]
+    return [
+        line
+        for line in stripped
+        if line.isalpha() or (line.strip(_BLANK) and not line.startswith(_COMMENTS))
+    ]
 
 
-def _style(line: str) -> tuple[bool, ...]:
-    """Enough about a line to tell a title from the entries below it."""
-    first = _SEPARATORS.split(line, maxsplit=1)[0]
-    spaced = " " in _HEADWORD_END.split(line, maxsplit=1)[0]
-    return spaced, spaced and first.isupper(), spaced and first.islower()
+def _title(lines: list[str]) -> list[str]:
+    """Up to three lines above a blank one, if they are written unlike the lines below."""
+    end = next((at for at, line in enumerate(lines[:4]) if not line.strip(_BLANK)), 0)
+    below = _content(lines[end : end + 20])
+    if not end or not below:
+        return []
+    above_capitals = lines[0].istitle() and "".join(below).isupper()
+    unlike = _phrasing(lines[0]) not in map(_phrasing, below[1:] or below)
+    return lines[:end] if above_capitals or (unlike and _phrasing(lines[0])) else []
+
+
+def _phrasing(line: str) -> str:
+    """How a line's opening phrase starts; nothing if it opens with a single word."""
+    first, _, rest = _headword(line).partition(" ")
+    if not rest:
+        return ""
+    return "upper" if first.isupper() else "lower" if first.islower() else "mixed"
+
+
+def _headword(line: str) -> str:
+    return _HEADWORD_END.split(line.strip(), maxsplit=1)[0].strip()
+
+
+def _most(lines: Sequence[str], test: Callable[[str], object]) -> bool:
+    return 2 * sum(1 for line in lines if test(line)) > len(lines)
 
 
 def _cut_lines(lines: list[str], name: str, form: str | None) -> Entries:
-    step = max(1, len(lines) // _SAMPLE_LINES)
-    sample = [line[:1000] for line in lines[:20] + lines[20::step]]
-    if form in (None, "hunspell") and (form or _is_hunspell(lines[0], sample, name)):
-        return _hunspell(lines)
+    sample = [line[:1000] for line in sample_of(lines)]
     if form in (None, "scored", "counts"):
-        meaning = {None: None, "scored": "score", "counts": "count"}[form]
-        table = find_table([line[:1000] for line in lines[:2000]], sample, meaning)
-        if table:
-            return _table(table, lines)
+        if _most(sample, records.is_keyed):
+            return records.read_keyed_lines(lines, form)
+        if not "".join(sample).isalpha() and (delimiter := tables.find_delimiter(sample)):
+            return tables.read_table(lines, delimiter, form)
         if form:
             raise InputError(f"{name} has no column of numbers, which `form={form!r}` needs")
-    form = form or _form_without_numbers(sample, name)
-    if form == "several":
-        tokens = (found[0] for line in lines for found in _TOKEN.finditer(line))
-        return Entries(form, list(islice(tokens, MAX_ENTRIES + 1)))
+    if form is None:
+        return _cut_unnamed_form(lines, sample, name)
     if form == "definitions":
         return _definitions(lines, sample)
-    return Entries(
-        "plain", [line.partition(" #")[0].strip(" \t,;").partition("\t")[0] for line in lines]
-    )
+    return _several(lines) if form == "several" else _plain(lines)
 
 
-def _json(text: str, name: str) -> Entries:
-    check_entry_count(text.count(",") // 4, name)  # before parsing, which would swell it
-    try:
-        document = json.loads(text)
-    except (ValueError, RecursionError) as error:
-        raise InputError(f"{name} starts as JSON but is not valid: {error}") from None
-    if isinstance(document, dict):
-        lists = [value for value in document.values() if isinstance(value, list)]
-        numbers = [value for value in document.values() if type(value) in (int, float)]
-        if len(lists) == 1:
-            document = lists[0]
-        elif len(numbers) == len(document):
-            counts = Table(":", 0, 1, "count", ".", 0)
-            return Entries(
-                "json", [" ".join(key.split()) for key in document], counts.scores(numbers)
-            )
-    if not isinstance(document, list | dict):
-        raise InputError(f"{name} is JSON but not an array of words")
-    check_entry_count(len(document), name)
-    return Entries("json", [" ".join(_json_word(item).split()) for item in document])
-
-
-def _json_word(item: object) -> str:
-    if isinstance(item, dict):
-        item = next((value for key, value in item.items() if key.lower() in WORD_HEADINGS), item)
-    elif isinstance(item, list) and item:
-        item = item[0]
-    return item if isinstance(item, str) else f"({json.dumps(item)})"
-
-
-def _is_hunspell(first_line: str, sample: Sequence[str], name: str) -> bool:
-    flagged = sum(bool(re.match(r"[^\s/]+/\S", line)) for line in sample)
-    if first_line.strip().isdecimal():
-        return flagged > 0 or name.endswith(".dic")
-    return flagged > len(sample) / 3
-
-
-def _hunspell(lines: list[str]) -> Entries:
-    counted = int(lines[0].strip().isdecimal())
-    stems = [line for line in lines[counted:] if not line.startswith("\t")]  # a tab: a comment
-    texts = [re.split(r"[/\t]| \w\w:", line, maxsplit=1)[0] for line in stems]
-    return Entries("hunspell", texts, headings=lines[:counted])
-
-
-def _table(table: Table, lines: list[str]) -> Entries:
-    rows, headings = list(table.rows(lines)), lines[: table.first_row]
-    last, its_number = rows[-1]
-    if last.lower() == "total" and its_number == sum(number or 0 for _, number in rows[:-1]):
-        headings.append(rows.pop()[0])
-    texts = [text for text, _ in rows]
-    if table.meaning == "nothing":
-        return Entries("plain", texts, headings=headings)
-    form = "scored" if table.meaning == "score" else "counts"
-    return Entries(form, texts, table.scores([number for _, number in rows]), headings)
-
-
-def _form_without_numbers(sample: Sequence[str], name: str) -> str:
+def _cut_unnamed_form(lines: list[str], sample: list[str], name: str) -> Entries:
     """Tell a word a line from a word and its definition, and from several words a line."""
-    rows = [
-        [token.strip("\"'") for token in _SEPARATORS.split(line.partition(" #")[0]) if token]
-        for line in sample
-    ]
-    long_rows = [row for row in rows if len(row) > 1]
-    if len(long_rows) - (len(rows) > 1 and len(rows[0]) > 1) < 0.5 * len(rows):
-        return "plain"
-    tokens = [token for row in long_rows for token in row]
-    one_case = sum(map(str.islower, tokens)) in (0, len(tokens))
-    bare = one_case and all(map(str.isalpha, tokens))
-    unique = len(set(tokens)) > 0.98 * len(tokens)
-    if len(rows) == 1 and (bare or len(tokens) > 20):
-        return "several"
-    if not (bare and unique) or _is_header(sample[0]):
-        return "definitions"
-    if len(set(map(len, tokens))) == 1 or (len(tokens) > 5 and tokens == sorted(tokens)):
-        return "several"
-    if all(re.match(r"\w+[\t,;|][^\t,;|]* ", line) for line in sample):
-        return "definitions"
-    if any(len(token) == 1 for token in tokens):  # prose says "a"
-        return "definitions"
-    raise InputError(
-        f"{name} has lines such as {' '.join(long_rows[-1])[:40]!r}, which may be read three ways:"
-        " set `form` to several (words), definitions (the first word) or plain (skip phrases)"
-    )
+    if any(map(_is_header, sample[:4])):
+        return _definitions(lines, sample)
+    if not _most(sample[1:] or sample, lambda line: len(_tokens(line)) > 1):
+        return _one_column(lines) if name.lower().endswith((".csv", ".tsv")) else _plain(lines)
+    if _most(sample, _is_capitals_then_text):
+        return _definitions(lines, sample)
+    words = [token for line in sample for token in _tokens(line)]
+    in_one_case = sum(map(str.islower, words)) in (0, len(words))
+    bare = in_one_case and all(map(str.isalpha, words))
+    orderly = len(set(map(len, words))) == 1 or (len(words) > 5 and words == sorted(words))
+    if len(lines) == 1 or (bare and orderly):
+        return _several(lines)
+    if _most(sample, _is_word_then_phrase):
+        return _definitions(lines, sample)
+    example = f"lines such as {sample[-1][:40]!r}"
+    choices = "set `form` to several (words), definitions (the first word) or plain (skip phrases)"
+    is_prose = not bare or "a" in words or len(set(words)) < len(words)
+    if not is_prose:
+        raise InputError(f"{name} has {example}, which may be read three ways: {choices}")
+    entries = _definitions(lines, sample)
+    entries.doubts.append(Doubt(f"took {example} for a word and its definition", choices))
+    return entries
+
+
+def _tokens(line: str) -> list[str]:
+    return [token.strip("\"'") for token in _TOKEN.findall(line.partition(" #")[0])]
+
+
+def _is_capitals_then_text(line: str) -> bool:
+    first, *rest = _tokens(line) or [""]
+    return len(first) > 1 and first.isupper() and any(map(str.islower, rest))
+
+
+def _is_word_then_phrase(line: str) -> bool:
+    word, definition, *_ = *_HEADWORD_END.split(line, maxsplit=2), ""
+    return " " not in word.strip() and " " in definition.strip()
 
 
 def _is_header(line: str) -> bool:
-    fields = [text.strip('" ').lower() for text in re.split(r"[\t,;|]", line)]
-    return bool(WORD_HEADINGS.intersection(fields)) and any(
-        len(text) < 20 and _OTHER_HEADINGS.search(text) for text in fields
+    cells = [text.strip('" ').lower() for text in re.split(r"[\t,;|]", line)]
+    return bool(WORD_HEADINGS.intersection(cells)) and any(
+        len(text) < 20 and re.search(_OTHER_HEADINGS, text) for text in cells
     )
 
 
+def _plain(lines: list[str]) -> Entries:
+    def word_of(line: str) -> str:
+        return line.partition(" #")[0].strip(" \t,;").partition("\t")[0]
+
+    return Entries("plain", [line if line.isalpha() else word_of(line) for line in lines])
+
+
+def _one_column(lines: list[str]) -> Entries:
+    entries = _plain(lines)
+    if entries.texts[0].strip('"').lower() in WORD_HEADINGS:
+        header = entries.texts.pop(0)
+        entries.leave_out(TITLES, [header])
+        entries.doubts.append(Doubt(f"took {header!r} for a header", "`form='plain'` keeps it"))
+    return entries
+
+
+def _several(lines: list[str]) -> Entries:
+    tokens = (found[0] for line in lines for found in _TOKEN.finditer(line))
+    return Entries("several", list(islice(tokens, MAX_ENTRIES + 1)))
+
+
 def _definitions(lines: list[str], sample: Sequence[str]) -> Entries:
-    for index, line in enumerate(lines[:4]):
-        if _is_header(line):
-            delimiter = max("\t,;|", key=line.count)
-            fields = [text.lower() for text in split_row(line, delimiter)]
-            column = next((i for i, text in enumerate(fields) if text in WORD_HEADINGS), 0)
-            rows = (split_row(row, delimiter) for row in lines[index + 1 :])
-            texts = [row[min(column, len(row) - 1)] for row in rows]
-            return Entries("definitions", texts, headings=lines[: index + 1])
+    """The column that a header names or that holds single words, or else each line's first."""
+    start = next((at + 1 for at, line in enumerate(sample[:4]) if _is_header(line)), 0)
+    if start:
+        delimiter = max("\t,;|", key=lines[start - 1].count)
+        header = split_row(lines[start - 1].lower(), delimiter)
+        column = next((at for at, text in enumerate(header) if text in WORD_HEADINGS), 0)
+    else:
+        delimiter = "\t"
+        columns = zip(*(split_row(line, delimiter) for line in sample), strict=False)
+        column = next((at for at, cells in enumerate(columns) if _most(cells, str.isalpha)), 0)
 
-    columns = list(zip(*(split_row(line, "\t") for line in sample), strict=False))
-    single_words = [sum(map(str.isalpha, column)) for column in columns]
-    if len(columns) > 1 and single_words[0] < len(sample) / 2 < max(single_words):
-        at = single_words.index(max(single_words))
-        return Entries("definitions", [split_row(line + "\t" * at, "\t")[at] for line in lines])
-
-    # Where a mark ends the headword, a phrase before it stays whole, to be skipped later.
-    heads = [_HEADWORD_END.split(line.strip(), maxsplit=1)[0] for line in sample]
-    if sum(" " not in head for head in heads) > len(heads) / 2:
-        texts = [_HEADWORD_END.split(line.strip(), maxsplit=1)[0] for line in lines]
-        return Entries("definitions", texts)
-
-    texts = [_SEPARATORS.split(line.strip(), maxsplit=1)[0].rstrip(":") for line in lines]
-    usual_case = Counter(map(str.istitle, texts[:50])).most_common(1)[0][0]
-    titled = int(texts[0].istitle() and not usual_case)
-    return Entries("definitions", texts[titled:], headings=lines[:titled])
+    if start or column:
+        rows = (split_row(line, delimiter) for line in lines[start:])
+        texts = [row[min(column, len(row) - 1)] for row in rows]
+    elif _most(sample, lambda line: not _phrasing(line)):
+        texts = [_headword(line) for line in lines]  # a phrase stays whole, to be skipped
+    else:
+        texts = [_headword(line).partition(" ")[0] for line in lines]
+        if texts[0].istitle() and not _most(texts[:50], str.istitle):
+            start, texts = 1, texts[1:]
+    entries = Entries("definitions", texts)
+    entries.leave_out(TITLES, lines[:start])
+    return entries

@@ -3,19 +3,19 @@
 from __future__ import annotations
 
 import os
-import warnings
 from collections.abc import Iterable, Iterator, Mapping
-from functools import cache, cached_property, partial
-from typing import Any
+from functools import cache, cached_property
+from typing import Any, NamedTuple
 
 from wordsworth._core import MAX_LETTERS
 from wordsworth.errors import InputError
-from wordsworth.lexicon import alphabet, bundled
+from wordsworth.lexicon import alphabet, bundled, offensive
 from wordsworth.lexicon.options import Capitals, ReadOptions, WordFileForm
 from wordsworth.lexicon.scores import MAX_SCORE, UNSCORED
+from wordsworth.lexicon.spelling import AS_WRITTEN, Respellings, Spelling
 from wordsworth.storage import StrPath
 from wordsworth.text import lower
-from wordsworth.validation import file_path, instance_of, items_of, whole_number
+from wordsworth.validation import boolean, file_path, instance_of, items_of, whole_number
 
 
 class Lexicon:
@@ -31,6 +31,8 @@ class Lexicon:
         >>> list(lexicon), "CAT" in lexicon
         (['act', 'cat'], True)
     """
+
+    _difference: frozenset[str] = frozenset()  # the words that amendments add or remove
 
     def __init__(self, words: Iterable[str] | Mapping[str, int]) -> None:
         if isinstance(words, str):
@@ -49,16 +51,20 @@ class Lexicon:
                 raise InputError(f"{entry!r} is not a word: it must be letters only")
             score = whole_number(f"the score of {word}", score, -MAX_SCORE, MAX_SCORE)
             scores[word] = max(score, scores.get(word, score))
-        self._adopt(scores, "the word list")
+        self._adopt(scores, "the word list", AS_WRITTEN)
 
-    def _adopt(self, scores: dict[str, int], name: str, *, folded: bool = False) -> Lexicon:
-        self._scores, self._name, self._folded = scores, name, folded
+    def _adopt(self, scores: dict[str, int], name: str, spelling: Spelling) -> Lexicon:
+        self._scores, self._name, self._spelling = scores, name, spelling
         self._groups: dict[int, dict[str, int]] = {}
         self._alphabet = alphabet.alphabet_of(scores)
         if len(self._alphabet) > MAX_LETTERS:
+            folded = set(alphabet.fold_accents(self._alphabet, spare=spelling.chosen_letters))
+            advice = "`spell` can merge letters, each written as FROM=TO"
+            if len(folded) <= MAX_LETTERS:
+                advice = "`fold_accents` or `spell` can merge letters"
             raise InputError(
                 f"{name} uses {len(self._alphabet)} different letters, and the most is"
-                f" {MAX_LETTERS}: `fold_accents` may help"
+                f" {MAX_LETTERS}: {advice}"
             )
         return self
 
@@ -71,6 +77,9 @@ class Lexicon:
         encoding: str | None = None,
         capitals: Capitals | None = None,
         fold_accents: bool = False,
+        spell: Respellings | None = None,
+        affixes: bool = False,
+        clean: bool = False,
     ) -> Lexicon:
         """Read a word list, or merge several.
 
@@ -82,24 +91,27 @@ class Lexicon:
             encoding: The files' text encoding, where that is ambiguous.
             capitals: "names" skips capitalised entries, and "words" keeps them.
             fold_accents: Read é as e, in the files and in all that is looked up later.
+            spell: Respell them too, as in {"ij": "ĳ"} or "ö=oe". This comes before
+                `fold_accents`, which spares the letters that it writes.
+            affixes: Read a hunspell dictionary with the forms that its .aff file makes.
+            clean: Leave out English slurs, obscenities and sexual terms.
 
         Example:
             >>> len(Lexicon.load("knuth"))
             5757
+            >>> "damn" in Lexicon.load("common", clean=True)
+            False
         """
         options = ReadOptions(
-            form=form, encoding=encoding, capitals=capitals, fold_accents=fold_accents
+            form=form,
+            encoding=encoding,
+            capitals=capitals,
+            fold_accents=fold_accents,
+            spell=spell,
+            affixes=affixes,
         )
         parts = [_load_one(each, options) for each in (source, *more_sources)]
-        if len(parts) == 1:
-            return parts[0]
-        scores: dict[str, int] = {}
-        for part in parts:
-            for word, score in part._scores.items():
-                scores[word] = max(score, scores.get(word, score))
-        return of_spelled_words(
-            scores, " + ".join(part.name for part in parts), folded=fold_accents
-        )
+        return as_lexicon(_merged(parts, options.spelling), clean=clean)
 
     @property
     def name(self) -> str:
@@ -141,13 +153,18 @@ class Lexicon:
         return {word: score for word, score in self._scores.items() if len(word) == length}
 
     def spell(self, text: str) -> str:
-        """Spell text as this list spells its words: in lower case, and folded if they are.
+        """Spell text as this list spells its words: in lower case, respelled and folded.
 
         Args:
             text: Anything that a person typed.
         """
         text = lower(instance_of("text", text, str), turkish="ı" in self._alphabet)
-        return alphabet.fold_accents(text) if self._folded else text
+        return self._spelling.apply(text)
+
+    @cached_property
+    def _offensive(self) -> frozenset[str]:
+        respelled = self._spelling.apply(" ".join(offensive.listed())).split()
+        return offensive.by_root(self._scores).union(respelled)
 
     @cached_property
     def _digest(self) -> str:
@@ -166,9 +183,12 @@ class Lexicon:
         return isinstance(word, str) and (word := self.spell(word)) in self._group(len(word))
 
     def __eq__(self, other: object) -> bool:
-        if isinstance(self, BundledLexicon) and isinstance(other, BundledLexicon):
-            return self._name == other._name  # without reading either
-        return self is other or (isinstance(other, Lexicon) and self._scores == other._scores)
+        if self is other or not isinstance(other, Lexicon):
+            return self is other
+        bases = unamended(self), unamended(other)
+        if all(isinstance(base, BundledLexicon) for base in bases):  # without reading it all
+            return bases[0].name == bases[1].name and self._difference == other._difference
+        return self._alphabet == other._alphabet and self._scores == other._scores
 
     def __hash__(self) -> int:
         return hash(self._alphabet)
@@ -177,14 +197,19 @@ class Lexicon:
         return f"<Lexicon of {len(self):,} words from {self._name!r}>"
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return partial(of_spelled_words, folded=self._folded), (self._scores, self._name)
+        return of_spelled_words, (self._scores, self._name, self._spelling)
 
 
 class BundledLexicon(Lexicon):
     """Reads its words a length at a time, since most uses need only a few lengths."""
 
-    def __init__(self, name: str) -> None:
-        self._name, self._folded, self._alphabet, self._groups = name, False, alphabet.ENGLISH, {}
+    def __init__(self, name: str, spelling: Spelling) -> None:
+        self._name, self._spelling = name, spelling
+        self._alphabet, self._groups = alphabet.ENGLISH, {}
+
+    @cached_property
+    def _offensive(self) -> frozenset[str]:
+        return offensive.listed()
 
     @cached_property
     def _scores(self) -> dict[str, int]:  # type: ignore[override]
@@ -194,25 +219,118 @@ class BundledLexicon(Lexicon):
         return bundled.words_of_length(self._name, length)
 
     def __repr__(self) -> str:
-        return f"Lexicon.load({self._name!r})"
+        folded = ", fold_accents=True" if self._spelling.folded else ""
+        return f"Lexicon.load({self._name!r}{folded})"
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _bundled, (self._name,)
+        return _bundled, (self._name, self._spelling)
 
 
-def of_spelled_words(scores: dict[str, int], name: str, *, folded: bool = False) -> Lexicon:
+class Amendments(NamedTuple):
+    """Changes to a list. An allowed word is in it, whatever the others say."""
+
+    clean: bool = False
+    allow: frozenset[str] = frozenset()
+    exclude: frozenset[str] = frozenset()
+    always_clean: bool = False  # the list was loaded so, which a game's rules cannot undo
+    offensive: frozenset[str] | None = None  # what `clean` meant when a game was saved
+
+
+class AmendedLexicon(Lexicon):
+    """Another list with some changes, made a length at a time. It keeps that list's alphabet."""
+
+    def __init__(self, base: Lexicon, amendments: Amendments) -> None:
+        self.base, self.amendments = base, amendments
+        self._name, self._spelling = base._name, base._spelling
+        self._alphabet, self._groups = base._alphabet, {}
+
+    @cached_property
+    def _offensive(self) -> frozenset[str]:
+        return self.base._offensive - self.amendments.allow
+
+    @property
+    def _unclean(self) -> frozenset[str]:
+        if not self.amendments.clean:
+            return frozenset()
+        saved = self.amendments.offensive
+        return self.base._offensive if saved is None else saved
+
+    @cached_property
+    def _removed(self) -> frozenset[str]:
+        return (self._unclean | self.amendments.exclude) - self.amendments.allow
+
+    @cached_property
+    def _difference(self) -> frozenset[str]:  # type: ignore[override]
+        listed = self.base._scores.keys()
+        return frozenset((listed & self._removed) | self.amendments.allow.difference(listed))
+
+    @cached_property
+    def _scores(self) -> dict[str, int]:  # type: ignore[override]
+        return self._amended(self.base._scores, self.amendments.allow)
+
+    def _select(self, length: int) -> dict[str, int]:
+        allowed = [word for word in self.amendments.allow if len(word) == length]
+        return self._amended(self.base._select(length), allowed)
+
+    def _amended(self, scores: dict[str, int], allowed: Iterable[str]) -> dict[str, int]:
+        amended = dict.fromkeys(sorted(allowed), UNSCORED) | scores
+        for word in self._removed:
+            amended.pop(word, None)
+        return amended
+
+    def __repr__(self) -> str:
+        only_clean = not (self.amendments.allow or self.amendments.exclude)
+        if only_clean and isinstance(self.base, BundledLexicon):
+            return f"{repr(self.base).removesuffix(')')}, clean=True)"
+        return super().__repr__()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return amend, (self.base, self.amendments)
+
+
+def of_spelled_words(scores: dict[str, int], name: str, spelling: Spelling) -> Lexicon:
     """Wrap words that are already spelled as a Lexicon keeps them, without checking each."""
-    return Lexicon.__new__(Lexicon)._adopt(scores, name, folded=folded)
+    return Lexicon.__new__(Lexicon)._adopt(scores, name, spelling)
 
 
-def as_lexicon(source: Lexicon | StrPath) -> Lexicon:
-    if isinstance(source, Lexicon):
-        return source
-    if not isinstance(source, str | os.PathLike):
+def as_lexicon(source: Lexicon | StrPath, *, clean: bool = False) -> Lexicon:
+    if not isinstance(source, Lexicon | str | os.PathLike):
         raise InputError(
             "`lexicon` must be a Lexicon, a list's name or a path; wrap words in Lexicon()"
         )
-    return Lexicon.load(source)
+    lexicon = source if isinstance(source, Lexicon) else Lexicon.load(source)
+    if not boolean("clean", clean):
+        return lexicon
+    return amend(unamended(lexicon), amendments_of(lexicon)._replace(clean=True, always_clean=True))
+
+
+def amend(base: Lexicon, amendments: Amendments) -> Lexicon:
+    changes_anything = amendments.clean or amendments.allow or amendments.exclude
+    return AmendedLexicon(base, amendments) if changes_anything else base
+
+
+def unamended(lexicon: Lexicon) -> Lexicon:
+    return lexicon.base if isinstance(lexicon, AmendedLexicon) else lexicon
+
+
+def amendments_of(lexicon: Lexicon) -> Amendments:
+    return lexicon.amendments if isinstance(lexicon, AmendedLexicon) else Amendments()
+
+
+def offensive_words(lexicon: Lexicon) -> frozenset[str]:
+    """Words not to volunteer, whether the list has them or not. An allowed word is not one."""
+    return lexicon._offensive
+
+
+def cleaned_out(lexicon: Lexicon) -> set[str]:
+    """The words of the unamended list that `clean` objects to."""
+    if not isinstance(lexicon, AmendedLexicon):
+        return set()
+    return lexicon.base._scores.keys() & lexicon._unclean
+
+
+def spelling_in(lexicon: Lexicon) -> Spelling:
+    return lexicon._spelling
 
 
 def scores_of(lexicon: Lexicon, length: int) -> Mapping[str, int]:
@@ -226,18 +344,29 @@ def digest(lexicon: Lexicon) -> str:
 
 
 @cache
-def _bundled(name: str) -> Lexicon:
-    return BundledLexicon(name)
+def _bundled(name: str, spelling: Spelling) -> Lexicon:
+    return BundledLexicon(name, spelling)
 
 
 def _load_one(source: StrPath, options: ReadOptions) -> Lexicon:
-    if isinstance(source, str) and source in bundled.NAMES:
-        return _bundled(source)
+    spelling = options.spelling
+    if isinstance(source, str) and source in bundled.NAMES and not spelling.pairs:
+        return _bundled(source, spelling)
     file_path("source", source)
     from wordsworth.lexicon.reading import read_words  # the bundled lists start faster without
 
     reading = read_words(source, options)
     reading.require_words()
-    for warning in reading.warnings:
-        warnings.warn(warning, stacklevel=4)
-    return of_spelled_words(reading.scores, reading.name, folded=options.fold_accents)
+    lexicon = of_spelled_words(reading.scores, reading.name, spelling)
+    reading.warn()
+    return lexicon
+
+
+def _merged(parts: list[Lexicon], spelling: Spelling) -> Lexicon:
+    if len(parts) == 1:
+        return parts[0]
+    scores: dict[str, int] = {}
+    for part in parts:
+        for word, score in part._scores.items():
+            scores[word] = max(score, scores.get(word, score))
+    return of_spelled_words(scores, " + ".join(part.name for part in parts), spelling)

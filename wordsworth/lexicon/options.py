@@ -1,9 +1,11 @@
 """The choices that settle how an ambiguous word file is read."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal, get_args
 
 from wordsworth.errors import InputError
+from wordsworth.lexicon.spelling import Respellings, Spelling, spelling_of
 from wordsworth.validation import boolean, one_of
 
 # How a word file is laid out.
@@ -23,12 +25,19 @@ class ReadOptions:
     encoding: str | None = None
     capitals: Capitals | None = None
     fold_accents: bool = False
+    spell: Respellings | None = None
+    affixes: bool = False
 
     def __post_init__(self) -> None:
         one_of("form", self.form, (None, *FORMS))
         one_of("capitals", self.capitals, (None, *CAPITALS))
         boolean("fold_accents", self.fold_accents)
+        boolean("affixes", self.affixes)
         try:
             "a".encode(self.encoding or "utf-8")
         except (LookupError, TypeError, ValueError):
             raise InputError(f"{self.encoding!r} is not a known text encoding") from None
+
+    @cached_property
+    def spelling(self) -> Spelling:
+        return spelling_of(self.spell, folded=bool(self.fold_accents))

@@ -1,193 +1,198 @@
-"""Word files with columns: crossword lists with scores, and frequency lists with counts."""
+"""Word files with columns: which one holds the words, and what their numbers mean."""
 
 import csv
-import math
 import re
-import statistics
-from collections import Counter
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from itertools import chain, zip_longest
+from typing import TypeVar
 
-from wordsworth.lexicon.scores import MAX_SCORE, UNSCORED
+from wordsworth.lexicon.entries import TITLES, Doubt, Entries
+from wordsworth.lexicon.numbers import Meaning, as_scores, is_number, parse_column
 
-DELIMITERS = ("\t", ";", "|", ",", ":", " ")
+T = TypeVar("T")
+Row = Sequence[str]
+
+DELIMITERS = "\t;|,: "
 WORD_HEADINGS = frozenset(
     {"word", "words", "entry", "answer", "term", "token", "lemma", "headword", "wort", "mot"}
     | {"palabra", "palavra", "parola", "woord", "ortho", "слово"}
 )
-_COUNT_HEADING = re.compile("count|freq|occur|total")
-_RANK_HEADINGS = frozenset({"rank", "rang", "position"})
-_SPOILED = re.compile(r"|nan?|n/a|null|none|-?inf(inity)?|[-?]|#.*|\D* \d[\d.,]*", re.IGNORECASE)
-_NUMBER = re.compile(r"[-+]?(\d[\d.,'_ \u00a0\u202f]*|[.,]\d+)([eE][-+]?\d+)?\s?%?")
-_GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}(?:([.,])\d{3})(?:\1\d{3})*")
+# A table's numbers come from the first of these that it has.
+NUMBER_HEADINGS: dict[Meaning, str] = {
+    "score": "^scores?$",
+    "count": "count|freq|occur|total|^f$",
+    "rank": "^(rank|rang|position)$",
+}
+TOP_SCORE = 100  # of a crossword list's usual scale
+_MOST_COLUMNS, _MOST_TITLES = 64, 5
+_is_missing = re.compile(
+    r"|nan?|n/a|null|none|-?inf(inity)?|[-?]|#.*|.*\s\d[\d.,]*", re.I
+).fullmatch
+
+
+def sample_of(items: Sequence[T]) -> list[T]:
+    """The first few, then some hundreds from all over."""
+    return [*items[:20], *items[20 :: len(items) // 600 + 1]]
 
 
 def split_row(line: str, delimiter: str) -> list[str]:
+    """A row is one line, so that a stray quote cannot swallow the words below it."""
     if delimiter == " ":
-        return line.split()
+        cells = line.split()
+        numbers = (at for at, cell in enumerate(cells) if is_number(cell))
+        end = next(numbers, 0) if len(cells) > 2 else 0
+        is_phrase = end > 1 and end == len(cells) - 1
+        return [" ".join(cells[:end]), cells[end]] if is_phrase else cells
     if '"' in line and len(line) < csv.field_size_limit():
-        fields = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
+        cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
     else:
-        fields = line.split(delimiter)
-    return [field.strip() for field in fields]
+        cells = line.split(delimiter, _MOST_COLUMNS)
+    return [cell.strip() for cell in cells]
 
 
-def is_number(field: str) -> bool:
-    return _NUMBER.fullmatch(field) is not None
+def find_delimiter(sample: Sequence[str]) -> str | None:
+    """The one that splits the most lines, and over half, into some text and a number."""
+
+    def rows_under(delimiter: str) -> int:
+        fits = [_is_data(split_row(line, delimiter), delimiter) for line in sample]
+        preamble = fits.index(True) if any(fits) else 0  # titles do not count against a table
+        excused = min(preamble, 3 if sum(fits) > 1 else 1)
+        return sum(fits) if 2 * sum(fits) > len(fits) - excused else 0
+
+    best = max(DELIMITERS, key=rows_under)
+    return best if rows_under(best) else None
 
 
-def parse_number(field: str, decimal_mark: str) -> float | None:
-    if field.isdecimal() and len(field) < 20:
-        return int(field)
-    if not is_number(field):
-        return None
-    digits = re.sub(rf"[^-+eE\d{decimal_mark}]", "", field)
-    try:
-        number = float(digits.replace(",", "."))
-    except ValueError:
-        return None
-    return number if math.isfinite(number) else None
+def _is_data(row: Row, delimiter: str) -> bool:
+    near = row[:3] if delimiter == " " else row  # a number deep in a sentence is no column
+    texts = [cell for cell in near if cell and not is_number(cell)]
+    if not texts or re.search(r"\t|;\s*\d|\d\s*;", texts[0]):  # it holds the true delimiter
+        return False
+    return any(map(is_number, near))
 
 
-def _decimal_mark(fields: Sequence[str]) -> str:
-    """Decide for a whole column, since 1,234 alone could be either."""
-    for field in fields:
-        marks = re.findall("[.,]", field)
-        if marks and not _GROUPED.fullmatch(field):
-            return str(marks[-1])
-    return ""
-
-
-@dataclass(frozen=True)
-class Table:
-    """Where a file keeps its words and their numbers, and what the numbers mean."""
-
-    delimiter: str
-    word_column: int
-    number_column: int
-    meaning: str  # score, count, rank, or nothing but a row's number
-    decimal_mark: str
-    first_row: int  # what is above is a title or a header
-
-    def rows(self, lines: Sequence[str]) -> Iterator[tuple[str, float | None]]:
-        for line in lines[self.first_row :]:
-            fields = split_row(line, self.delimiter)
-            if self.delimiter == " ":
-                fields = self._rejoin(fields)
-            word = fields[self.word_column] if self.word_column < len(fields) else ""
-            number = fields[self.number_column] if self.number_column < len(fields) else ""
-            yield word or line, parse_number(number, self.decimal_mark)
-
-    def _rejoin(self, fields: list[str]) -> list[str]:
-        """Undo the split of a phrase that stands before its number."""
-        if (self.word_column, self.number_column) == (0, 1):
-            end = next((i for i in range(1, len(fields)) if is_number(fields[i])), len(fields))
-            return [" ".join(fields[:end]), *fields[end:]]
-        return fields
-
-    def scores(self, numbers: Sequence[float | None]) -> list[int]:
-        """Scores stay as they are. Counts are spread from 1 to 100 by their logarithms."""
-        if self.meaning == "score":
-            return [
-                UNSCORED if number is None else round(max(-MAX_SCORE, min(number, MAX_SCORE)))
-                for number in numbers
-            ]
-        sign = -1 if self.meaning == "rank" else 1
-        logs = [sign * math.log(number) if number and number > 0 else None for number in numbers]
-        if all(number is None or number <= 0 for number in numbers):
-            logs = list(numbers)  # they are logarithms already
-        known = [log for log in logs if log is not None]
-        least, most = min(known, default=0), max(known, default=0)
-        if self.meaning == "nothing" or least == most:
-            return [UNSCORED] * len(numbers)
-        return [
-            1 if log is None else round(1 + 99 * (log - least) / (most - least)) for log in logs
-        ]
-
-
-def find_table(lines: Sequence[str], sample: Sequence[str], meaning: str | None) -> Table | None:
-    """Recognise a table in which most rows have a word and a number in the same columns."""
-    best, best_share = None, 0.5
-    for delimiter in DELIMITERS:
-        rows = [split_row(line, delimiter) for line in sample if delimiter in line]
-        shapes = Counter(filter(None, (_shape(row, delimiter) for row in rows)))
-        if not shapes:
-            continue
-        shape, matches = shapes.most_common(1)[0]
-        first_row = next(
-            index
-            for index, line in enumerate(lines)
-            if _shape(split_row(line, delimiter), delimiter) == shape
-        )
-        # A title and a header do not count against a short table.
-        share = matches / max(len(sample) - (min(first_row, 3) if matches > 1 else 1), matches)
-        if share > best_share and (matches > 1 or len(sample) <= 2):
-            data = [row for row in rows if _shape(row, delimiter) == shape]
-            first_row = _first_data_row(lines, delimiter, first_row, shape)
-            header = split_row(lines[first_row - 1], delimiter) if first_row else []
-            best = _describe(delimiter, data, header, first_row, meaning)
-            best_share = share
-    return best
-
-
-def _first_data_row(lines: Sequence[str], delimiter: str, row: int, shape: tuple[int, int]) -> int:
-    """Step back over rows that are data although their number is missing or spoiled."""
-    while row:
-        fields = split_row(lines[row - 1], delimiter) + [""] * 8
-        word, number = fields[shape[0]], fields[shape[1]]
-        if not word.isalpha() or word.lower() in WORD_HEADINGS or not _SPOILED.fullmatch(number):
+def read_table(lines: Sequence[str], delimiter: str, form: str | None) -> Entries:
+    """The last line above the data is the header, and any above that are titles."""
+    rows = (split_row(line, delimiter) for line in lines)
+    above: list[Row] = []
+    for row in rows:
+        if _is_data(row, delimiter):
             break
-        row -= 1
-    return row
+        above.append(row)
+    number_at = next((at for at, cell in enumerate(row) if is_number(cell)), 0)
+    data: list[Row] = [row]
+    while above and _lacks_only_its_number(above[-1], number_at):
+        data.append(above.pop())
+    named = [row for row in above if WORD_HEADINGS.intersection(map(str.lower, row))]
+    header = (named or above or [[]])[-1]
+    spread = [split_row(line[:1000], delimiter) for line in sample_of(lines[len(above) :])]
+    sample = [row for row in spread if _is_data(row, delimiter)] or data
+    entries = read_rows(header, chain(reversed(data), rows), sample, form, delimiter)
+    entries.leave_out(TITLES, list(lines[: len(above)]))
+    if len(above) > _MOST_TITLES and form is None:
+        finding = f"took its first {len(above):,} lines for titles, as they hold no number"
+        entries.doubts.append(Doubt(finding, "`form` settles it"))
+    return entries
 
 
-def _shape(row: list[str], delimiter: str) -> tuple[int, int] | None:
-    """The columns of a row's first text and first number."""
-    numeric = [is_number(field) for field in row[:8]]
-    text = next((i for i, field in enumerate(row[:8]) if field and not numeric[i]), None)
-    if text is None or True not in numeric:
-        return None
-    number = numeric.index(True)
-    # Text that holds another delimiter, or a number deep in a sentence, shows a wrong split.
-    if re.search(r"[\t;]\s*\d|\d\s*[\t;]|\t", row[text]) or (delimiter == " " and number > 2):
-        return None
-    return text, number
+def _lacks_only_its_number(row: Row, number_at: int) -> bool:
+    word = next((cell for at, cell in enumerate(row) if at != number_at), "")
+    missing = _is_missing(_cell(row, number_at))
+    return bool(missing) and word.isalpha() and word.lower() not in WORD_HEADINGS
 
 
-def _describe(
-    delimiter: str, data: list[list[str]], header: list[str], first_row: int, meaning: str | None
-) -> Table:
-    width = min(map(len, data))
-    columns = [[row[i] for row in data] for i in range(width)]
-    headings = [heading.lower() for heading in header[:width]] if len(header) >= width else []
-    numeric = [i for i in range(width) if all(map(is_number, columns[i]))]
-    textual = [i for i in range(width) if i not in numeric and any(columns[i])]
-    headings += [""] * (width - len(headings))
-    word_column = next((i for i in textual if headings[i] in WORD_HEADINGS), textual[0])
+def _cell(row: Row, at: int) -> str:
+    return row[at] if at < len(row) else ""
 
-    def meaning_of(i: int) -> str:
-        if headings[i] == "score":
-            return "score"
-        if _COUNT_HEADING.search(headings[i]):
-            return "count"
-        if headings[i] in _RANK_HEADINGS:
-            return "rank"
-        values = [parse_number(field, _decimal_mark(columns[i])) or 0 for field in columns[i]]
-        if i < word_column and values[0] <= 1 and values[:3] == [values[0] + n for n in range(3)]:
-            return "nothing"
-        small_wholes = all(v == int(v) and v <= 255 for v in values)
-        crossword = delimiter == ";" and i > word_column and not headings[i]
-        return (
-            "score" if crossword and small_wholes and statistics.median(values) <= 100 else "count"
+
+def read_rows(
+    header: Row, rows: Iterable[Row], sample: Sequence[Row], form: str | None, delimiter: str = ""
+) -> Entries:
+    """Take the words and their numbers from rows, of which `sample` shows what is where."""
+    columns = list(zip_longest(*(row[:_MOST_COLUMNS] for row in sample), fillvalue=""))
+    headings = [_cell(header, at).lower() for at in range(len(columns))]
+    numeric = [at for at, column in enumerate(columns) if _holds_numbers(column)]
+    textual = [at for at, column in enumerate(columns) if at not in numeric and any(column)]
+    word_at = min(textual, key=lambda at: headings[at] not in WORD_HEADINGS, default=0)
+    headed = [
+        (at, meaning)
+        for meaning, pattern in NUMBER_HEADINGS.items()
+        for at in numeric
+        if re.search(pattern, headings[at])
+    ]
+    others = [(at, None) for at in numeric if at > word_at or not _counts_rows(columns[at])]
+    if not (headed or others or (numeric and form in ("scored", "counts"))):
+        return Entries("plain", [_cell(row, word_at) or " ".join(row) for row in rows])
+    number_at, meaning = [*headed, *others, (numeric[0], None)][0]
+
+    texts, cells = [], []
+    for row in rows:
+        texts.append(_cell(row, word_at) or " ".join(row))
+        cells.append(_cell(row, number_at))
+    numbers, entries = parse_column(cells), Entries("counts", texts)
+    if form in ("scored", "counts"):
+        meaning = "score" if form == "scored" else "count"
+    if form is None:
+        _drop_sum(entries, numbers)
+    if meaning is None and form is None and number_at > word_at:
+        as_crosswords_are = delimiter == ";" and not headings[number_at]
+        meaning = _guess_meaning(entries, numbers, as_crosswords_are=as_crosswords_are)
+    if meaning == "score":
+        entries.form, entries.crossword = "scored", True
+    entries.scores = as_scores(numbers, meaning or "count")
+    _mention_spoiled(entries, cells, numbers)
+    return entries
+
+
+def _holds_numbers(column: Sequence[str]) -> bool:
+    numbers = sum(1 for cell in column if is_number(cell))
+    return numbers > sum(1 for cell in column if not is_number(cell) and not _is_missing(cell))
+
+
+def _counts_rows(column: Sequence[str]) -> bool:
+    first = parse_column(column[:3])
+    return first in ([0, 1, 2][: len(first)], [1, 2, 3][: len(first)])
+
+
+def _drop_sum(entries: Entries, numbers: list[float | None]) -> None:
+    if entries.texts[-1].lower() == "total" and numbers[-1] == sum(filter(None, numbers[:-1])):
+        numbers.pop()
+        entries.leave_out("sums", [entries.texts.pop()])
+        entries.doubts.append(
+            Doubt("took its last row, total, for a sum", "`form='counts'` keeps it as a word")
         )
 
-    preference = ["score", "count", "rank", "nothing"]
-    number_column = min(numeric, key=lambda i: preference.index(meaning_of(i)))
-    return Table(
-        delimiter,
-        word_column,
-        number_column,
-        meaning or meaning_of(number_column),
-        _decimal_mark(columns[number_column]),
-        first_row,
-    )
+
+def _guess_meaning(
+    entries: Entries, numbers: Sequence[float | None], *, as_crosswords_are: bool
+) -> Meaning:
+    """Whole numbers that are mostly small could be scores or counts, and WORD;50 tips it."""
+    known = sorted(number for number in sample_of(numbers) if number is not None)
+    if not known or any(number % 1 for number in known):
+        return "count"
+    middle = (known[len(known) // 2] + known[(len(known) - 1) // 2]) / 2
+    highest = max(filter(None, numbers), default=0)
+    if middle > TOP_SCORE:
+        return "count"
+    if as_crosswords_are:
+        if highest > TOP_SCORE:
+            finding = f"took its numbers for scores, though they reach {highest:g}"
+            entries.doubts.append(Doubt(finding, "`form='scored'` or `form='counts'` settles it"))
+        return "score"
+    # A long list of counts has a tail of ones and twos, far below its top.
+    if known[0] < highest and (highest <= TOP_SCORE or middle >= TOP_SCORE / 10):
+        finding = "took its numbers for counts, though they could be scores"
+        entries.doubts.append(Doubt(finding, "`form='scored'` or `form='counts'` settles it"))
+    return "count"
+
+
+def _mention_spoiled(entries: Entries, cells: list[str], numbers: list[float | None]) -> None:
+    spoiled = [at for at, number in enumerate(numbers) if number is None and cells[at]]
+    if spoiled and entries.scores:
+        word, cell, score = (each[spoiled[0]] for each in (entries.texts, cells, entries.scores))
+        entries.doubts.append(
+            Doubt(
+                f"could not read {len(spoiled):,} of its numbers, such as {cell!r:.40},"
+                f" so {word!r:.40} scores {score}"
+            )
+        )

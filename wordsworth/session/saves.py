@@ -1,5 +1,6 @@
 """Where games are saved, and whether to go on with one or start another."""
 
+import dataclasses
 import os
 import time
 import warnings
@@ -27,6 +28,11 @@ class Choices(NamedTuple):
     seat: int | None
     seed: int | None
     paper: bool | None
+    clean: bool | None = None
+
+    def rules_if(self, *, clean_by_default: bool) -> Rules:
+        clean = clean_by_default if self.clean is None else self.clean
+        return dataclasses.replace(self.rules or Rules(), clean=clean)
 
 
 class _Unasked(Session):
@@ -113,8 +119,9 @@ def _resume(path: Path, choices: Choices, kind: type[Session]) -> Session | None
         record.rules, record.players, record.seed or 0, path, paper=paper, moves=record.moves
     )
     opponents = set(record.players) - {PERSON}
+    asked = choices.rules_if(clean_by_default=record.rules.clean)
     if (
-        (choices.rules and not same_rules(saved.header, choices.rules))
+        (choices.rules and not same_rules(saved.header, asked))
         or (choices.level and opponents - {choices.level})
         or choices.seat not in (None, session.seat)
         or choices.seed not in (None, session.seed)
@@ -128,7 +135,7 @@ def _resume(path: Path, choices: Choices, kind: type[Session]) -> Session | None
 
 
 def _start(choices: Choices, path: Path | None, kind: type[Session]) -> Session:
-    rules, level = choices.rules or Rules(), choices.level or USUAL_LEVEL
+    rules, level = choices.rules_if(clean_by_default=True), choices.level or USUAL_LEVEL
     if level not in LEVELS:
         try:
             prepare_strategies([level], rules)

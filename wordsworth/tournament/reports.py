@@ -5,7 +5,7 @@ import io
 import json
 from typing import Any
 
-from wordsworth.game.saved_rules import rules_to_json
+from wordsworth.game.saved_rules import rules_for_report
 from wordsworth.text import printable
 from wordsworth.tournament.summary import Summary
 from wordsworth.tournament.tallies import Tally
@@ -36,7 +36,7 @@ def as_json(results: Summary) -> str:
     document = {
         "format": "wordsworth-results",
         "version": VERSION,
-        "rules": rules_to_json(results.rules) | {"lexicon": results.rules.lexicon.name},
+        "rules": rules_for_report(results.rules),
         "seed": results.seed,
         "standings": [_fields(tally) for tally in results.standings],
         "pairings": [_fields(tally) for tally in results.pairings],

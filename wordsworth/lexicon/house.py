@@ -1,0 +1,76 @@
+"""Words that a user names, one by one or in files, to add to a list or to take out of it."""
+
+import os
+from collections.abc import Iterable
+
+from wordsworth.errors import InputError
+from wordsworth.lexicon.lexicon import Lexicon, amend, amendments_of, spelling_in, unamended
+from wordsworth.lexicon.options import ReadOptions
+from wordsworth.storage import StrPath
+from wordsworth.validation import boolean, file_path, items_of
+
+Words = str | Iterable[str]
+Paths = StrPath | Iterable[StrPath]
+
+
+def typed_word(text: str, keyword: str, lexicon: Lexicon) -> str:
+    word = lexicon.spell(text.strip()) if isinstance(text, str) else ""
+    if not word.isalpha():
+        raise InputError(f"`{keyword}` takes letters only, not {text!r}")
+    return word
+
+
+def typed_words(words: Words | None, keyword: str, lexicon: Lexicon) -> frozenset[str]:
+    if words is None:
+        return frozenset()
+    several = [words] if isinstance(words, str) else items_of(keyword, words, "a word or words")
+    return frozenset(typed_word(word, keyword, lexicon) for word in several)
+
+
+def words_in_files(paths: Paths | None, lexicon: Lexicon) -> frozenset[str]:
+    """The words of `exclude_file`, spelled as the list spells its own."""
+    if not paths:
+        return frozenset()
+    from wordsworth.lexicon.reading import read_words  # most runs start faster without
+
+    if isinstance(paths, str | os.PathLike):
+        paths = [paths]
+    spelling = spelling_in(lexicon)
+    options = ReadOptions(
+        capitals="words", spell=dict(spelling.pairs), fold_accents=spelling.folded
+    )
+    words: set[str] = set()
+    for path in items_of("exclude_file", paths, "a file's path, or several"):
+        file_path("exclude_file", path)
+        reading = read_words(path, options)
+        if reading.skipped:  # an empty file excludes nothing, but a misread one must not pass
+            reading.require_words()
+        reading.warn(with_advice=False)  # the options are for the list, not for this file
+        words.update(reading.scores)
+    return frozenset(words)
+
+
+def with_house_words(
+    lexicon: Lexicon,
+    *,
+    clean: bool | None = None,
+    allow: Words | None = None,
+    exclude: Words | None = None,
+    exclude_file: Paths | None = None,
+) -> Lexicon:
+    """What is given replaces the house words that the list has already, and None keeps them."""
+    before, base = amendments_of(lexicon), unamended(lexicon)
+    clean = before.clean if clean is None else boolean("clean", clean)
+    allowed = before.allow if allow is None else typed_words(allow, "allow", base)
+    excluded = before.exclude if exclude is None else typed_words(exclude, "exclude", base)
+    if both := allowed & excluded:
+        raise InputError(f"{min(both)} is both allowed and excluded")
+    for word in sorted(allowed):
+        if strangers := set(word) - set(base.alphabet):
+            raise InputError(
+                f"cannot allow {word}: {min(strangers)!r} is not a letter of {base.name},"
+                " but `spell` or `fold_accents` can respell it"
+            )
+    excluded |= words_in_files(exclude_file, base) - allowed
+    after = before._replace(clean=clean or before.always_clean, allow=allowed, exclude=excluded)
+    return lexicon if after == before else amend(base, after)

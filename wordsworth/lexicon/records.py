@@ -1,0 +1,101 @@
+"""Word files with named fields: JSON, and lines such as word=river,f=180."""
+
+import json
+import re
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from wordsworth.errors import InputError
+from wordsworth.lexicon.entries import TITLES, Doubt, Entries
+from wordsworth.lexicon.files import check_entry_count
+from wordsworth.lexicon.tables import WORD_HEADINGS, read_rows, sample_of
+
+_START = re.compile(r'\s*(\[\s*["\[{\]]|\{\s*["}])')
+_WRAPPING = re.compile(r"^ *(```|//|#).*", re.MULTILINE)  # comments, and a Markdown fence
+
+is_keyed = re.compile(rf"(?:.*,)?\s*(?:{'|'.join(WORD_HEADINGS)})=", re.IGNORECASE).match
+
+
+def is_json(text: str) -> bool:
+    return _START.match(_WRAPPING.sub("", text[:9999])) is not None
+
+
+def read_json(text: str, name: str, form: str | None) -> Entries:
+    """An array of words, rows or records; an object that wraps one; or one keyed by word."""
+    check_entry_count(text.count(",") // 4, name)  # before parsing, which would swell it
+    try:
+        document = json.loads(_WRAPPING.sub("", text), parse_int=str, parse_float=_as_cell)
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{name} starts as JSON but is not valid: {error}") from None
+    document = _unwrapped(document)
+    if not isinstance(document, list | dict):
+        raise InputError(f"{name} is JSON but not an array of words")
+    check_entry_count(len(document), name)
+    entries = (
+        _keyed_by_word(document, form) if isinstance(document, dict) else _array(document, form)
+    )
+    entries.form = "json"
+    return entries
+
+
+def _as_cell(number: str) -> str:
+    return f"{float(number):.17e}"  # unlike 1.234, this cannot be taken for thousands
+
+
+def _unwrapped(document: Any) -> Any:
+    if not isinstance(document, dict):
+        return document
+    inner = {key: value for key, value in document.items() if isinstance(value, list | dict)}
+    lists = [value for value in inner.values() if isinstance(value, list)]
+    if len(lists) == 1:
+        return lists[0]
+    return inner["words"] if inner.keys() == {"words"} else document
+
+
+def _keyed_by_word(document: dict[str, Any], form: str | None) -> Entries:
+    if all(isinstance(value, dict) for value in document.values()):
+        return _records([value | {"word": key} for key, value in document.items()], form)
+    entries = _rows([], list(document.items()), form)
+    if form is None and all(isinstance(value, list) for value in document.values()):
+        finding = "took its keys for the words, and not the lists under them"
+        entries.doubts.append(Doubt(finding, "`form='json'` accepts that"))
+    return entries
+
+
+def _array(items: list[Any], form: str | None) -> Entries:
+    if items and all(isinstance(item, dict) for item in items):
+        return _records(items, form)
+    if any(isinstance(item, list) for item in items):
+        return _rows([], [item if isinstance(item, list) else [item] for item in items], form)
+    return Entries("json", [_text(item) or "(null)" for item in items])
+
+
+def read_keyed_lines(lines: Sequence[str], form: str | None) -> Entries:
+    fields = (re.findall(r"([^,=]+)=([^,]*)", line) for line in lines if is_keyed(line))
+    entries = _records([{key.strip(): value for key, value in each} for each in fields], form)
+    entries.leave_out(TITLES, [line for line in lines if not is_keyed(line)])
+    return entries
+
+
+def _records(records: Sequence[Mapping[str, Any]], form: str | None) -> Entries:
+    keys = dict.fromkeys(key for record in sample_of(records) for key in record)
+    # With the word first, its place does not depend on the order of the keys.
+    header = sorted(keys, key=lambda key: key.lower() not in WORD_HEADINGS)[:20]
+    if header and header[0].lower() not in WORD_HEADINGS:
+        entries = Entries("json", [])
+        entries.leave_out("records with no field named word", [*map(_text, records)])
+        return entries
+    return _rows(header, [[record.get(key) for key in header] for record in records], form)
+
+
+def _rows(header: Sequence[str], values: Sequence[Sequence[Any]], form: str | None) -> Entries:
+    rows = [[_text(value) for value in row] for row in values]
+    return read_rows(header, rows, sample_of(rows), form)
+
+
+def _text(value: Any) -> str:
+    if isinstance(value, str):
+        return " ".join(value.split())
+    if isinstance(value, float):
+        return f"#{value}"  # NaN or Infinity, marked as a spreadsheet marks an error
+    return "" if value is None else f"({value!r:.40})"
