@@ -5,7 +5,7 @@ from collections.abc import Generator
 from contextlib import closing
 
 from wordsworth.grid import Grid, unchecked_grid
-from wordsworth.lexicon import Lexicon
+from wordsworth.lexicon.lexicon import Lexicon, as_lexicon
 from wordsworth.lexicon.sources import files_of_list
 from wordsworth.parallel.pool import Executor
 from wordsworth.squares.estimate import Estimate
@@ -28,6 +28,7 @@ def count_squares(
     executor: Executor | str | None = None,
     shard: Shard | None = None,
     checkpoint: StrPath | None = None,
+    clean: bool = False,
     **query: Unpack[QueryOptions],
 ) -> int:
     """Count the grids whose rows and columns are all words.
@@ -39,6 +40,7 @@ def count_squares(
             Dask scheduler's address.
         shard: (i, n) searches only the ith, from 1, of n disjoint parts.
         checkpoint: A file to save progress in. The same call goes on from it.
+        clean: Leave out English slurs, obscenities and sexual terms, unless included.
         **query: Which grids: size, pattern, symmetric, distinct, no_transposes, diagonals,
             include, exclude, exclude_file, letters and min_score. `QueryOptions` explains each.
 
@@ -46,6 +48,7 @@ def count_squares(
         >>> count_squares("standard", size=5, symmetric=True)
         541968
     """
+    lexicon = as_lexicon(lexicon, clean=clean)
     request = Request(lexicon, query, threads=threads, executor=executor, shard=shard)
     if checkpoint is None:
         return sum(event.found for event in request.count() if isinstance(event, Progress))
@@ -69,6 +72,7 @@ def find_squares(
     threads: int | None = None,
     executor: Executor | str | None = None,
     shard: Shard | None = None,
+    clean: bool = False,
     **query: Unpack[QueryOptions],
 ) -> Generator[Grid, None, None]:
     """Yield the grids that `count_squares` counts, searching only a little ahead of the reader.
@@ -87,6 +91,7 @@ def find_squares(
         executor: Where to search instead: a concurrent.futures executor, a Dask client or a
             Dask scheduler's address.
         shard: (i, n) searches only the ith, from 1, of n disjoint parts.
+        clean: Leave out English slurs, obscenities and sexual terms, unless included.
         **query: Which grids: size, pattern, symmetric, distinct, no_transposes, diagonals,
             include, exclude, exclude_file, letters and min_score. `QueryOptions` explains each.
 
@@ -95,6 +100,7 @@ def find_squares(
         >>> next(find_squares("common", pattern=pattern, symmetric=True, best=1)).rows
         ('heart', 'ember', 'abuse', 'resin', 'trend')
     """
+    lexicon = as_lexicon(lexicon, clean=clean)
     request = Request(lexicon, query, threads=threads, executor=executor, shard=shard)
     events = request.find(Selection(limit=limit, best=best, random=random, seed=seed))
     return _as_grids(events, request.query.pattern.shape[1])
@@ -107,6 +113,7 @@ def estimate_squares(
     threads: int | None = None,
     executor: Executor | str | None = None,
     shard: Shard | None = None,
+    clean: bool = False,
     **query: Unpack[QueryOptions],
 ) -> Estimate:
     """Predict what `count_squares` would return and its CPU time, from a few seconds' sample.
@@ -118,6 +125,7 @@ def estimate_squares(
         executor: Where to search instead: a concurrent.futures executor, a Dask client or a
             Dask scheduler's address.
         shard: (i, n) predicts for only the ith, from 1, of n disjoint parts.
+        clean: Leave out English slurs, obscenities and sexual terms, unless included.
         **query: Which grids: size, pattern, symmetric, distinct, no_transposes, diagonals,
             include, exclude, exclude_file, letters and min_score. `QueryOptions` explains each.
 
@@ -126,6 +134,7 @@ def estimate_squares(
         >>> estimate.share_searched, estimate.grids.value == count_squares("common", size=3)
         (1.0, True)
     """
+    lexicon = as_lexicon(lexicon, clean=clean)
     return Request(lexicon, query, threads=threads, executor=executor, shard=shard).estimate(seed)
 
 

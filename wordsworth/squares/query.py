@@ -7,11 +7,12 @@ from typing import Any, TypedDict
 
 from wordsworth.errors import InputError
 from wordsworth.grid import BLOCK, Cell, Grid, cell_name
-from wordsworth.lexicon import Lexicon, ReadOptions
+from wordsworth.lexicon import Lexicon
+from wordsworth.lexicon.house import typed_word, typed_words, words_in_files
 from wordsworth.lexicon.scores import MAX_SCORE
 from wordsworth.squares.layout import DOWN, Entry, entries_of
 from wordsworth.storage import StrPath
-from wordsworth.validation import boolean, file_path, instance_of, items_of, refuse, whole_number
+from wordsworth.validation import boolean, instance_of, refuse, whole_number
 
 DEFAULT_SIZE = 5
 
@@ -85,18 +86,18 @@ def make_query(lexicon: Lexicon, options: QueryOptions) -> Query:
     letters, min_score = options.get("letters"), options.get("min_score")
     if letters is not None:
         unspaced = "".join(instance_of("letters", letters, str).split())
-        letters = "".join(sorted(_word(unspaced, "letters", lexicon)))
+        letters = "".join(sorted(typed_word(unspaced, "letters", lexicon)))
     if min_score is not None:
         min_score = whole_number("min_score", min_score, -MAX_SCORE, MAX_SCORE)
-    excluded = _words(options.get("exclude", ()), "exclude", lexicon)
+    excluded = typed_words(options.get("exclude", ()), "exclude", lexicon)
     query = Query(
         pattern=_pattern(options.get("size"), options.get("pattern"), lexicon),
         symmetric=boolean("symmetric", options.get("symmetric")),
         distinct=boolean("distinct", options.get("distinct")),
         no_transposes=boolean("no_transposes", options.get("no_transposes")),
         diagonals=boolean("diagonals", options.get("diagonals")),
-        include=tuple(sorted(_words(options.get("include", ()), "include", lexicon))),
-        exclude=frozenset(excluded | _words_in_files(options.get("exclude_file"), lexicon)),
+        include=tuple(sorted(typed_words(options.get("include", ()), "include", lexicon))),
+        exclude=excluded | words_in_files(options.get("exclude_file"), lexicon),
         letters=letters,
         min_score=min_score,
     )
@@ -117,36 +118,6 @@ def _pattern(
     if size is not None and grid.shape != blank.shape:
         raise InputError("`size` is {}x{} but `pattern` is {}x{}".format(*blank.shape, *grid.shape))
     return grid
-
-
-def _word(text: str, keyword: str, lexicon: Lexicon) -> str:
-    word = lexicon.spell(text.strip()) if isinstance(text, str) else ""
-    if not word.isalpha():
-        raise InputError(f"`{keyword}` takes letters only, not {text!r}")
-    return word
-
-
-def _words(words: str | Iterable[str] | None, keyword: str, lexicon: Lexicon) -> set[str]:
-    if words is None:
-        return set()
-    several = [words] if isinstance(words, str) else items_of(keyword, words, "a word or words")
-    return {_word(word, keyword, lexicon) for word in several}
-
-
-def _words_in_files(paths: StrPath | Iterable[StrPath] | None, lexicon: Lexicon) -> set[str]:
-    if not paths:
-        return set()
-    from wordsworth.lexicon.reading import read_words
-
-    several = [*paths] if isinstance(paths, Iterable) and not isinstance(paths, str) else [paths]
-    options = ReadOptions(capitals="words")
-    for path in several:
-        file_path("exclude_file", path)
-    readings = [read_words(path, options) for path in several]
-    for reading in readings:
-        if reading.skipped:  # an empty file excludes nothing, but a misread one must not pass
-            reading.require_words()
-    return {lexicon.spell(word) for reading in readings for word in reading.scores}
 
 
 def _check_shape(query: Query) -> None:
