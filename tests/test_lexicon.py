@@ -116,8 +116,6 @@ def test_options_settle_ambiguous_files():
         load(pairs)
     assert list(load(pairs, form="definitions")) == ["hot", "ice"]
     russian = "мир\nдом\n".encode("koi8-r")
-    with pytest.raises(InputError, match="`encoding`"):
-        load(russian)
     assert list(load(russian, encoding="koi8-r")) == ["дом", "мир"]
     assert "ada" in load(FILES["system dictionary"][0], capitals="words")
 

@@ -12,6 +12,7 @@ from wordsworth.errors import IllegalMoveError, InputError
 from wordsworth.game.rules import Rules
 from wordsworth.game.saved_rules import NEWEST_VERSION, rules_from_json, rules_to_json, version_for
 from wordsworth.game.state import Game, Move
+from wordsworth.text import lower
 from wordsworth.validation import (
     file_path,
     instance_of,
@@ -186,7 +187,11 @@ def parse_game(line: bytes, rules: Rules) -> GameRecord:
         seat = whole_number("the seat that forfeits", saved["forfeit"]["seat"], 0, len(players) - 1)
         forfeit = Forfeit(seat, instance_of("its reason", saved["forfeit"]["reason"], str))
     written = instance_of("the moves", saved["moves"], list)
-    moves = tuple(Move(seat, letter, (row, column)) for seat, letter, row, column in written)
+    moves = tuple(
+        # The first release stored Hebrew's final letters as letters of their own.
+        Move(seat, lower(instance_of("a letter", letter, str)), (row, column))
+        for seat, letter, row, column in written
+    )
     try:
         game = GameRecord(rules, players, moves).replay()
     except IllegalMoveError as error:

@@ -82,7 +82,7 @@ def _cut_lines(lines: list[str], name: str, form: str | None) -> Entries:
     if form in (None, "scored", "counts"):
         if _most(sample, records.is_keyed):
             return records.read_keyed_lines(lines, form)
-        if not "".join(sample).isalpha() and (delimiter := tables.find_delimiter(sample)):
+        if not "".join(sample).isalpha() and (delimiter := tables.find_delimiter(sample, form)):
             return tables.read_table(lines, delimiter, form)
         if form:
             raise InputError(f"{name} has no column of numbers, which `form={form!r}` needs")
@@ -107,7 +107,7 @@ def _cut_unnamed_form(lines: list[str], sample: list[str], name: str) -> Entries
     orderly = len(set(map(len, words))) == 1 or (len(words) > 5 and words == sorted(words))
     if len(lines) == 1 or (bare and orderly):
         return _several(lines)
-    if _most(sample, _is_word_then_phrase):
+    if _most(sample, _is_marked_off):
         return _definitions(lines, sample)
     example = f"lines such as {sample[-1][:40]!r}"
     choices = "set `form` to several (words), definitions (the first word) or plain (skip phrases)"
@@ -128,7 +128,10 @@ def _is_capitals_then_text(line: str) -> bool:
     return len(first) > 1 and first.isupper() and any(map(str.islower, rest))
 
 
-def _is_word_then_phrase(line: str) -> bool:
+def _is_marked_off(line: str) -> bool:
+    """Whether a tab or a sign parts a word from something that is not just another word."""
+    if "\t" in line:
+        return not line.replace("\t", "").isalpha()
     word, definition, *_ = *_HEADWORD_END.split(line, maxsplit=2), ""
     return " " not in word.strip() and " " in definition.strip()
 

@@ -19,8 +19,8 @@ from wordsworth.lexicon.files import MAX_ENTRIES, check_entry_count, read_bytes
 from wordsworth.storage import StrPath
 
 NO_WORDS = "stems that the .aff file marks as no words"
-# Only these are parsed. The others are about compounds and suggestions.
-_FLAG_DIRECTIVES = "AF|NEEDAFFIX|PSEUDOROOT|FORBIDDENWORD|ONLYINCOMPOUND|CIRCUMFIX|OCONV"
+# Only these are parsed, and in this order, since each group says how to read the next.
+_DIRECTIVES = ("FLAG", "NEEDAFFIX|PSEUDOROOT|FORBIDDENWORD|ONLYINCOMPOUND|CIRCUMFIX", "AF|OCONV")
 _STEM = re.compile(r"((?:\\/|[^/\t])*?)(?:/(\S*).*|\t.*| \w\w:.*)?")
 
 Affix = Any  # spylls' Prefix or Suffix
@@ -53,11 +53,12 @@ class AffixFile:
             def reset_encoding(self, encoding: str) -> None:
                 pass
 
-        wanted = f"{_FLAG_DIRECTIVES}|PFX|SFX" if affixes else _FLAG_DIRECTIVES
+        groups = [*_DIRECTIVES, "PFX|SFX"] if affixes else _DIRECTIVES
         try:
             text = self._data.decode(encoding, "replace")
-            # FLAG says how to read the others, wherever it stands.
-            lines = re.findall(r"(?m)^FLAG\s.*", text) + re.findall(rf"(?m)^(?:{wanted})\s.*", text)
+            lines = [
+                line for names in groups for line in re.findall(rf"(?m)^(?:{names})\s.*", text)
+            ]
             return Morphology(*read_aff(Decoded(io.StringIO("\n".join(lines)))))
         except (ValueError, TypeError, LookupError, re.error) as error:
             raise InputError(f"{self.path} is not a usable affix file: {error}") from None

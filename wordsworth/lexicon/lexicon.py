@@ -132,8 +132,13 @@ class Lexicon:
         Raises:
             KeyError: If it is not in the list.
         """
-        word = self.spell(instance_of("word", word, str))
+        word = self._as_listed(instance_of("word", word, str))
         return self._group(len(word))[word]
+
+    def _as_listed(self, text: str) -> str:
+        """Spelling a listed word again could change it, where folding has made a digraph."""
+        is_listed = self._spelling.pairs and text in self._group(len(text))
+        return text if is_listed else self.spell(text)
 
     def words(self, length: int) -> tuple[str, ...]:
         """The words of one length, sorted.
@@ -180,7 +185,7 @@ class Lexicon:
         return len(self._scores)
 
     def __contains__(self, word: object) -> bool:
-        return isinstance(word, str) and (word := self.spell(word)) in self._group(len(word))
+        return isinstance(word, str) and (word := self._as_listed(word)) in self._group(len(word))
 
     def __eq__(self, other: object) -> bool:
         if self is other or not isinstance(other, Lexicon):

@@ -8,7 +8,7 @@ from typing import Any
 from wordsworth.errors import InputError
 from wordsworth.lexicon.entries import TITLES, Doubt, Entries
 from wordsworth.lexicon.files import check_entry_count
-from wordsworth.lexicon.tables import WORD_HEADINGS, read_rows, sample_of
+from wordsworth.lexicon.tables import NUMBER_HEADINGS, WORD_HEADINGS, read_rows, sample_of
 
 _START = re.compile(r'\s*(\[\s*["\[{\]]|\{\s*["}])')
 _WRAPPING = re.compile(r"^ *(```|//|#).*", re.MULTILINE)  # comments, and a Markdown fence
@@ -79,9 +79,12 @@ def read_keyed_lines(lines: Sequence[str], form: str | None) -> Entries:
 
 def _records(records: Sequence[Mapping[str, Any]], form: str | None) -> Entries:
     keys = dict.fromkeys(key for record in sample_of(records) for key in record)
-    # With the word first, its place does not depend on the order of the keys.
-    header = sorted(keys, key=lambda key: key.lower() not in WORD_HEADINGS)[:20]
-    if header and header[0].lower() not in WORD_HEADINGS:
+    words = [key for key in keys if key.lower() in WORD_HEADINGS]
+    known = [key for key in keys if re.search("|".join(NUMBER_HEADINGS.values()), key.lower())]
+    # Any other number, such as an id or a length, counts only if the user says that one does.
+    others = [key for key in keys if key not in words] if form in ("scored", "counts") else []
+    header = [*words[:1], *(known or others)[:20]]
+    if records and not words:
         entries = Entries("json", [])
         entries.leave_out("records with no field named word", [*map(_text, records)])
         return entries

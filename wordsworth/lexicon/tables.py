@@ -2,8 +2,10 @@
 
 import csv
 import re
-from collections.abc import Iterable, Sequence
-from itertools import chain, zip_longest
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
+from itertools import takewhile, zip_longest
 from typing import TypeVar
 
 from wordsworth.lexicon.entries import TITLES, Doubt, Entries
@@ -38,11 +40,7 @@ def sample_of(items: Sequence[T]) -> list[T]:
 def split_row(line: str, delimiter: str) -> list[str]:
     """A row is one line, so that a stray quote cannot swallow the words below it."""
     if delimiter == " ":
-        cells = line.split()
-        numbers = (at for at, cell in enumerate(cells) if is_number(cell))
-        end = next(numbers, 0) if len(cells) > 2 else 0
-        is_phrase = end > 1 and end == len(cells) - 1
-        return [" ".join(cells[:end]), cells[end]] if is_phrase else cells
+        return line.split()
     if '"' in line and len(line) < csv.field_size_limit():
         cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
     else:
@@ -50,17 +48,14 @@ def split_row(line: str, delimiter: str) -> list[str]:
     return [cell.strip() for cell in cells]
 
 
-def find_delimiter(sample: Sequence[str]) -> str | None:
-    """The one that splits the most lines, and over half, into some text and a number."""
-
-    def rows_under(delimiter: str) -> int:
-        fits = [_is_data(split_row(line, delimiter), delimiter) for line in sample]
-        preamble = fits.index(True) if any(fits) else 0  # titles do not count against a table
-        excused = min(preamble, 3 if sum(fits) > 1 else 1)
-        return sum(fits) if 2 * sum(fits) > len(fits) - excused else 0
-
-    best = max(DELIMITERS, key=rows_under)
-    return best if rows_under(best) else None
+def find_delimiter(sample: Sequence[str], form: str | None) -> str | None:
+    """The one that splits the most lines into text and a number: over half, without a `form`."""
+    fits = {d: [_is_data(split_row(line, d), d) for line in sample] for d in DELIMITERS}
+    best = max(DELIMITERS, key=lambda delimiter: fits[delimiter].count(True))
+    if not (rows := fits[best].count(True)):
+        return None
+    titles = min(fits[best].index(True), 3 if rows > 1 else 1)  # which do not count against it
+    return best if form or 2 * rows > len(sample) - titles else None
 
 
 def _is_data(row: Row, delimiter: str) -> bool:
@@ -72,27 +67,36 @@ def _is_data(row: Row, delimiter: str) -> bool:
 
 
 def read_table(lines: Sequence[str], delimiter: str, form: str | None) -> Entries:
-    """The last line above the data is the header, and any above that are titles."""
+    """Above the first row with a number are the header and any titles."""
+    spread = (split_row(line[:1000], delimiter) for line in sample_of(lines))
+    sample = [row for row in spread if _is_data(row, delimiter)]
+    number_at = Counter(map(_first_number, sample)).most_common(1)[0][0]
+    split: Callable[[str], Row] = partial(split_row, delimiter=delimiter)
+    if delimiter == " " and number_at == 1:
+        split = _split_after_phrase
+        sample = [row for row in sample if _first_number(row) == 1]
     rows = (split_row(line, delimiter) for line in lines)
-    above: list[Row] = []
-    for row in rows:
-        if _is_data(row, delimiter):
-            break
-        above.append(row)
-    number_at = next((at for at, cell in enumerate(row) if is_number(cell)), 0)
-    data: list[Row] = [row]
+    above = list(takewhile(lambda row: not _is_data(row, delimiter), rows))
     while above and _lacks_only_its_number(above[-1], number_at):
-        data.append(above.pop())
+        above.pop()
     named = [row for row in above if WORD_HEADINGS.intersection(map(str.lower, row))]
     header = (named or above or [[]])[-1]
-    spread = [split_row(line[:1000], delimiter) for line in sample_of(lines[len(above) :])]
-    sample = [row for row in spread if _is_data(row, delimiter)] or data
-    entries = read_rows(header, chain(reversed(data), rows), sample, form, delimiter)
+    entries = read_rows(header, map(split, lines[len(above) :]), sample, form, delimiter)
     entries.leave_out(TITLES, list(lines[: len(above)]))
     if len(above) > _MOST_TITLES and form is None:
         finding = f"took its first {len(above):,} lines for titles, as they hold no number"
         entries.doubts.append(Doubt(finding, "`form` settles it"))
     return entries
+
+
+def _first_number(row: Row) -> int:
+    return next((at for at, cell in enumerate(row) if is_number(cell)), len(row))
+
+
+def _split_after_phrase(line: str) -> list[str]:
+    cells = line.split()
+    end = 1 if len(cells) == 2 else _first_number(cells)
+    return [" ".join(cells[:end]), *cells[end:]]
 
 
 def _lacks_only_its_number(row: Row, number_at: int) -> bool:
@@ -132,7 +136,7 @@ def read_rows(
     numbers, entries = parse_column(cells), Entries("counts", texts)
     if form in ("scored", "counts"):
         meaning = "score" if form == "scored" else "count"
-    if form is None:
+    if form is None and texts:
         _drop_sum(entries, numbers)
     if meaning is None and form is None and number_at > word_at:
         as_crosswords_are = delimiter == ";" and not headings[number_at]
@@ -179,8 +183,9 @@ def _guess_meaning(
             finding = f"took its numbers for scores, though they reach {highest:g}"
             entries.doubts.append(Doubt(finding, "`form='scored'` or `form='counts'` settles it"))
         return "score"
-    # A long list of counts has a tail of ones and twos, far below its top.
-    if known[0] < highest and (highest <= TOP_SCORE or middle >= TOP_SCORE / 10):
+    # Counts fall steeply from their top, and scores do not.
+    is_steep = highest > max(TOP_SCORE, 20 * middle)
+    if known[0] < highest and not is_steep:
         finding = "took its numbers for counts, though they could be scores"
         entries.doubts.append(Doubt(finding, "`form='scored'` or `form='counts'` settles it"))
     return "count"
