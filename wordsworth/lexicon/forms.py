@@ -42,6 +42,8 @@ def cut_entries(
 
 def _content(lines: list[str]) -> list[str]:
     """The lines that are neither blank nor comments. A bare word is the usual and quick case."""
+    if all(map(str.isalpha, lines)):
+        return lines
     stripped = [line.strip(" \u00a0") for line in lines]
     return [
         line
