@@ -23,7 +23,7 @@ SANITIZED_TESTS ?= --numprocesses auto \
 .PHONY: demo build test lint docs sanitize bench clean
 
 demo: build
-	$(BIN)/wordsworth squares --distinct --min-score 60 --random 3
+	$(BIN)/wordsworth squares --distinct --min-score 60 --clean --random 3
 	$(BIN)/wordsworth squares --count
 
 build: .venv/compiled
