@@ -34,7 +34,8 @@ def test_command_examples(page, run):
     for example in "".join(blocks(page, "console")).split("$ wordsworth ")[1:]:
         line, _, shown = example.partition("\n")
         ran = run("", *shlex.split(line, comments=True))
-        assert ran.status == (1 if shown.startswith("no grid exists") else 0), line
+        found_none = shown.startswith("no grid exists") or ": no, " in shown
+        assert ran.status == (1 if found_none else 0), line
         printed = "".join(
             f"{each.rstrip()}\n" for each in (ran.out + ran.err).strip("\n").split("\n")
         )
