@@ -124,7 +124,7 @@ RANKED = {
     "records by word": '{"river": {"count": 90000}, "stone": {"count": 4000}, "cloud": {},'
     ' "fjord": {"count": 10}}',
     "keyed fields": "f=90000,word=river\nf=4000,word=stone\nword=cloud\nf=10,word=fjord\n",
-    "a part of speech": "river n 90000\nstone v 4000\ncloud n -\nfjord n 10\n",
+    "a part of speech": "river n 90000\nstone v 4000\ncloud n\nfjord n 10\n",
     "thousands": 'word;count\nriver;90.000\nstone;4.000\ncloud;\nfjord;10\n',
     "a fence": "```\nword,count\ncloud,\nriver,9e4\nstone,4000.0\nfjord,10\n```\n",
 }  # fmt: skip

@@ -39,11 +39,10 @@ class AffixFile:
 
     @classmethod
     def beside(cls, dictionary: StrPath) -> AffixFile | None:
-        path = Path(str(dictionary).removesuffix(".gz"))
-        suffix = {".dic": ".aff", ".DIC": ".AFF"}.get(path.suffix)
-        return (
-            cls(path.with_suffix(suffix)) if suffix and path.with_suffix(suffix).is_file() else None
-        )
+        path = Path(dictionary)
+        if path.suffix.lower() != ".dic" or not path.with_suffix(".aff").is_file():
+            return None
+        return cls(path.with_suffix(".aff"))
 
     def parse(self, encoding: str, *, affixes: bool) -> Morphology:
         from spylls.hunspell.readers.aff import read_aff  # slow to load
