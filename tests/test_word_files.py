@@ -160,6 +160,12 @@ def test_numbers_that_are_no_scores():
     assert read("list", "1\tfig\n2\tpear\n") == ({"fig": 50, "pear": 50}, "")
 
 
+def test_words_that_look_like_headings_are_words():
+    content = "able,acid,aged\nnote,term,type\nwalk,word,zone\n"
+    scores, warning = read("list", content)
+    assert (len(scores), warning) == (9, "")
+
+
 def test_a_list_with_only_some_scores():
     scores, warning = read("list", "FIG\nPEAR\nICE AGE;60\nPLUM\nLIME\n", form="scored")
     assert (scores, warning) == (

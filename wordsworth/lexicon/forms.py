@@ -9,14 +9,14 @@ from wordsworth.lexicon import records, tables
 from wordsworth.lexicon.entries import TITLES, Doubt, Entries
 from wordsworth.lexicon.files import MAX_ENTRIES
 from wordsworth.lexicon.hunspell import is_hunspell
-from wordsworth.lexicon.tables import NUMBER_HEADINGS, WORD_HEADINGS, sample_of, split_row
+from wordsworth.lexicon.tables import WORD_HEADINGS, sample_of, split_row
 
 _COMMENTS = ("#", "//", "%", ";", "--", "```")
 _BLANK = "\t,; "
 _TOKEN = re.compile(r"[^\s,;|]+")
 _HEADWORD_END = re.compile(r"[\t,;|:=(\[]|\s[-–—]\s")
-_OTHER_HEADINGS = "|".join(
-    ["defin|meaning|descr|gloss|clue|note|transl|part of|^pos$|^type$", *NUMBER_HEADINGS.values()]
+_OTHER_HEADINGS = (
+    "defin|meaning|descr|gloss|clue|note|transl|part of|^(pos|type|count|freq(uency)?|score|rank)$"
 )
 
 
@@ -97,7 +97,7 @@ def _cut_lines(lines: list[str], name: str, form: str | None) -> Entries:
 
 def _cut_unnamed_form(lines: list[str], sample: list[str], name: str) -> Entries:
     """Tell a word a line from a word and its definition, and from several words a line."""
-    if any(map(_is_header, sample[:4])):
+    if _is_header(sample[0]):
         return _definitions(lines, sample)
     if not _most(sample[1:] or sample, lambda line: len(_tokens(line)) > 1):
         return _one_column(lines) if name.lower().endswith((".csv", ".tsv")) else _plain(lines)
