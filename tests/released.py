@@ -143,7 +143,7 @@ def other_results():
         "train": after_training,
         "hint": wordsworth.hint("...../...../..s../...e./.....", letter="t", rollouts=500),
         "review": wordsworth.review(record, rollouts=100),
-        "plan": wordsworth.plan(small, restarts=2),
+        "plan": wordsworth.plan(small, restarts=2).grid,
         "evaluate": wordsworth.evaluate("cat../" + "...../" * 4, method="sample", seed=1),
     }
     for query in QUERIES:

@@ -4,15 +4,15 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from wordsworth import storage
 from wordsworth.errors import IllegalMoveError, InputError
 from wordsworth.game.rules import Rules
+from wordsworth.game.saved_rules import NEWEST_VERSION, rules_from_json, rules_to_json, version_for
 from wordsworth.game.state import Game, Move
-from wordsworth.lexicon.bundled import NAMES
-from wordsworth.lexicon.lexicon import BundledLexicon, Lexicon, of_spelled_words
+from wordsworth.text import lower
 from wordsworth.validation import (
     file_path,
     instance_of,
@@ -22,7 +22,7 @@ from wordsworth.validation import (
     whole_number,
 )
 
-KIND, VERSION = "games", 1
+KIND = "games"
 LONGEST_SECONDS = 1e9
 
 
@@ -91,48 +91,10 @@ def make_move(game: Game, move: Move) -> None:
         game.place(move.cell)
 
 
-def rules_to_json(rules: Rules) -> dict[str, Any]:
-    """A user's list is stored with the rules, as far as they use it, so a record stands alone."""
-    lexicon = rules.lexicon
-    words: Any = lexicon.name
-    if not isinstance(lexicon, BundledLexicon):
-        used = [word for length in rules.points for word in lexicon.words(length)]
-        words = {"name": lexicon.name, "alphabet": lexicon.alphabet, "words": " ".join(used)}
-    points = {str(length): value for length, value in rules.points.items()}
-    values = {each.name: getattr(rules, each.name) for each in fields(rules)}
-    return values | {"points": points, "lexicon": words}
-
-
-def rules_from_json(saved: dict[str, Any]) -> Rules:
-    words = saved["lexicon"]
-    if isinstance(words, dict):
-        # A one-letter word scores nowhere, but keeps its letter in the alphabet.
-        checked = Lexicon([*words["words"].split(), *words["alphabet"]])
-        lexicon = of_spelled_words(
-            {word: checked.score(word) for word in checked}, str(words["name"])
-        )
-    elif words in NAMES:
-        lexicon = Lexicon.load(words)
-    else:
-        raise InputError(f"{words!r} is not a bundled word list")
-    points = {int(length): value for length, value in saved["points"].items()}
-    options: dict[str, Any] = saved | {"points": points, "lexicon": lexicon}
-    return Rules(**options)
-
-
-def same_rules(header: dict[str, Any], rules: Rules) -> bool:
-    """Whether a file's games are played by these rules, whatever its word list was called."""
-
-    def unnamed(saved: dict[str, Any]) -> dict[str, Any]:
-        words = saved["lexicon"]
-        return saved | {"lexicon": words | {"name": ""} if isinstance(words, dict) else words}
-
-    return unnamed(header["rules"]) == unnamed(rules_to_json(rules))
-
-
 def header_line(rules: Rules, **about: Any) -> bytes:
-    header = {"format": f"wordsworth-{KIND}", "version": VERSION, **about}
-    return _line(header | {"rules": rules_to_json(rules)})
+    saved = rules_to_json(rules)
+    header = {"format": f"wordsworth-{KIND}", "version": version_for(saved), **about}
+    return _line(header | {"rules": saved})
 
 
 def game_line(record: GameRecord) -> bytes:
@@ -176,7 +138,7 @@ class GamesFile(NamedTuple):
 
 def read_games_file(path: storage.StrPath) -> GamesFile:
     first, *lines = storage.read_bytes(path).splitlines(keepends=True) or [b""]
-    header = storage.parse_document(first, KIND, VERSION, path)
+    header = storage.parse_document(first, KIND, NEWEST_VERSION, path)
     with storage.fields_of(path):
         rules = rules_from_json(header["rules"])
         instance_of("the field paper", header.get("paper", False), bool)
@@ -225,7 +187,11 @@ def parse_game(line: bytes, rules: Rules) -> GameRecord:
         seat = whole_number("the seat that forfeits", saved["forfeit"]["seat"], 0, len(players) - 1)
         forfeit = Forfeit(seat, instance_of("its reason", saved["forfeit"]["reason"], str))
     written = instance_of("the moves", saved["moves"], list)
-    moves = tuple(Move(seat, letter, (row, column)) for seat, letter, row, column in written)
+    moves = tuple(
+        # The first release stored Hebrew's final letters as letters of their own.
+        Move(seat, lower(instance_of("a letter", letter, str)), (row, column))
+        for seat, letter, row, column in written
+    )
     try:
         game = GameRecord(rules, players, moves).replay()
     except IllegalMoveError as error:

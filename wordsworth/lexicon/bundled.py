@@ -1,5 +1,6 @@
 """The four lists that ship with wordsworth, derived from two source files."""
 
+from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 
@@ -18,27 +19,44 @@ def _read(name: str) -> bytes:
     return (folder / name).read_bytes()
 
 
-def _scowl(length: int, highest_level: int) -> dict[str, int]:
+def words_in(file: str) -> list[str]:
+    """The words of a file that has one a line, below a line of credit."""
+    return _read(file).decode().partition("\n")[2].split()
+
+
+def _scowl(length: int, highest_level: int) -> dict[int, Sequence[str]]:
     text, heading = _read("scowl.txt"), b"# length %d level " % length
-    scores: dict[str, int] = {}
+    found: dict[int, Sequence[str]] = {}
     start = text.find(heading)
     while start >= 0 and text.startswith(heading, start):
-        end = text.find(b"#", start + 1)
-        level, *words = text[start + len(heading) : end if end > 0 else None].decode().split()
-        if int(level) <= highest_level:
-            scores.update(dict.fromkeys(words, 100 - int(level)))
+        words_start, end = text.index(b"\n", start), text.find(b"#", start + 1)
+        level = int(text[start + len(heading) : words_start])
+        if level <= highest_level:
+            found[100 - level] = text[words_start : end if end > 0 else None].decode().split()
         start = end
-    return scores
+    return found
+
+
+def tiers(name: str, length: int) -> dict[int, Sequence[str]]:
+    """A bundled list's words of one length by their score, each score's in order."""
+    if length == 5 and name in ("standard", "knuth"):
+        knuth = set(words_in("knuth-words.txt"))
+        rated = _scowl(5, HIGHEST_LEVEL["large"])
+        found = {score: [w for w in words if w in knuth] for score, words in rated.items()}
+        unrated = knuth.difference(*found.values())
+        found[UNRATED_SCORE] = sorted([*found[UNRATED_SCORE], *unrated])
+        return {**found}
+    if (name, length) == ("standard", 3):
+        return _scowl(3, HIGHEST_LEVEL[name]) | {UNRATED_SCORE: ["zzz"]}
+    return _scowl(length, HIGHEST_LEVEL[name])
 
 
 def words_of_length(name: str, length: int) -> dict[str, int]:
     """Some of a bundled list's words, with their scores."""
-    if length == 5 and name in ("standard", "knuth"):
-        rated = _scowl(5, HIGHEST_LEVEL["large"])
-        words = _read("knuth-words.txt").decode().partition("\n")[2].split()
-        return {word: rated.get(word, UNRATED_SCORE) for word in words}
-    extra = {"zzz": UNRATED_SCORE} if (name, length) == ("standard", 3) else {}
-    return extra | _scowl(length, HIGHEST_LEVEL[name])
+    scores: dict[str, int] = {}
+    for score, words in tiers(name, length).items():
+        scores.update(dict.fromkeys(words, score))
+    return scores
 
 
 def all_words(name: str) -> dict[str, int]:

@@ -6,7 +6,7 @@ from collections.abc import Generator
 from contextlib import closing
 
 from wordsworth.grid import Grid, unchecked_grid
-from wordsworth.lexicon import Lexicon
+from wordsworth.lexicon.lexicon import Lexicon, as_lexicon
 from wordsworth.lexicon.sources import files_of_list
 from wordsworth.parallel.pool import Executor
 from wordsworth.squares.estimate import Estimate
@@ -31,6 +31,7 @@ def count_squares(
     executor: Executor | str | None = None,
     shard: Shard | None = None,
     checkpoint: StrPath | None = None,
+    clean: bool = False,
     **query: Unpack[QueryOptions],
 ) -> int:
     """Count the grids whose rows and columns are all words.
@@ -42,6 +43,7 @@ def count_squares(
             Dask scheduler's address.
         shard: (i, n) searches only the ith, from 1, of n disjoint parts.
         checkpoint: A file to save progress in. The same call goes on from it.
+        clean: Leave out English slurs, obscenities and sexual terms, unless included.
         **query: Which grids: size, pattern, trust_pattern, blocks, symmetric, distinct,
             no_transposes, diagonals, reversible, include, exclude, exclude_file, letters and
             min_score. `QueryOptions` explains each.
@@ -50,6 +52,7 @@ def count_squares(
         >>> count_squares("standard", size=5, symmetric=True)
         541968
     """
+    lexicon = as_lexicon(lexicon, clean=clean)
     request = Request(lexicon, query, threads=threads, executor=executor, shard=shard)
     if checkpoint is None:
         return sum(event.found for event in request.count() if isinstance(event, Progress))
@@ -75,6 +78,7 @@ def find_squares(
     threads: int | None = None,
     executor: Executor | str | None = None,
     shard: Shard | None = None,
+    clean: bool = False,
     **query: Unpack[QueryOptions],
 ) -> Generator[Grid, None, None]:
     """Yield the grids that `count_squares` counts, searching only a little ahead of the reader.
@@ -97,6 +101,7 @@ def find_squares(
         executor: Where to search instead: a concurrent.futures executor, a Dask client or a
             Dask scheduler's address.
         shard: (i, n) searches only the ith, from 1, of n disjoint parts.
+        clean: Leave out English slurs, obscenities and sexual terms, unless included.
         **query: Which grids: size, pattern, trust_pattern, blocks, symmetric, distinct,
             no_transposes, diagonals, reversible, include, exclude, exclude_file, letters and
             min_score. `QueryOptions` explains each.
@@ -106,6 +111,7 @@ def find_squares(
         >>> next(find_squares("common", pattern=pattern, symmetric=True, best=1)).rows
         ('heart', 'ember', 'abuse', 'resin', 'trend')
     """
+    lexicon = as_lexicon(lexicon, clean=clean)
     request = Request(lexicon, query, threads=threads, executor=executor, shard=shard)
     selection = Selection(
         limit=limit, best=best, random=random, seed=seed, varied=varied, seconds=seconds
@@ -120,6 +126,7 @@ def estimate_squares(
     threads: int | None = None,
     executor: Executor | str | None = None,
     shard: Shard | None = None,
+    clean: bool = False,
     **query: Unpack[QueryOptions],
 ) -> Estimate:
     """Predict what `count_squares` would return and its CPU time, from a few seconds' sample.
@@ -131,6 +138,7 @@ def estimate_squares(
         executor: Where to search instead: a concurrent.futures executor, a Dask client or a
             Dask scheduler's address.
         shard: (i, n) predicts for only the ith, from 1, of n disjoint parts.
+        clean: Leave out English slurs, obscenities and sexual terms, unless included.
         **query: Which grids: size, pattern, trust_pattern, blocks, symmetric, distinct,
             no_transposes, diagonals, reversible, include, exclude, exclude_file, letters and
             min_score. `QueryOptions` explains each.
@@ -143,6 +151,7 @@ def estimate_squares(
         >>> estimate.share_searched, estimate.grids.value == count_squares("common", size=3)
         (1.0, True)
     """
+    lexicon = as_lexicon(lexicon, clean=clean)
     return Request(lexicon, query, threads=threads, executor=executor, shard=shard).estimate(seed)
 
 

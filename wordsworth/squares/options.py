@@ -1,19 +1,19 @@
 """The keywords that choose grids, and checking them."""
 
-import re
 from collections.abc import Iterable
 from typing import TypedDict
 
 from wordsworth.errors import InputError
 from wordsworth.grid import BLOCK, MAX_SIDE, Grid, cell_name
-from wordsworth.lexicon import Lexicon, ReadOptions
+from wordsworth.lexicon import Lexicon
+from wordsworth.lexicon.house import typed_word, typed_words, words_in_files
 from wordsworth.lexicon.lexicon import tiers_of
 from wordsworth.lexicon.scores import MAX_SCORE
 from wordsworth.squares.entries import entries_of
 from wordsworth.squares.patterns import Pattern, as_pattern
 from wordsworth.squares.query import Query
 from wordsworth.storage import StrPath
-from wordsworth.validation import boolean, file_path, items_of, whole_number
+from wordsworth.validation import boolean, whole_number
 
 DEFAULT_SIZE = 5
 MOST_INCLUDED = 160
@@ -67,14 +67,15 @@ def make_query(lexicon: Lexicon, options: QueryOptions) -> Query:
         raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
     letters, min_score = options.get("letters"), options.get("min_score")
     if letters is not None:
-        letters = "".join(sorted(_word(letters, "letters", lexicon)))
+        letters = "".join(sorted(typed_word(letters, "letters", lexicon, joined=True)))
     if min_score is not None:
         min_score = whole_number("min_score", min_score, -MAX_SCORE, MAX_SCORE)
-    excluded = _words(options.get("exclude", ()), "exclude", lexicon)
+    excluded = typed_words(options.get("exclude", ()), "exclude", lexicon, joined=True)
     pattern, blocks = (
         _pattern(options.get("size"), options.get("pattern"), lexicon),
         options.get("blocks"),
     )
+    phrases = options.get("include", ())
     query = Query(
         pattern=pattern.grid,
         classes=pattern.classes,
@@ -86,8 +87,8 @@ def make_query(lexicon: Lexicon, options: QueryOptions) -> Query:
         distinct=boolean("distinct", options.get("distinct")),
         no_transposes=boolean("no_transposes", options.get("no_transposes")),
         diagonals=boolean("diagonals", options.get("diagonals")),
-        include=tuple(sorted(_words(options.get("include", ()), "include", lexicon))),
-        exclude=frozenset(excluded | _words_in_files(options.get("exclude_file"), lexicon)),
+        include=tuple(sorted(typed_words(phrases, "include", lexicon, joined=True))),
+        exclude=excluded | words_in_files(options.get("exclude_file"), lexicon),
         letters=letters,
         min_score=min_score,
     )
@@ -108,37 +109,6 @@ def _pattern(
         shapes = *blank.shape, *pattern.grid.shape
         raise InputError("`size` is {}x{} but `pattern` is {}x{}".format(*shapes))
     return pattern
-
-
-def _word(text: str, keyword: str, lexicon: Lexicon) -> str:
-    """A phrase loses its spaces, hyphens and apostrophes, as in a crossword."""
-    word = lexicon.spell(re.sub(r"[\s'’-]", "", text)) if isinstance(text, str) else ""
-    if not word.isalpha():
-        raise InputError(f"`{keyword}` takes letters only, not {text!r}")
-    return word
-
-
-def _words(words: str | Iterable[str] | None, keyword: str, lexicon: Lexicon) -> set[str]:
-    if words is None:
-        return set()
-    several = [words] if isinstance(words, str) else items_of(keyword, words, "a word or words")
-    return {_word(word, keyword, lexicon) for word in several}
-
-
-def _words_in_files(paths: StrPath | Iterable[StrPath] | None, lexicon: Lexicon) -> set[str]:
-    if not paths:
-        return set()
-    from wordsworth.lexicon.reading import read_words
-
-    several = [*paths] if isinstance(paths, Iterable) and not isinstance(paths, str) else [paths]
-    options = ReadOptions(capitals="words")
-    for path in several:
-        file_path("exclude_file", path)
-    readings = [read_words(path, options) for path in several]
-    for reading in readings:
-        if reading.skipped:  # an empty file excludes nothing, but a misread one must not pass
-            reading.require_words()
-    return {lexicon.spell(word) for reading in readings for word in reading.scores}
 
 
 def _check_shape(query: Query) -> None:

@@ -8,24 +8,22 @@ from typing import Any
 from wordsworth import storage
 from wordsworth.errors import InputError
 from wordsworth.grid import BLOCK, EMPTY, cell_name
+from wordsworth.lexicon.files import read_bytes, read_text
 
-MOST_BYTES = 4 << 20  # room for a picture in an ipuz file
+MOST_CHARACTERS = 4_000_000  # room for a picture in an ipuz file
 _BLANKS = ("", " ", "-", "?", "_")  # what crossword editors save for an unfilled cell
 
 
 def read_pattern(path: str) -> str:
     """The pattern as text, with a row a line."""
-    try:
-        with Path(path).open("rb") as file:
-            data = file.read(MOST_BYTES + 1)
-    except OSError as error:
-        raise InputError(f"cannot read {path}: {error.strerror}") from None
-    if len(data) > MOST_BYTES:
-        raise InputError(f"{path} holds more than {MOST_BYTES >> 20} MB, too much for a pattern")
-    suffix = Path(path).suffix.lower()
+    if not Path(path).exists():
+        raise InputError(f"{path} is no file")
+    suffix, source = Path(path).suffix.lower(), Path(path)
     if suffix == ".puz":
-        return _from_puz(data, path)
-    text = data.decode("utf-8-sig", "replace")
+        return _from_puz(read_bytes(source, path), path)
+    text, _ = read_text(source, path, encoding=None)
+    if len(text) > MOST_CHARACTERS:
+        raise InputError(f"{path} has over {MOST_CHARACTERS:,} characters, too many for a pattern")
     return _from_ipuz(text, path) if suffix == ".ipuz" else _from_text(text)
 
 
