@@ -29,7 +29,9 @@ demo: build
 	$(BIN)/wordsworth squares --distinct --min-score 60 --clean --random 3
 	$(BIN)/wordsworth squares --count
 
+# Bytecode is written here, as an install would, for where Python is told not to write any.
 build: .venv/compiled
+	@$(BIN)/python -m compileall -q wordsworth
 
 test: .venv/tools build
 	$(BIN)/pytest --numprocesses auto

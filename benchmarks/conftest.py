@@ -56,6 +56,11 @@ def importing_numpy(seconds):
     return seconds(lambda: subprocess.run([sys.executable, "-c", "import numpy"], check=True), 7)
 
 
+@pytest.fixture(scope="session")
+def plain_count(command, seconds):
+    return seconds(lambda: command("squares --count"))
+
+
 @pytest.fixture
 def ratio(request, benchmark):
     """Record a ratio for the summary, and hold it to its target."""

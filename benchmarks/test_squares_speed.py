@@ -49,11 +49,6 @@ def baseline(tmp_path_factory):
     return count
 
 
-@pytest.fixture(scope="session")
-def plain_count(command, seconds):
-    return seconds(lambda: command("squares --count"))
-
-
 speedups = {}
 
 

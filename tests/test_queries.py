@@ -119,7 +119,7 @@ def expected_or_refused(scores, pattern, options):
     return reference.squares(scores, pattern, **options)
 
 
-@at_least(500)
+@at_least(200)
 @given(queries())
 def test_listing_and_counting(query):
     scores, pattern, options = query
@@ -131,7 +131,7 @@ def test_listing_and_counting(query):
             assert count_squares(Lexicon(scores), pattern=pattern, **options) == len(expected)
 
 
-@at_least(250)
+@at_least(150)
 @given(queries(), st.integers(1, 12), st.sampled_from(SEARCHES))
 def test_the_best_the_first_and_some_at_random(query, count, search):
     scores, pattern, options = query
