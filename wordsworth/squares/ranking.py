@@ -14,8 +14,7 @@ from wordsworth.squares.vocabulary import Vocabulary
 
 # A search's cost grows as the fourth power of its list, or faster. So lists that are this much
 # apart, and this far short of the whole, cost little more between them than the last alone.
-LIST_GROWTH, LARGEST_SHARE = 1.4, 0.6
-SMALLEST_SHARE = 0.12  # a smaller list takes longer to prepare than it saves
+LIST_GROWTH, LARGEST_SHARE = 1.4, 2 / 3
 WIDEST_WAVE = 64
 JOBS = 256
 
@@ -49,8 +48,7 @@ def _floors(vocabulary: Vocabulary) -> Iterator[int | None]:
     size, last_size, total = 0, 0, sizes.total()
     for score in sorted(sizes, reverse=True):
         size += sizes[score]
-        is_worth_trying = SMALLEST_SHARE <= size / total <= LARGEST_SHARE
-        if is_worth_trying and size >= last_size * LIST_GROWTH:
+        if last_size * LIST_GROWTH <= size <= total * LARGEST_SHARE:
             last_size = size
             yield score
     yield None

@@ -61,8 +61,6 @@ cdef class Enumerator:
         cdef int step
         self.stop, self.sink, self.listing, self.declined = stop, sink, sink is not None, False
         self.found = self.buffered = self.waited = 0
-        for step in range(self.program.step_count):
-            self.frontiers[step].rest = self.frontiers[step].last_rest = 0
         try:
             for task in tasks:
                 for step in range(self.program.step_count):
