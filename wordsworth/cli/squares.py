@@ -1,7 +1,6 @@
 """wordsworth squares"""
 
 from contextlib import closing
-from dataclasses import dataclass
 
 import click
 
@@ -65,8 +64,8 @@ def command(
         return 0
     if running.checkpoint:
         with request.checkpoint(running.checkpoint, destination.path, destination.style) as saved:
-            _drain(request.resume(saved), Outcome(saved.count))
-        return _conclude(request, Outcome(saved.count), selection, destination)
+            _drain(request.resume(saved), SearchState(saved.count))
+        return _conclude(request, SearchState(saved.count), selection, destination)
 
     screenful = None
     if selection.count is None and destination.is_puzzle:
@@ -74,11 +73,11 @@ def command(
     elif selection.count is None and destination.is_screen:
         screenful = grids_on_a_screen(request, destination.style)
         selection = amount.selection(limit=screenful)
-    outcome = _list(request, selection, destination)
-    if outcome.found == screenful:
+    state = _list(request, selection, destination)
+    if state.found == screenful:
         note("That is one screenful. For better words, try --best 3 --distinct --clean.")
         note("For the rest: --output FILE, | less, --limit N or --count.")
-    return _conclude(request, outcome, selection, destination)
+    return _conclude(request, state, selection, destination)
 
 
 def _refuse_contradictions(amount: Amount, checkpoint: str | None, to: Destination) -> None:
@@ -102,18 +101,17 @@ def _refuse_contradictions(amount: Amount, checkpoint: str | None, to: Destinati
         )
 
 
-@dataclass
-class Outcome:
+class SearchState:
     """How far a search has got."""
 
-    found: int = 0
-    leaders: tuple[Ranked, ...] = ()  # the best so far, not yet written
-    is_out_of_time: bool = False
-    is_interrupted: bool = False
+    def __init__(self, found: int = 0) -> None:
+        self.found = found
+        self.leaders: tuple[Ranked, ...] = ()  # the best so far, not yet written
+        self.is_out_of_time = self.is_interrupted = False
 
 
 def _drain(
-    events: SearchEvents, outcome: Outcome, write: Write | None = None, *, on_screen: bool = False
+    events: SearchEvents, state: SearchState, write: Write | None = None, *, on_screen: bool = False
 ) -> None:
     """Run a search to its end under a progress bar. Its grids are counted, or else written."""
     with ProgressBar("Searching") as bar, closing(events):
@@ -122,17 +120,17 @@ def _drain(
                 assert write
                 if on_screen:
                     bar.hide()
-                outcome.leaders = ()
+                state.leaders = ()
                 write(event)
-                outcome.found += event.count("\n")
+                state.found += event.count("\n")
             else:
-                outcome.found += 0 if write else event.found
-                outcome.leaders = event.leaders
-                outcome.is_out_of_time |= event.is_out_of_time
-                bar.update(event.fraction, _state_of(event, outcome.found))
+                state.found += 0 if write else event.found
+                state.leaders = event.leaders
+                state.is_out_of_time |= event.is_out_of_time
+                bar.update(event.fraction, _status_of(event, state.found))
 
 
-def _state_of(progress: Progress, found: int) -> str:
+def _status_of(progress: Progress, found: int) -> str:
     state = counted(found, "grid")
     if progress.leaders:
         lowest, total = progress.leaders[0].merit
@@ -141,65 +139,61 @@ def _state_of(progress: Progress, found: int) -> str:
 
 
 def _count(request: Request, checkpoint: str | None, path: str | None) -> None:
-    outcome = Outcome()
+    state = SearchState()
     with text_writer(path) as write:
         if checkpoint:
             with request.checkpoint(checkpoint) as saved:
-                outcome.found = saved.count
-                _drain(request.resume(saved), outcome)
+                state.found = saved.count
+                _drain(request.resume(saved), state)
         else:
-            _drain(request.count(), outcome)
-        write(f"{outcome.found}\n")
-    if outcome.found == 0 and request.shard == WHOLE and (reason := _why_none(request)):
+            _drain(request.count(), state)
+        write(f"{state.found}\n")
+    if state.found == 0 and request.shard == WHOLE and (reason := _why_none(request)):
         note(reason)
 
 
-def _list(request: Request, selection: Selection, destination: Destination) -> Outcome:
-    events, outcome = request.find(selection), Outcome()
+def _list(request: Request, selection: Selection, destination: Destination) -> SearchState:
+    events, state = request.find(selection), SearchState()
     with destination.open(request, selection.count) as write:
         try:
-            _drain(events, outcome, write, on_screen=destination.is_screen)
+            _drain(events, state, write, on_screen=destination.is_screen)
         except KeyboardInterrupt:
-            if selection.way != "best" or not (outcome.leaders or outcome.found):
+            if selection.way != "best" or not (state.leaders or state.found):
                 raise
-            outcome.is_interrupted = True
-            write(lines_of(outcome.leaders))
-            outcome.found += len(outcome.leaders)
+            state.is_interrupted = True
+            write(lines_of(state.leaders))
+            state.found += len(state.leaders)
         if request.shard != WHOLE:
             write("")  # shards' files get joined, so an empty one is a result
-    return outcome
+    return state
 
 
 def _conclude(
-    request: Request, outcome: Outcome, selection: Selection, destination: Destination
+    request: Request, state: SearchState, selection: Selection, destination: Destination
 ) -> int:
     """Say what the grids themselves do not, and give the exit status."""
-    grids = counted(outcome.found, "grid")
-    if outcome.found and destination.is_puzzle and destination.path:
-        first, *more = destination.paths_for(selection.count or 1)[: outcome.found]
+    grids = counted(state.found, "grid")
+    if state.found and destination.is_puzzle and destination.path:
+        first, *more = destination.paths_for(selection.count or 1)[: state.found]
         note(f"{first} to {more[-1]} hold {grids}" if more else f"{first} holds {grids}")
-    elif outcome.found and destination.path:
+    elif state.found and destination.path:
         note(f"{destination.path} holds {grids}")
 
-    if (
-        outcome.found
-        and selection.way == "best"
-        and (outcome.is_out_of_time or outcome.is_interrupted)
-    ):
+    if state.found and selection.way == "best" and (state.is_out_of_time or state.is_interrupted):
         note("stopped early: this is the best so far, and is unproven")
-    elif outcome.is_out_of_time:
+    elif state.is_out_of_time:
         note(f"stopped after {selection.seconds:g} seconds with {grids}: there may be more")
-    elif outcome.found == 0 and request.shard == WHOLE:
+    elif state.found == 0 and request.shard == WHOLE:
         reason = _why_none(request) or "the whole search found none; try a larger word list"
         note(f"no grid exists: {reason}")
-    elif selection.varied and selection.count and outcome.found < selection.count:
+    elif selection.varied and selection.count and state.found < selection.count:
         note(f"only {grids}: every other one shares a word with those")
-    elif selection.way in ("best", "random") and outcome.found != selection.count:
+    elif selection.way in ("best", "random") and state.found != selection.count:
         note(f"only {grids} in all")
 
-    if outcome.is_interrupted:
+    if state.is_interrupted:
         return INTERRUPTED
-    return 0 if outcome.found or request.shard != WHOLE else NOTHING_FOUND
+    return 0 if state.found or request.shard != WHOLE else NOTHING_FOUND
 
 
 def _why_none(request: Request) -> str | None:

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import click
 
@@ -62,8 +63,10 @@ query_options = option_group(
 )
 
 
-@dataclass(frozen=True)
+@dataclass(repr=False, eq=False)  # each method that it writes slows the start
 class Amount:
+    """How many grids are wanted, and which."""
+
     count: bool
     estimate: bool
     limit: int | None
@@ -98,8 +101,7 @@ amount_options = option_group(
 )
 
 
-@dataclass(frozen=True)
-class Running:
+class Running(NamedTuple):
     threads: int | None
     checkpoint: str | None
     shard: Shard | None

@@ -3,8 +3,8 @@
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 import click
 
@@ -21,8 +21,7 @@ MOST_PUZZLE_FILES = 10_000
 Write = Callable[[str], object]  # takes whole lines, each `str(grid)`
 
 
-@dataclass(frozen=True)
-class Destination:
+class Destination(NamedTuple):
     style: str
     path: str | None  # None for standard output
 

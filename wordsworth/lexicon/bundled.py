@@ -42,7 +42,7 @@ def tiers(name: str, length: int) -> dict[int, Sequence[str]]:
     if length == 5 and name in ("standard", "knuth"):
         knuth = set(words_in("knuth-words.txt"))
         rated = _scowl(5, HIGHEST_LEVEL["large"])
-        found = {score: [w for w in words if w in knuth] for score, words in rated.items()}
+        found = {score: [*filter(knuth.__contains__, words)] for score, words in rated.items()}
         unrated = knuth.difference(*found.values())
         found[UNRATED_SCORE] = sorted([*found[UNRATED_SCORE], *unrated])
         return {**found}

@@ -98,7 +98,8 @@ class _BeamSearch:
                     finished.append(partial)
                 for after in (self._step(partial, index) for index in choices):
                     key = frozenset(after.order)
-                    reached[key] = min(after, reached.get(key, after), key=_rank)
+                    if key not in reached or _rank(after) < _rank(reached[key]):
+                        reached[key] = after
             beam = sorted(reached.values(), key=_rank)
             if beam and len(beam[0].order) > 3 and sum(beam[0].log_factors) < math.log(CHEAP):
                 width = 1  # the search has all but died out by now

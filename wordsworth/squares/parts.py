@@ -4,7 +4,6 @@ A word counts as placed in the first entry that holds it, so no grid is in two p
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from wordsworth.errors import InputError
@@ -25,8 +24,7 @@ class Slot(NamedTuple):
     open_cells: dict[Cell, int]  # each one's canonical cell, and its position in the word
 
 
-@dataclass(frozen=True)
-class Part:
+class Part(NamedTuple):
     pattern: Grid  # with the included words written in
     placed: dict[str, str]  # each included word's entry, by name
     slots: list[Slot]

@@ -12,7 +12,7 @@ from wordsworth.squares.patterns import Pattern, mirrored
 SHORTEST_WITH_BLOCKS = 3
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, repr=False)
 class Query:
     """Checked, and spelled as the word list is. QueryOptions explains the fields."""
 

@@ -1,7 +1,6 @@
 """The formats that hold any number of grids."""
 
 import re
-import textwrap
 from collections.abc import Callable, Sequence
 from functools import cache, lru_cache
 from itertools import zip_longest
@@ -89,6 +88,8 @@ def _csv_template(entries: Sequence[Entry]) -> str:
 
 def annotated(line: str, lexicon: Lexicon, query: Query, width: int) -> str:
     """For the eye: a grid, and beside it the words that are hard to read off, and the weakest."""
+    import textwrap  # slow to load, and only a terminal needs it
+
     grid = unchecked_grid(line, query.pattern.shape[1])
     words = {entry: entry.read(grid) for entry in entries_of(grid, diagonals=query.diagonals)}
     facts = {
