@@ -131,11 +131,11 @@ def _drain(
 
 
 def _status_of(progress: Progress, found: int) -> str:
-    state = counted(found, "grid")
+    status = counted(found, "grid")
     if progress.leaders:
         lowest, total = progress.leaders[0].merit
-        state = f"best: lowest {lowest}, sum {total:,}"
-    return f"{progress.steps:,} tries, {state}" if progress.steps else state
+        status = f"best: lowest {lowest}, sum {total:,}"
+    return f"{progress.steps:,} tries, {status}" if progress.steps else status
 
 
 def _count(request: Request, checkpoint: str | None, path: str | None) -> None:
