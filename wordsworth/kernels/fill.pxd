@@ -132,6 +132,6 @@ cdef struct Search:
     # By cell: how often it has emptied a domain since the last restart, and before that, faded.
     float[MAX_TEXT] new_conflicts, old_conflicts
     float[MAX_ENTRIES] required_conflicts        # the like, by required word
-    float[MAX_ENTRIES][MAX_ENTRIES] penalties    # by required word and entry: how badly it did there
+    float[MAX_ENTRIES][MAX_ENTRIES] penalties    # by required word and entry: how badly it did
     float noise
     uint64_t rng
