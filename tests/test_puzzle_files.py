@@ -197,5 +197,5 @@ def test_running_out_of_time_is_not_taken_for_a_proof(run):
     ran = run("squares --words large --size 10 --seconds 0.01")
     assert (ran.status, ran.err) == (
         1,
-        "stopped after 0.01 seconds with 0 grids: there may be more\n",
+        "stopped after 0.01 s with 0 grids: there may be more\n",
     )

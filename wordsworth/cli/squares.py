@@ -182,7 +182,7 @@ def _conclude(
     if state.found and selection.way == "best" and (state.is_out_of_time or state.is_interrupted):
         note("stopped early: this is the best so far, and is unproven")
     elif state.is_out_of_time:
-        note(f"stopped after {selection.seconds:g} seconds with {grids}: there may be more")
+        note(f"stopped after {selection.seconds:g} s with {grids}: there may be more")
     elif state.found == 0 and request.shard == WHOLE:
         reason = _why_none(request) or "the whole search found none; try a larger word list"
         note(f"no grid exists: {reason}")
