@@ -54,6 +54,7 @@ def test_restarts_neither_miss_nor_repeat_a_grid(options):
         lines += puzzle.lines(filler, rng.randint(1, 60), most=rng.randint(1, 9)).splitlines()
         filler.restart()
         restarts += 1
+        assert restarts < 50_000, "it forgets where it has been, and would never end"
     assert restarts > 10
     assert len(lines) > 10
     assert sorted(lines) == sorted(map(str, find_squares(shard=(1, 1), **options)))
