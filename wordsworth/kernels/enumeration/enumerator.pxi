@@ -61,6 +61,9 @@ cdef class Enumerator:
         cdef int step
         self.stop, self.sink, self.listing, self.declined = stop, sink, sink is not None, False
         self.found = self.buffered = self.waited = 0
+        # Rests change the order of grids, so an earlier run's would let timing break ties.
+        for step in range(self.program.step_count):
+            self.frontiers[step].rest = self.frontiers[step].last_rest = 0
         try:
             for task in tasks:
                 for step in range(self.program.step_count):
