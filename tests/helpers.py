@@ -9,6 +9,7 @@ import pexpect
 
 COMMAND = [sys.executable, "-m", "wordsworth"]
 DATA = Path(__file__).parent / "data"
+SCRIPTED = f"{Path(__file__).parents[1]}/benchmarks/scripted.py:Scripted"
 
 
 def start(line, *more, **options):

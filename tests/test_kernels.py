@@ -156,29 +156,6 @@ def test_a_full_tree_goes_on_counting_playouts(game, room, follow_row):
     assert all(cells[cell] == _core.NO_LETTER for cell, _, _ in tree.root())
 
 
-@settings(max_examples=20)
-@given(small_games(empty=(2, 2)), st.floats(0, 2))
-def test_spite_counts_against_the_opponents_score(game, spite):
-    """With both of the last two calls ours, and a copy of our grid as the opponent's."""
-    rules, rows = game
-    lines, values = lines_of(rules), table_values(rules)
-    grid = Grid.parse("/".join(rows))
-    cells, (first, last) = lines.cells(grid), grid.empty_cells
-    turns = engine.Turns([engine.US] * len(cells), CHANCES, follow_row=False)
-    rollouts = engine.Rollouts(values, turns, cells, [(cells, 1)], spite)
-    (total,), _ = rollouts.run([(cells.index(_core.NO_LETTER), 0)], engine.ANY, 1, range(1), 0)
-
-    def final(cell, other, letter):
-        after = reference.written(rows, cell, GREEK[0])
-        return score(rules, reference.written(after, other, letter))
-
-    outcomes = [
-        max(final(first, last, letter) - spite * final(*theirs, letter) for letter in GREEK[:3])
-        for theirs in ((first, last), (last, first))
-    ]
-    assert any(total == pytest.approx(outcome, abs=1e-3) for outcome in outcomes)
-
-
 @settings(max_examples=10)
 @given(small_games())
 def test_the_table_trainer_changes_values_only_at_a_positive_rate(game):

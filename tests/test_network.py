@@ -12,8 +12,8 @@ from hypothesis import strategies as st
 from samples import GREEK, small_games
 
 from wordsworth import Grid, Rules
-from wordsworth.engine.callers import turns_against_chance
 from wordsworth.engine.graph import no_phases
+from wordsworth.engine.kinds import turns_against_chance
 from wordsworth.engine.valuation import make_values, solved_table
 from wordsworth.game.lines import lines_of
 from wordsworth.kernels import engine
@@ -111,8 +111,9 @@ def test_the_network_matches_a_plain_one(game, seat, seed):
     position = engine.Position(values, turns, lines.cells(Grid.parse("/".join(rows))))
     ours_next = rules.callers[rules.size**2 - "".join(rows).count(".") + 1] == seat
     evaluated = position.evaluated_moves(ANY, ANY, 4)
-    assert evaluated == position.evaluated_moves(ANY, ANY, 4) == sorted(evaluated, reverse=True)
-    found, cell, letter = evaluated[-1]
+    assert evaluated == position.evaluated_moves(ANY, ANY, 4)
+    assert position.evaluate(evaluated) == list(evaluated.values())
+    (cell, letter), found = evaluated.popitem()
     after = reference.written(rows, divmod(cell, rules.size), GREEK[letter])
     expected = plain_network(rules, after, ours_next, weights)
     assert found == pytest.approx(expected, rel=1e-3, abs=1e-2)

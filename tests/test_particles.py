@@ -1,124 +1,129 @@
-"""The particle filter, against a plain version of its model of a player."""
+"""The particle filter's kernel, against Bayes's rule on a plain model of a player."""
 
-import math
 from collections import Counter
 
+import players
 import pytest
 import reference
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from players import CHANCES, relettered
 from samples import GREEK, small_games
 
-from wordsworth import Grid, Rules
-from wordsworth.engine.graph import no_phases
+from wordsworth import Rules
 from wordsworth.game.lines import lines_of
 from wordsworth.kernels import engine
 
-CHANCES = dict(zip(GREEK, (0.2, 0.5, 0.3), strict=False))
 TOLERANCE = 0.8
+TARGET = dict(zip(CHANCES, (1.0, 4.0, 2.5), strict=True))
+games = small_games(sizes=(3, 4), empty=(2, 4))
 
 
-def update(rules, grids, caller, letter, row=engine.ANY, seed=1):
-    """One step of the filter, with line values that are expected scores."""
-    lines, chances = lines_of(rules), list(CHANCES.values())
-    values = engine.ComputedValues(lines.automaton, chances, no_phases(rules.size), 1, 0)
-    area = rules.size**2
-    turns = engine.Turns([caller] * area, chances, follow_row=row != engine.ANY)
-    cells = {rows: lines.cells(Grid.parse("/".join(rows))) for rows in set(grids)}
-    placed = area - "".join(grids[0]).count(".")
-    particles, chance = engine.update_particles(
-        values,
-        turns,
-        b"".join(map(cells.get, grids)),
-        placed,
+def turns_of(rules, caller, *, follow_row=False):
+    return engine.Turns([caller] * rules.size**2, list(CHANCES.values()), follow_row=follow_row)
+
+
+def update(rules, weights, letter, *, calls, row=None, most=100, seed=1):
+    particles, evidence = engine.update_particles(
+        players.kernel_particles(rules, weights),
+        players.kernel_values(rules),
+        turns_of(rules, engine.US if calls else engine.CHANCE, follow_row=row is not None),
         GREEK.index(letter),
-        row,
-        TOLERANCE,
-        seed,
+        engine.ANY if row is None else row,
+        players.kernel_calling() if calls else None,
+        list(TARGET.values()),
+        tolerance=TOLERANCE,
+        most=most,
+        seed=seed,
     )
-    counts = Counter(particles[start : start + area] for start in range(0, len(particles), area))
-    return Counter({lines.grid(each).rows: count for each, count in counts.items()}), chance
+    found = {lines_of(rules).grid(cells).rows: w for cells, w in particles.weights().items()}
+    return found, evidence
 
 
-def values_after(rules, rows, letter):
-    """By empty cell: the grid with the letter there, and its expected score."""
-    words, found = set(rules.lexicon), {}
-    for cell in Grid.parse("/".join(rows)).empty_cells:
-        after = reference.written(rows, cell, letter)
-        value = reference.expected_score(after, words, rules.points, CHANCES, rules.scoring)
-        found[cell] = after, value
-    return found
+def posterior(rules, weights, letter, *, calls, row=None):
+    def either_way(rows):  # an empty cell sorts after any letter
+        return min(rows, tuple(reference.columns(rows)), key=lambda r: "".join(r).replace(".", "ω"))
+
+    found = Counter()
+    for rows, weight in weights.items():
+        likelihood = players.call_chance(players.gains(rules, rows), TARGET, letter) if calls else 1
+        placings = players.placings(rules, rows, letter, row)
+        for after, chance in players.choice_chances(placings, TOLERANCE).items():
+            found[either_way(after) if row is None else after] += weight * likelihood * chance
+    return {rows: weight / found.total() for rows, weight in found.items()}
 
 
-def choice_chances(values):
-    best = max(values.values())
-    weights = {key: (TOLERANCE / (TOLERANCE + best - value)) ** 4 for key, value in values.items()}
-    return {key: weight / sum(weights.values()) for key, weight in weights.items()}
+def some_grids(rows):
+    return {rows: 5, relettered(rows): 2, relettered(relettered(rows)): 1}
 
 
-def chance_of_calling(rules, rows, letter):
-    best = {k: max(value for _, value in values_after(rules, rows, k).values()) for k in CHANCES}
-    return choice_chances(best)[letter]
+@settings(max_examples=30)
+@given(games, st.sampled_from(list(CHANCES)), st.booleans(), st.none() | st.integers(0, 2))
+def test_with_room_for_every_grid_the_filter_is_exact(game, letter, calls, row):
+    rules, weights = game[0], some_grids(game[1])
+    found, _ = update(rules, weights, letter, calls=calls, row=row)
+    assert found == pytest.approx(posterior(rules, weights, letter, calls=calls, row=row), rel=2e-3)
 
 
-def relettered(rows):
-    return tuple(row.translate(str.maketrans(GREEK[:3], GREEK[1:3] + GREEK[0])) for row in rows)
+@settings(max_examples=15)
+@given(games, st.sampled_from(list(CHANCES)))
+def test_each_habit_is_told_how_likely_it_made_the_call(game, letter):
+    rules, weights = game[0], some_grids(game[1])
+    expected = [0, 0]
+    for rows, weight in weights.items():
+        for habit, calls in enumerate(players.calls_by_habit(players.gains(rules, rows), TARGET)):
+            expected[habit] += calls[letter] * weight / sum(weights.values())
+    assert update(rules, weights, letter, calls=True)[1] == pytest.approx(expected, rel=2e-3)
 
 
-@settings(max_examples=25)
-@given(small_games(sizes=(3, 4), empty=(2, 4)), st.sampled_from(list(CHANCES)), st.integers(0, 99))
-def test_a_players_own_call_resamples_by_its_likelihood(game, letter, seed):
-    rules, rows = game
-    grids, copies = sorted({rows, relettered(rows), relettered(relettered(rows))}), 200
-    likelihood = {grid: chance_of_calling(rules, grid, letter) for grid in grids}
-    found, chance = update(rules, sorted(grids * copies), engine.US, letter, seed=seed)
-    assert chance == pytest.approx(sum(likelihood.values()) / len(grids), rel=1e-3)
-    assert found.total() == len(grids) * copies
-    for grid in grids:
-        children = sum(found[after] for after, _ in values_after(rules, grid, letter).values())
-        # Systematic resampling gives a run of particles its share, rounded up or down.
-        assert children == pytest.approx(copies * likelihood[grid] / chance, abs=1.1)
+@settings(max_examples=4)
+@given(small_games(sizes=(3,), empty=(3, 4)))
+def test_with_little_room_the_filter_is_right_on_average(game):
+    rules, weights, runs, means = game[0], some_grids(game[1]), 150, Counter()
+    for seed in range(runs):
+        found, _ = update(rules, weights, GREEK[0], calls=True, most=3, seed=seed)
+        assert len(found) <= 3
+        means.update({rows: weight / runs for rows, weight in found.items()})
+    for rows, chance in posterior(rules, weights, GREEK[0], calls=True).items():
+        assert means[rows] == pytest.approx(chance, abs=0.05)
 
 
-@given(small_games(sizes=(3, 4), empty=(2, 4)), st.sampled_from(list(CHANCES)))
-def test_anothers_call_keeps_every_particle(game, letter):
-    rules, rows = game
-    grids = {rows: 7, relettered(rows): 1}
-    found, chance = update(rules, list(Counter(grids).elements()), engine.CHANCE, letter)
-    assert chance == 1
-    for grid, copies in grids.items():
-        cells = Grid.parse("/".join(grid)).empty_cells
-        assert sum(found[reference.written(grid, cell, letter)] for cell in cells) == copies
+@settings(max_examples=15)
+@given(games)
+def test_gains_are_the_mean_over_the_particles(game):
+    rules, weights = game[0], some_grids(game[1])
+    expected = [
+        sum(weight * players.gains(rules, rows)[letter] for rows, weight in weights.items())
+        / sum(weights.values())
+        for letter in CHANCES
+    ]
+    particles = players.kernel_particles(rules, weights)
+    found = particles.gains(players.kernel_values(rules), turns_of(rules, engine.US))
+    assert found == pytest.approx(expected, abs=1e-3)
 
 
-@settings(max_examples=25)
-@given(small_games(sizes=(3, 4), empty=(2, 4)), st.sampled_from(list(CHANCES)), st.integers(-1, 2))
-def test_the_letter_goes_to_legal_cells_as_often_as_the_player_prefers_them(game, letter, row):
-    (rules, rows), copies = game, 2000
-    moves = values_after(rules, rows, letter)
-    in_row = {cell: move for cell, move in moves.items() if cell[0] == row}
-    expected = choice_chances(dict((in_row or moves).values()))
-    found, _ = update(rules, [rows] * copies, engine.CHANCE, letter, row)
-    assert set(found) <= set(expected)
-    for after, chance in expected.items():
-        spread = math.sqrt(copies * chance * (1 - chance))
-        assert found[after] == pytest.approx(copies * chance, abs=4 * spread + 2)
+EMPTY = b"\xff" * 9
 
 
 @pytest.mark.parametrize(
-    ("particles", "placed", "letter", "row", "cause"),
+    ("weights", "letter", "row", "cause"),
     [
-        (b"", 0, 0, engine.ANY, "must be a particle"),
-        (b"\xff" * 10, 0, 0, engine.ANY, "9 cells"),
-        (b"\xff" * 9, 1, 0, engine.ANY, "another turn"),
-        (b"\xff" * 9, 0, 26, engine.ANY, "no such move"),
-        (b"\xff" * 9, 0, 0, 3, "no such move"),
-        (b"\0" * 9, 9, 0, engine.ANY, "no such move"),
+        ({}, 0, engine.ANY, "grids of one turn"),
+        ({EMPTY: 1, b"\0" + EMPTY[1:]: 1}, 0, engine.ANY, "grids of one turn"),
+        ({EMPTY: 0}, 0, engine.ANY, "above zero"),
+        ({EMPTY + b"\xff": 1}, 0, engine.ANY, "9 cells"),
+        ({EMPTY: 1}, 26, engine.ANY, "no such move"),
+        ({EMPTY: 1}, 0, 3, "no such move"),
+        ({b"\0" * 9: 1}, 0, engine.ANY, "full"),
     ],
 )
-def test_impossible_updates_are_refused(particles, placed, letter, row, cause):
+def test_impossible_updates_are_refused(weights, letter, row, cause):
     chances = [1 / 26] * 26
-    values = engine.ComputedValues(lines_of(Rules(size=3)).automaton, chances, no_phases(3), 1, 0)
+    lines, phases = lines_of(Rules(size=3)), players.no_phases(3)
+    values = engine.ComputedValues(lines.automaton, chances, phases, 1, 0)
     turns = engine.Turns([engine.US] * 9, chances, follow_row=False)
     with pytest.raises(ValueError, match=cause):
-        engine.update_particles(values, turns, particles, placed, letter, row, TOLERANCE, 1)
+        engine.update_particles(
+            engine.Particles(3, 26, weights), values, turns, letter, row, None,
+            tolerance=1, most=5, seed=1,
+        )  # fmt: skip

@@ -9,7 +9,8 @@ from hypothesis import strategies as st
 from samples import GREEK, small_games
 
 from wordsworth import Grid, Rules, View, _core, hint, make_strategy
-from wordsworth.engine.callers import predict_calls, turns_against_chance
+from wordsworth.engine.callers import predict_calls
+from wordsworth.engine.kinds import turns_against_chance
 from wordsworth.engine.valuation import evaluator_values, solved_values
 from wordsworth.game.lines import lines_of
 from wordsworth.kernels import engine

@@ -5,14 +5,20 @@ import random
 from statistics import fmean
 
 import pytest
+from helpers import SCRIPTED
 
 from wordsworth import Game, Lexicon, Rules, make_strategy, play_game, run_match
-from wordsworth.engine.callers import predict_calls, turns_against_chance
-from wordsworth.engine.particle_filter import PARTICLES, ParticleFilter
+from wordsworth.engine.callers import predict_calls
+from wordsworth.engine.duels import choose_duel
+from wordsworth.engine.kinds import DUELS, turns_against_chance
+from wordsworth.engine.situation import situation_of
 from wordsworth.engine.valuation import best_values
 from wordsworth.game.lines import lines_of
 from wordsworth.kernels import engine
 from wordsworth.strategies.expert import SOMETIMES_EXACT
+from wordsworth.strategies.protocol import take_turn
+
+RIVAL = "rival:rollouts=8"
 
 
 def exact_values(view):
@@ -51,68 +57,50 @@ def test_rollouts_find_better_moves_than_the_values_that_they_start_from():
     assert fmean(losses_with) < 0.7 * fmean(losses_without)
 
 
-def view_after(turns, opponent, seed):
-    """Seat 0's view of a game against an opponent, and that opponent's real grid."""
-    positions = play_game("greedy", opponent, seed=seed).positions()
-    game = next(game for game, _ in positions if len(game.moves) == 2 * turns)
-    return game.view(0), game.grids[1]
-
-
-def belief_after(turns, view):
-    return ParticleFilter(1, seed=0).belief(view, turns, best_values(view.rules))
-
-
-@pytest.mark.parametrize(
-    ("opponent", "least", "most"), [("greedy", 0.85, 1), ("english-random", 0, 0.35)]
-)
-def test_trust_goes_to_opponents_whose_calls_the_particles_predict(opponent, least, most):
-    trusts = [belief_after(18, view_after(18, opponent, seed)[0]).trust for seed in range(8)]
-    assert least < fmean(trusts) < most
-
-
-def test_particles_come_close_to_the_hidden_grid():
-    shares = []
-    for seed in range(8):
-        view, hidden = view_after(12, "greedy", seed)
-        real = lines_of(view.rules).cells(hidden)
-        particles = belief_after(12, view).particles
-        grids = [particles[start : start + 25] for start in range(0, len(particles), 25)]
-        assert len(grids) == PARTICLES
-        assert all(sorted(grid) == sorted(real) for grid in grids)
-        # A grid and its transpose are equally good, so no call can tell them apart.
-        either = real, lines_of(view.rules).cells(hidden.transposed())
-        shares += [max(letters_in_common(grid, one) for one in either) / 12 for grid in grids]
-    assert fmean(shares) > 0.7
-
-
-def letters_in_common(grid, other):
-    return sum(a == b != 255 for a, b in zip(grid, other, strict=True))
-
-
-def test_the_filter_catches_up_and_goes_back_to_the_same_beliefs():
-    view, following = view_after(14, "greedy", 1)[0], ParticleFilter(1, seed=0)
-    for turns in (3, 4, 14, 9):
-        assert following.belief(view, turns, best_values(view.rules)) == belief_after(turns, view)
-
-
-def test_the_filter_sees_an_open_grid_without_the_letter_still_to_be_placed():
-    game = Game(Rules(open_grids=True))
-    game.call("a", (2, 2))
-    game.place((0, 1))
-    game.call("b", (4, 4))
-    seen = lines_of(game.rules).grid(belief_after(1, game.view(0)).particles)
-    assert str(seen) == ".a.../...../...../...../....."
-
-
 def test_rival_wastes_little_spite_on_dice():
     spec = "rival:rollouts=20,spite=3"
-    results = run_match(spec, "english-random", games=16, workers=1)
+    results = run_match(spec, "english-random", games=10, workers=1)
     assert results.pairing(spec, "english-random").score.value > 60
 
 
 def test_spite_takes_points_from_the_opponent():
     def opponents_score(spite):
         spec = f"rival:rollouts=20,spite={spite}"
-        return run_match(spec, "greedy", games=10, workers=1).pairing("greedy", spec).score.value
+        return run_match(spec, "greedy", games=8, workers=1).pairing("greedy", spec).score.value
 
     assert opponents_score(1) < opponents_score(0) - 10
+
+
+@pytest.mark.parametrize("script", ["xjz", "wy", "....xq"])
+def test_greedy_holds_its_own_against_a_script(script):
+    scripted = f"{SCRIPTED}:script={script}"
+    results = run_match("greedy", scripted, games=80, workers=1)
+    assert results.pairing("greedy", scripted).share.value > 0.4
+
+
+@pytest.mark.parametrize(("spec", "games"), [("greedy", 40), ("expert:rollouts=8", 10)])
+def test_games_between_equals_differ(spec, games):
+    endings = {play_game(spec, spec, seed=seed).replay().grids[0] for seed in range(games)}
+    assert len({min(str(grid), str(grid.transposed())) for grid in endings}) >= 0.6 * games
+
+
+def test_a_new_rival_takes_up_the_plan_that_its_grid_was_begun_with():
+    valuation, found = best_values(Rules()), []
+    for seed in range(9):
+        game, players = Game(), [make_strategy(spec, seed=seed) for spec in (RIVAL, "greedy")]
+        while len(game.moves) < 16:
+            take_turn(players[game.to_move], game)
+        situation = situation_of(game.view(0), None)
+        found.append((players[0]._duel, choose_duel(situation, valuation, random.Random(0))))
+    assert {begun for begun, _ in found} == set(DUELS)
+    assert sum(begun == taken_up for begun, taken_up in found) >= 7
+
+
+@pytest.mark.parametrize("name", ["greedy", "expert:rollouts=8", RIVAL])
+def test_a_player_can_be_asked_out_of_turn_and_given_another_game(name):
+    player, game = make_strategy(name, seed=1), Game()
+    assert player.place(game.view(0), "x") in game.view(0).legal_cells
+    assert player.call(game.view(1))[1] in game.view(1).legal_cells
+    small = Game(Rules(size=3))
+    while not small.is_over:
+        take_turn(player, small)

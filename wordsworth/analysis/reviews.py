@@ -5,8 +5,9 @@ from typing import NamedTuple
 from wordsworth.analysis.appraisal import appraise
 from wordsworth.analysis.decency import best_decent_arrangement
 from wordsworth.analysis.hints import usual_rollouts
-from wordsworth.engine.callers import predict_calls, turns_against_chance
+from wordsworth.engine.callers import predict_calls
 from wordsworth.engine.effort import Effort
+from wordsworth.engine.kinds import turns_against_chance
 from wordsworth.engine.situation import situation_of
 from wordsworth.errors import InputError
 from wordsworth.game.records import GameRecord

@@ -9,6 +9,7 @@ from wordsworth.validation import real_number, whole_number
 
 SLICE_SECONDS = 0.1  # kernels come back this often, so that Ctrl-C is heard
 ENDLESS = 2**60
+ROLLOUTS_A_SECOND = 10_000  # roughly; for sizing other work to match
 
 
 @dataclass(frozen=True)
@@ -29,6 +30,11 @@ class Effort:
             whole_number(unit, work, 1, ENDLESS),
             whole_number("threads", threads, 1, MAX_WORKERS),
         )
+
+    @property
+    def rollouts(self) -> float:
+        """About how many there is time for."""
+        return min(self.work, self.seconds * ROLLOUTS_A_SECOND)
 
     def deadline(self) -> float:
         return time.monotonic() + self.seconds

@@ -14,7 +14,7 @@ from wordsworth import storage
 from wordsworth.errors import InputError
 from wordsworth.validation import real_number
 
-KIND, VERSION = "model", 1
+KIND, VERSION = "model", 2  # of training files too. Version 1 had no league, and reads the same
 STEPS_TO_TOP_SCORE = 1024  # the precision that values are stored at
 MOST_BYTES = 2 << 30
 LARGEST_VALUE = 1e6
@@ -62,10 +62,20 @@ def read_arrays(data: bytes, kind: str, source: object) -> tuple[dict[str, Any],
     return storage.parse_document(header, kind, VERSION, source), arrays
 
 
+def _corrections(tables: Floats, solved: Floats) -> tuple[NDArray[np.int16], float]:
+    step = max(float(solved.max(initial=0)), 1) / STEPS_TO_TOP_SCORE
+    return np.rint((tables - solved) / step).clip(-32768, 32767).astype("<i2"), step
+
+
+def as_stored(tables: Floats, solved: Floats) -> Floats:
+    """The tables that a model file would give back."""
+    corrections, step = _corrections(tables, solved)
+    return checked_floats(solved + np.float32(step) * corrections)
+
+
 def save_model(path: storage.StrPath, model: Model, solved: Floats) -> None:
     """Tables are stored as corrections to the solved one, most of which are zero."""
-    step = max(float(solved.max(initial=0)), 1) / STEPS_TO_TOP_SCORE
-    corrections = np.rint((model.tables - solved) / step).clip(-32768, 32767).astype("<i2")
+    corrections, step = _corrections(model.tables, solved)
     arrays = {"solved": solved, "corrections": corrections}
     arrays |= {"phases": model.phases, "networks": model.networks}
     write_arrays(path, model.about | {"step": step}, KIND, arrays)

@@ -1,93 +1,181 @@
-"""Inferring an opponent's hidden grid from the calls.
+"""Inferring an opponent's hidden grid, how it lays grids out, and how it calls.
 
-A particle is one grid that the opponent may have. The kernel moves the particles on by a call,
-and this module follows a game with it and keeps account of how well it predicts.
+A particle is one grid that the opponent may have. Each style of layout has particles of its own,
+which the kernel moves on by a call. This module weighs the styles and the habits of calling by how
+well they predicted the opponent's calls. A style lasts for the game; habits may change at any call.
 """
 
-import math
+from contextlib import AbstractContextManager, ExitStack
 from typing import NamedTuple
 
 from wordsworth._core import NO_LETTER
-from wordsworth.engine.callers import nearest_kind, predict_calls, turns_against_chance
+from wordsworth.engine.callers import chance_of_last, nearest_kind, predict_calls
+from wordsworth.engine.following import Follower, Turn
 from wordsworth.engine.graph import line_graph
-from wordsworth.engine.valuation import Valuation
+from wordsworth.engine.kinds import DUELS, ENGLISH, MIDDLE, turns_against_chance, turns_for_kind
+from wordsworth.engine.situation import Situation
+from wordsworth.engine.valuation import Valuation, solved_values
 from wordsworth.game.lines import lines_of
 from wordsworth.game.rules import Rules, top_points
-from wordsworth.game.state import View
 from wordsworth.kernels import engine
 
-PARTICLES, PARTICLES_WITHOUT_GRAPH = 200, 16
-TOLERANCE = 0.08  # in top word scores: a move that loses this much is 16 times less likely
-MOST_TRUST = 0.95
+ADAPTING = -1  # as a kind: the dice that the others' calls are most like, as greedy would choose
+UNTRAINED = -2  # values solved from the word list, which favour no part of the grid
 
 
-class Belief(NamedTuple):
-    particles: bytes  # their cells, joined end to end
-    trust: float  # the share of the opponent's calls that they should predict
+class Style(NamedTuple):
+    kind: int  # of the values that it places letters by
+    tolerance: float  # in top word scores: a move that loses this much is 16 times less likely
+    prior: float
 
 
-def tolerance_of(rules: Rules) -> float:
-    return TOLERANCE * top_points(rules)
+class Habit(NamedTuple):
+    spite: float
+    tolerance: float
+    prior: float
 
 
-class ParticleFilter:
-    """Follows one seat. It catches up from any view, so it survives undo and resuming."""
+STYLES = (
+    Style(ADAPTING, tolerance=0.08, prior=0.3),
+    Style(ADAPTING, tolerance=0.2, prior=0.1),  # a fair player
+    Style(UNTRAINED, tolerance=0.1, prior=0.3),
+    *(Style(kind, tolerance=0.08, prior=0.1) for kind in DUELS),
+)
+HABITS = (
+    Habit(spite=0, tolerance=0.1, prior=0.3),
+    Habit(spite=0, tolerance=0.3, prior=0.15),
+    Habit(spite=0.6, tolerance=0.15, prior=0.25),
+    Habit(spite=1.2, tolerance=0.15, prior=0.15),
+)
+PRIOR_SHARES = (*(habit.prior for habit in HABITS), 1 - sum(habit.prior for habit in HABITS))
+CHANGE_OF_HABIT = 0.1  # the chance, at each call, that it is drawn afresh
+FEWEST_PARTICLES = 4  # for a style, however unlikely
+PARTICLES_WITHOUT_GRAPH = 16
 
-    def __init__(self, seat: int, seed: int) -> None:
-        self._seat, self._seed = seat, seed
-        self._particles = b""
-        self._followed: tuple[object, ...] = ()
-        self._log_odds = 0.0  # that the particles explain the seat's calls better than dice do
 
-    def belief(self, view: View, placed: int, valuation: Valuation) -> Belief:
-        """What the seat's grid may be after `placed` letters."""
-        rows = view.called_rows or (None,) * len(view.calls)
-        history = tuple(zip(view.calls, rows, strict=True))[:placed]
-        if not self._followed or self._followed != history[: len(self._followed)]:
-            self._restart(view.rules)
-        for turn in range(len(self._followed), placed):
-            self._follow(view, turn, rows[turn], valuation)
-        self._followed = history
-        trust = MOST_TRUST / (1 + math.exp(-max(-30, self._log_odds)))
-        return Belief(self._open_grid(view, placed) or self._particles, trust)
+class ParticleFilter(Follower):
+    """Follows one seat, with about so many `particles` in all.
 
-    def _restart(self, rules: Rules) -> None:
-        count = PARTICLES if line_graph(lines_of(rules)) else PARTICLES_WITHOUT_GRAPH
-        self._particles = bytes([NO_LETTER]) * rules.size**2 * count
-        self._followed, self._log_odds = (), 0.0
+    Attributes:
+        styles: Those that the values allow.
+        chances: Of each style.
+        particles: Of each style.
+        shares: The chance of each habit at the next call, and last that of calling like dice.
+    """
 
-    def _follow(self, view: View, turn: int, row: int | None, valuation: Valuation) -> None:
-        rules, (caller, letter) = view.rules, view.calls[turn]
-        index, lexicon = rules.alphabet.index, rules.lexicon
-        # The seat will have sized up its opponents, as we do.
-        heard = [
-            index(c.letter) for c in view.calls[: turn + 1] if c.seat not in (self._seat, None)
+    def __init__(
+        self, seat: int, seed: int, rules: Rules, valuation: Valuation, particles: int
+    ) -> None:
+        self.styles = [
+            style for style in STYLES if style.kind < 0 or valuation.has_kind(style.kind)
         ]
-        chances = predict_calls(heard, lexicon)
-        with valuation.borrow(nearest_kind(chances, lexicon)) as values:
-            self._particles, chance = engine.update_particles(
-                values,
-                turns_against_chance(rules, self._seat, chances),
-                self._particles,
-                turn,
-                index(letter),
-                engine.ANY if row is None else row,
-                tolerance_of(rules),
-                self._seed,
-            )
-        if caller == self._seat:
-            said = [index(c.letter) for c in view.calls[:turn] if c.seat == caller]
-            by_dice = predict_calls(said, lexicon)[index(letter)]
-            # One surprise should not end all trust, so the particles share the dice's credit.
-            self._log_odds += math.log(0.8 * chance / by_dice + 0.2)
+        if not line_graph(lines_of(rules)):
+            self.styles, particles = self.styles[:1], PARTICLES_WITHOUT_GRAPH
+        self._most = particles
+        super().__init__(seat, seed, rules, valuation)
 
-    def _open_grid(self, view: View, placed: int) -> bytes | None:
-        """The seat's real grid, if it is open, without a letter that we have yet to place."""
-        if self._seat not in view.visible_grids:
-            return None
-        cells = lines_of(view.rules).cells(view.visible_grids[self._seat])
-        if len(cells) - cells.count(NO_LETTER) == placed:
-            return cells
-        # Rollouts write the pending letter in every grid, so it is lifted out of this one.
-        at = cells.rindex(view.rules.alphabet.index(view.calls[placed].letter))
-        return cells[:at] + bytes([NO_LETTER]) + cells[at + 1 :]
+    def begin(self, empty: engine.Particles) -> None:
+        self.chances = _normalised([style.prior for style in self.styles])
+        self.particles = [empty] * len(self.styles)
+        self.shares = list(PRIOR_SHARES)
+        self._expects = predict_calls((), self.rules.lexicon)  # of the others, as we do of it
+
+    @property
+    def trust(self) -> float:
+        """The share of its calls that the particles explain."""
+        return 1 - self.shares[-1]
+
+    def belief(self, borrowing: ExitStack) -> engine.Belief:
+        """For one thread's search, with values that stay borrowed until the stack closes."""
+        # Solved values rank moves, but do not predict a score.
+        kinds = [ENGLISH if style.kind == UNTRAINED else style.kind for style in self.styles]
+        values = {kind: borrowing.enter_context(self._borrow(kind)) for kind in set(kinds)}
+        styles = zip(self.chances, [values[kind] for kind in kinds], self.particles, strict=True)
+        return engine.Belief(self._calling(), styles)
+
+    def follow(self, turn: Turn, situation: Situation) -> None:
+        rules = self.rules
+        if turn.caller not in (self.seat, None):
+            others = [each for each in (*self.turns, turn) if each.caller not in (self.seat, None)]
+            self._expects = predict_calls([each.letter for each in others], rules.lexicon)
+        self._look(situation, turn.number)
+        calling, target = None, None
+        if turn.caller == self.seat:
+            calling, target = self._calling(), self._our_gains(situation, turn.number)
+        evidence = [self._update(i, turn, calling, target) for i in range(len(self.styles))]
+        if turn.caller == self.seat:
+            by_dice = chance_of_last((*self.its_calls(), turn.letter), rules.lexicon)
+            self._weigh([[*by_habit, by_dice] for by_habit in evidence])
+        self._look(situation, turn.number + 1)
+
+    def _update(
+        self, index: int, turn: Turn, calling: engine.Calling | None, target: list[float] | None
+    ) -> list[float]:
+        """Move one style's particles on. Returns the letter's chance by habit, if it called it."""
+        rules, (kind, tolerance, _) = self.rules, self.styles[index]
+        turns = turns_for_kind(rules, self.seat, MIDDLE)
+        if kind == ADAPTING:
+            turns = turns_against_chance(rules, self.seat, self._expects)
+        with self._borrow(kind) as values:
+            self.particles[index], evidence = engine.update_particles(
+                self.particles[index],
+                values,
+                turns,
+                turn.letter,
+                turn.row,
+                calling,
+                target,
+                tolerance=tolerance * top_points(rules),
+                most=max(FEWEST_PARTICLES, round(self._most * self.chances[index])),
+                seed=self.seed + index,
+            )
+        return evidence
+
+    def _weigh(self, evidence: list[list[float]]) -> None:
+        """Bayes's rule, given the call's chance by style and habit."""
+        joint = [
+            [
+                chance * share * likelihood
+                for share, likelihood in zip(self.shares, row, strict=True)
+            ]
+            for chance, row in zip(self.chances, evidence, strict=True)
+        ]
+        self.chances = _normalised([sum(by_habit) for by_habit in joint])
+        shares = _normalised([sum(by_style) for by_style in zip(*joint, strict=True)])
+        self.shares = [
+            share + CHANGE_OF_HABIT * (prior - share)
+            for share, prior in zip(shares, PRIOR_SHARES, strict=True)
+        ]
+
+    def _calling(self) -> engine.Calling:
+        scale = top_points(self.rules)
+        habits = [
+            (share, habit.spite, habit.tolerance * scale)
+            for share, habit in zip(self.shares[:-1], HABITS, strict=True)
+        ]
+        return engine.Calling(habits, predict_calls(self.its_calls(), self.rules.lexicon))
+
+    def _borrow(self, kind: int) -> AbstractContextManager[engine.LineValues]:
+        if kind == UNTRAINED:
+            return solved_values(self.rules).borrow()
+        if kind == ADAPTING:
+            kind = nearest_kind(self._expects, self.rules.lexicon)
+        return self.valuation.borrow(kind)
+
+    def _look(self, situation: Situation, placed: int) -> None:
+        """An open grid needs no guessing, if it has just so many letters."""
+        if grid := situation.view.visible_grids.get(self.seat):
+            cells = lines_of(self.rules).cells(grid)
+            if len(cells) - cells.count(NO_LETTER) == placed:
+                self.particles = [self.only_grid(cells)] * len(self.styles)
+
+    def _our_gains(self, situation: Situation, placed: int) -> list[float]:
+        """What each letter was worth to us then, as a spiteful opponent may have guessed."""
+        turns = turns_for_kind(self.rules, situation.view.seat, MIDDLE)
+        with self.valuation.borrow(MIDDLE) as values:
+            return self.only_grid(situation.earlier_cells(placed)).gains(values, turns)
+
+
+def _normalised(weights: list[float]) -> list[float]:
+    total = sum(weights)
+    return [weight / total for weight in weights]

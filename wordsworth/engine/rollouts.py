@@ -2,13 +2,14 @@
 
 import math
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from typing import NamedTuple
 
 from wordsworth.engine.effort import Effort, slice_end
 from wordsworth.engine.situation import IndexedMove
 from wordsworth.engine.valuation import Valuation
+from wordsworth.game.rules import Rules, top_points
 from wordsworth.kernels import engine
 from wordsworth.parallel.mapping import map_briefly
 
@@ -53,28 +54,45 @@ class ParallelRollouts:
         self._next_number = max(min(numbers.start, first + each) for numbers in todo)
         return totals, count
 
-    def best(self, letter: int, top_score: float, effort: Effort, deadline: float) -> IndexedMove:
-        """Successive halving: share the effort among rounds, and drop the worse half after each."""
-        breadth = WITH_NETWORK if self._kernels[0].has_network else WITHOUT_NETWORK
-        ranked = self._kernels[0].evaluated_moves(letter, self._row, CONSIDERED)[
-            : breadth.candidates
-        ]
-        totals = {
-            (cell, called): breadth.prior_weight * value
-            for value, cell, called in ranked
-            if value >= ranked[0][0] - breadth.window * top_score
-        }
-        moves, rounds = list(totals), math.ceil(math.log2(len(totals)))
-        for rounds_left in range(rounds, 0, -1):
-            now = time.monotonic()
-            if now > deadline:
-                break
-            each = max(1, effort.work // rounds // len(moves))
-            sums, _ = self.totals(moves, each, now + (deadline - now) / rounds_left)
-            for move, total in zip(moves, sums, strict=True):
-                totals[move] += total
-            moves = sorted(moves, key=totals.__getitem__, reverse=True)[: (len(moves) + 1) // 2]
-        return moves[0]
+    @property
+    def breadth(self) -> Breadth:
+        return WITH_NETWORK if self._kernels[0].has_network else WITHOUT_NETWORK
+
+
+def best_by_rollouts(
+    searches: Sequence[tuple[float, ParallelRollouts]],
+    values: Mapping[IndexedMove, float],
+    bonuses: Mapping[IndexedMove, float],
+    rules: Rules,
+    effort: Effort,
+    deadline: float,
+) -> IndexedMove:
+    """Successive halving: share the effort among rounds, and drop the worse half after each.
+
+    Each search has its share of every round. `bonuses` add to whatever the searches find, and are
+    already part of `values`, which are the moves' one move deep.
+    """
+    breadth = searches[0][1].breadth
+    least = max(values.values()) - breadth.window * top_points(rules)
+    moves = [move for move, value in values.items() if value >= least]
+    moves = sorted(moves, key=values.__getitem__, reverse=True)[: breadth.candidates]
+    totals = {move: breadth.prior_weight * values[move] for move in moves}
+    rounds = math.ceil(math.log2(len(moves)))
+    for rounds_left in range(rounds, 0, -1):
+        start = time.monotonic()
+        if start > deadline:
+            break
+        each, reach, rolled = max(1, effort.work // rounds // len(moves)), 0.0, 0
+        for share, search in searches:
+            reach += share
+            if (due := round(each * reach) - rolled) > 0:
+                until = start + (deadline - start) / rounds_left * reach
+                sums, count = search.totals(moves, due, until)
+                for move, total in zip(moves, sums, strict=True):
+                    totals[move] += total + count * bonuses.get(move, 0)
+                rolled += due
+        moves = sorted(moves, key=totals.__getitem__, reverse=True)[: (len(moves) + 1) // 2]
+    return moves[0]
 
 
 @contextmanager

@@ -32,6 +32,18 @@ class Situation(NamedTuple):
     def placed(self) -> int:
         return len(self.cells) - self.empty_cells
 
+    @property
+    def is_call(self) -> bool:
+        return self.letter == ANY
+
+    def earlier_cells(self, placed: int) -> bytes:
+        """Our grid when it had so many letters, or nearly: like letters may have changed places."""
+        cells = bytearray(self.cells)
+        for call in self.view.calls[placed : self.placed]:
+            if (cell := cells.find(self.rules.alphabet.index(call.letter))) >= 0:
+                cells[cell] = NO_LETTER
+        return bytes(cells)
+
     def calls_by_others(self) -> list[int]:
         """The opponents' letters, or the die's for a lone player."""
         view = self.view

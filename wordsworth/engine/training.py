@@ -17,16 +17,19 @@ import numpy as np
 
 from wordsworth import storage
 from wordsworth._core import StopFlag
-from wordsworth.engine.callers import (
+from wordsworth.engine.callers import stubborn_callers
+from wordsworth.engine.graph import line_graph, no_phases
+from wordsworth.engine.kinds import (
+    DICE_KINDS,
+    DUELS,
     ENGLISH,
     KINDS,
     UNIFORM,
     kinds_of_caller,
-    stubborn_callers,
     turns_against_chance,
 )
-from wordsworth.engine.graph import line_graph, no_phases
-from wordsworth.engine.model import Floats, Model, save_model
+from wordsworth.engine.league import EXPLOITER, LEARNERS, League, has_league
+from wordsworth.engine.model import Floats, Model, as_stored, save_model
 from wordsworth.engine.training_state import (
     TrainingState,
     Weights,
@@ -56,9 +59,10 @@ GAMES_WITHOUT_GRAPH = 100_000  # there are no tables to learn then, and games ar
 TRIALS = 32
 TRIAL_SHARE, COMMON_SHARE = 0.3, 0.1  # of the games; the rest are for specialising
 NETWORK_SHARE = 0.2  # more games, on top of those
-COMMON, SPECIALISING, NETWORKS = STAGES = range(3)  # after the trials
+LEAGUE_SHARE, LEAGUE_NETWORK_SHARE = 0.04, 0.006  # more still, for each learner in the league
+COMMON, SPECIALISING, NETWORKS, LEAGUE, LEAGUE_NETWORKS = STAGES = range(5)  # after the trials
 ROUNDS = 10  # in a stage, each followed by a chance to save
-STEPS = TRIALS + len(STAGES) * ROUNDS
+ROUNDS_A_VERSION = 2  # so often, a past version joins the league
 STUBBORN_CALLERS = 16
 CHUNK = 500  # games between changes of the learning rate, and reports of progress
 SAVE_SECONDS = 10
@@ -142,32 +146,35 @@ class _Training:
             "games": games,
             "seed": seed,
         }
+        self.steps = TRIALS + ROUNDS * (len(STAGES) if has_league(rules) else LEAGUE)
         self.state_path = state_file(path)
         self.state = load_state(self.state_path, self.about, self.check_state)
         self.counting = threading.Lock()
 
     def check_state(self, state: TrainingState) -> None:
         """Refuse a saved state that this run could not have reached."""
-        whole_number("the number of steps", state.steps, 1, STEPS)
+        whole_number("the number of steps", state.steps, 1, self.steps)
         whole_number("the number of games played", state.played, 0, 2 * self.games)
         real_number("the best trial's score", state.best_trial, 0, math.inf)
-        specialised = state.steps > TRIALS + SPECIALISING * ROUNDS
         shapes = [part.shape for part in self.first_weights(0)]
         found = [[part.shape for part in weights] for weights in state.weights]
-        if found != [shapes] * (len(KINDS) if specialised else 1):
+        if found != [shapes] * _weights_after(state.steps):
             raise ValueError("its tables have the wrong shape")
 
     def run(self) -> Trained:
         state, saved_at = self.state, 0.0
-        while state.steps < STEPS:
+        while state.steps < self.steps:
             if state.steps < TRIALS:
                 self.run_trials(range(state.steps, min(state.steps + self.threads, TRIALS)))
-            else:
+            elif state.steps < TRIALS + LEAGUE * ROUNDS:
                 self.run_round(*divmod(state.steps - TRIALS, ROUNDS))
+            else:
+                self.run_league_round(*divmod(state.steps - TRIALS, ROUNDS))
             if time.monotonic() > saved_at + SAVE_SECONDS:
                 save_state(self.state_path, self.about, state)
                 saved_at = time.monotonic()
-        save_model(self.path, Model(self.about, *state.stacked()), self.solved_table())
+        kept = [part[: len(KINDS)] for part in state.stacked()]
+        save_model(self.path, Model(self.about, *kept), self.solved_table())
         self.state_path.unlink(missing_ok=True)
         return Trained(self.path, *self.on_threads(self.test_score, (UNIFORM, ENGLISH)))
 
@@ -196,11 +203,10 @@ class _Training:
     def run_round(self, stage: int, number: int) -> None:
         state = self.state
         if stage == SPECIALISING and number == 0:
-            state.weights = [Weights(*map(np.copy, state.weights[0])) for _ in KINDS]
+            state.weights = [state.weights[0].copied() for _ in DICE_KINDS]
         share = (COMMON_SHARE, 1 - TRIAL_SHARE - COMMON_SHARE, NETWORK_SHARE)[stage]
         games = int(self.games * (share / len(state.weights)) / ROUNDS)
-        decay = 0.5 if stage == COMMON else 0.98
-        rates = (1 - decay * number / ROUNDS, 1 - decay * (number + 1) / ROUNDS)
+        rates = _rates(stage, number)
 
         def train_one(index: int, stop: StopFlag) -> None:
             kinds = [UNIFORM, ENGLISH] if stage == COMMON else [index]
@@ -213,6 +219,35 @@ class _Training:
 
         self.on_threads(train_one, range(len(state.weights)))
         state.steps += 1
+
+    def run_league_round(self, stage: int, number: int) -> None:
+        state, solved = self.state, self.solved_table()
+        if stage == LEAGUE and number == 0:
+            # Rounded first, so that a model's dice kinds are all that its league depends on.
+            dice = [each._replace(tables=as_stored(each.tables, solved)) for each in state.weights]
+            state.weights = dice + [dice[kind].copied() for kind in LEARNERS.values()]
+        elif stage == LEAGUE and number % ROUNDS_A_VERSION == 0:
+            state.weights.append(state.weights[DUELS[number % len(DUELS)]].copied())
+        members = [self.values(weights.copied()) for weights in state.weights]
+        untrained = make_values(self.lines, solved, no_phases(self.rules.size))
+        league, games = League(self.rules, members, untrained), self.league_games(stage)
+
+        def train_one(learner: int, stop: StopFlag) -> None:
+            stream = f"round {state.steps} {learner}"
+            fixtures = league.fixtures(learner, games[learner], f"{self.seed} {stream}")
+            make = TableTrainer if stage == LEAGUE else NetworkTrainer
+            trainer = make(self.values(state.weights[learner]), *fixtures)
+            self.learn(trainer, games[learner], _rates(stage, number), stream, stop)
+
+        self.on_threads(train_one, games)
+        state.steps += 1
+
+    def league_games(self, stage: int) -> dict[int, int]:
+        """In a round, by learner. Opponents go by tables, so the exploiter needs no network."""
+        if stage == LEAGUE:
+            return dict.fromkeys(LEARNERS, int(self.games * LEAGUE_SHARE / ROUNDS))
+        learners = [learner for learner in LEARNERS if learner != EXPLOITER]
+        return dict.fromkeys(learners, int(self.games * LEAGUE_NETWORK_SHARE / ROUNDS))
 
     def test_score(self, kind: int, stop: StopFlag) -> float:
         values = self.values(self.state.weights[kind])
@@ -259,6 +294,25 @@ class _Training:
 
     def on_threads(self, job: Callable[[T, StopFlag], R], items: Iterable[T]) -> list[R]:
         total = round(self.games * (1 + NETWORK_SHARE))
+        if has_league(self.rules):
+            for stage in (LEAGUE, LEAGUE_NETWORKS):
+                total += ROUNDS * sum(self.league_games(stage).values())
         return map_with_progress(
             job, items, self.threads, lambda _: self.report(self.state.played, total)
         )
+
+
+def _rates(stage: int, number: int) -> tuple[float, float]:
+    """The learning rate at the start of a round, and at its end."""
+    decay = 0.5 if stage == COMMON else 0.98
+    return 1 - decay * number / ROUNDS, 1 - decay * (number + 1) / ROUNDS
+
+
+def _weights_after(steps: int) -> int:
+    """How many sets of weights a run holds."""
+    if steps <= TRIALS + SPECIALISING * ROUNDS:
+        return 1
+    league_rounds = min(steps - TRIALS - LEAGUE * ROUNDS, ROUNDS)
+    if league_rounds <= 0:
+        return len(DICE_KINDS)
+    return len(DICE_KINDS) + len(LEARNERS) + (league_rounds - 1) // ROUNDS_A_VERSION

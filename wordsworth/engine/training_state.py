@@ -22,6 +22,9 @@ class Weights(NamedTuple):
     phases: Floats
     network: Floats
 
+    def copied(self) -> "Weights":
+        return Weights(*map(np.copy, self))
+
 
 @dataclass
 class TrainingState:

@@ -10,8 +10,8 @@ from pathlib import Path
 
 from wordsworth import storage
 from wordsworth.engine.cache import Buffer, cached_tables
-from wordsworth.engine.callers import KINDS, MIDDLE, kinds_of_caller
 from wordsworth.engine.graph import line_graph, no_phases, solve
+from wordsworth.engine.kinds import DICE_KINDS, KINDS, MIDDLE, kinds_of_caller, nearest_dice
 from wordsworth.errors import InputError
 from wordsworth.folders import data_folder
 from wordsworth.game.evaluation import EvaluationMethod
@@ -33,9 +33,16 @@ class Valuation:
         self._makers = makers
         self._idle: list[list[engine.LineValues]] = [[] for _ in makers]
 
+    def has_kind(self, kind: int) -> bool:
+        return kind < len(self._makers)
+
+    def stand_in(self, kind: int) -> int:
+        """The kind whose values serve for this one."""
+        return kind if self.has_kind(kind) else min(nearest_dice(kind), len(self._makers) - 1)
+
     @contextmanager
     def borrow(self, kind: int = 0) -> Iterator[engine.LineValues]:
-        kind = min(kind, len(self._makers) - 1)
+        kind = self.stand_in(kind)
         try:
             values = self._idle[kind].pop()
         except IndexError:
@@ -166,7 +173,7 @@ def _trained(lines: Lines, path: Path, _changed: int) -> Valuation:
     data = storage.read_bytes(path)
     name = f"model-{lines.digest}-{hashlib.sha256(data).hexdigest()[:16]}"
     parts = [part.cast("f") for part in cached_tables(name, lambda: _unpack(data, path, lines))]
-    by_kind = [parts[3 * kind : 3 * kind + 3] for kind in range(len(KINDS))]
+    by_kind = [parts[3 * kind : 3 * kind + 3] for kind in range(len(parts) // 3)]
     return Valuation([partial(make_values, lines, *each) for each in by_kind])
 
 
@@ -176,7 +183,8 @@ def _unpack(data: bytes, path: Path, lines: Lines) -> list[Buffer]:
     from wordsworth.engine.model import parse_model
     from wordsworth.engine.transfer import carry_tables
 
-    model, size, kinds = parse_model(data, path), lines.rules.size, len(KINDS)
+    model, size = parse_model(data, path), lines.rules.size
+    kinds = len(KINDS if len(model.networks) > len(DICE_KINDS) else DICE_KINDS)
     fitting = (each for each in _close_lines(lines) if each.digest == model.about.get("lines"))
     if (trained_for := next(fitting, None)) is None:
         raise InputError(f"{path} was trained for other words, points, scoring or size")

@@ -133,4 +133,4 @@ cdef class Position:
     cdef read_move(self, move, IndexedMove* checked)
 
     # Override this to count more than our own grid when our calls are ranked.
-    cdef void adjust_root(self, Options* options) noexcept
+    cdef adjust_root(self, Options* options)

@@ -1,6 +1,6 @@
 # The types of engine.pyx. Each kernel is explained in its own file under engine/.
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any, Final, TypeAlias, final
 
 from typing_extensions import disjoint_base
@@ -9,6 +9,8 @@ from wordsworth._core import Automaton, StopFlag
 
 _Buffer: TypeAlias = Any
 _Chances: TypeAlias = Sequence[float]
+_ByLetter: TypeAlias = Sequence[float]
+_Aim: TypeAlias = tuple[float, float]
 _Move: TypeAlias = tuple[int, int]
 
 US: Final = 0
@@ -48,37 +50,96 @@ class ComputedValues(LineValues):
 class Turns:
     def __init__(self, callers: Sequence[int], chances: _Chances, *, follow_row: bool) -> None: ...
 
+@final
+class Calling:
+    def __init__(self, habits: Sequence[tuple[float, float, float]], dice: _Chances) -> None: ...
+
+@final
+class Particles:
+    count: int
+    placed: int
+    def __init__(self, size: int, letters: int, weights: dict[bytes, float]) -> None: ...
+    def weights(self) -> dict[bytes, float]: ...
+    def gains(self, values: LineValues, turns: Turns) -> list[float]: ...
+
+def update_particles(
+    parents: Particles,
+    values: LineValues,
+    turns: Turns,
+    letter: int,
+    row: int,
+    calling: Calling | None,
+    target: _ByLetter | None = None,
+    *,
+    tolerance: float,
+    most: int,
+    seed: int,
+    by_network: bool = True,
+) -> tuple[Particles, list[float]]: ...
+
 @disjoint_base
 class Position:
     has_network: bool
     def __init__(self, values: LineValues, turns: Turns, grid: bytes) -> None: ...
     def ranked_moves(
-        self, letter: int, row: int, most: int, *, distinct: bool = True
+        self,
+        letter: int,
+        row: int,
+        most: int,
+        *,
+        distinct: bool = True,
+        bonus: _ByLetter | None = None,
     ) -> list[tuple[float, int, int]]: ...
-    def evaluated_moves(self, letter: int, row: int, most: int) -> list[tuple[float, int, int]]: ...
+    def evaluate(self, moves: Iterable[_Move]) -> list[float]: ...
+    def evaluated_moves(
+        self, letter: int, row: int, most: int, *, bonus: _ByLetter | None = None
+    ) -> dict[_Move, float]: ...
     def network_gradient(self, gradient: _Buffer) -> float: ...
 
-def update_particles(
-    values: LineValues,
-    turns: Turns,
-    particles: bytes,
-    placed: int,
-    letter: int,
-    row: int,
-    tolerance: float,
-    seed: int,
-) -> tuple[bytes, float]: ...
-
 @final
-class Rollouts(Position):
+class Belief:
+    def __init__(
+        self, calling: Calling, styles: Iterable[tuple[float, LineValues, Particles]]
+    ) -> None: ...
+
+@disjoint_base
+class Contest(Position):
     def __init__(
         self,
         values: LineValues,
         turns: Turns,
         grid: bytes,
-        opponents: Sequence[tuple[bytes, float]] = (),
-        spite: float = 0,
-        tolerance: float = 1,
+        beliefs: Sequence[Belief] = (),
+        aim: _Aim | None = None,
+    ) -> None: ...
+
+@final
+class Endgame(Contest):
+    def __init__(
+        self,
+        values: LineValues,
+        turns: Turns,
+        grid: bytes,
+        belief: Belief,
+        aim: _Aim,
+        *,
+        guesses: int,
+        breadth: int,
+        negligible: float,
+    ) -> None: ...
+    def search(self, moves: Sequence[_Move], deadline: float) -> list[float] | None: ...
+
+@final
+class Rollouts(Contest):
+    def __init__(
+        self,
+        values: LineValues,
+        turns: Turns,
+        grid: bytes,
+        beliefs: Sequence[Belief] = (),
+        aim: _Aim | None = None,
+        *,
+        to_the_end: bool = False,
     ) -> None: ...
     def run(
         self, moves: Sequence[_Move], row: int, seed: int, numbers: range, deadline: float
@@ -116,8 +177,25 @@ class Tree(Position):
     def root(self) -> list[tuple[int, int, int]]: ...
 
 @final
+class Opponent:
+    def __init__(
+        self,
+        values: LineValues,
+        *,
+        stake: float,
+        tolerances: Sequence[float],
+        spites: Sequence[float],
+        dice_shares: Sequence[float],
+        dice: _Chances,
+        guess: LineValues | None = None,
+        led: int = 0,
+    ) -> None: ...
+
+@final
 class TableTrainer:
-    def __init__(self, values: LineValues, rotation: Sequence[Turns]) -> None: ...
+    def __init__(
+        self, values: LineValues, rotation: Sequence[Turns], opponents: Sequence[Opponent] = ()
+    ) -> None: ...
     def train(
         self, numbers: range, seed: int, rate: float, stop: StopFlag | None = None
     ) -> float: ...
@@ -127,7 +205,9 @@ def initialise_network(weights: _Buffer, seed: int) -> None: ...
 
 @final
 class NetworkTrainer:
-    def __init__(self, values: LineValues, rotation: Sequence[Turns]) -> None: ...
+    def __init__(
+        self, values: LineValues, rotation: Sequence[Turns], opponents: Sequence[Opponent] = ()
+    ) -> None: ...
     def train(
         self, numbers: range, seed: int, rate: float, stop: StopFlag | None = None
     ) -> float: ...

@@ -12,14 +12,21 @@ include "engine/features.pxi"
 include "engine/network.pxi"
 include "engine/evaluation.pxi"
 
+# How opponents play, and what their hidden grids may be
+include "engine/preferences.pxi"
+include "engine/calling.pxi"
+include "engine/particles.pxi"
+
 # Searches
 include "engine/position.pxi"
-include "engine/particles.pxi"
+include "engine/contest.pxi"
 include "engine/rollouts.pxi"
+include "engine/endgame.pxi"
 include "engine/expectimax.pxi"
 include "engine/mcts.pxi"
 include "engine/annealing.pxi"
 
 # Training
+include "engine/opponent.pxi"
 include "engine/table_trainer.pxi"
 include "engine/network_trainer.pxi"

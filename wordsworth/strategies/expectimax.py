@@ -2,8 +2,8 @@ import math
 from contextlib import ExitStack
 from operator import itemgetter
 
-from wordsworth.engine.callers import turns_against_chance
 from wordsworth.engine.effort import ENDLESS, Effort
+from wordsworth.engine.kinds import turns_against_chance
 from wordsworth.engine.situation import IndexedMove, Situation
 from wordsworth.engine.valuation import Valuation, evaluator_values
 from wordsworth.game.evaluation import METHODS, EvaluationMethod

@@ -1,23 +1,29 @@
 import math
 import time
-from collections.abc import Callable
+from contextlib import ExitStack
+from functools import partial
 
-from wordsworth.engine.callers import nearest_kind, predict_calls, turns_against_chance
+from wordsworth.engine.callers import predict_calls
+from wordsworth.engine.contest import Aim, Contest, is_in_turn
 from wordsworth.engine.effort import ENDLESS, Effort
-from wordsworth.engine.rollouts import open_rollouts
+from wordsworth.engine.forecast import Forecast
+from wordsworth.engine.hedging import hedged_values
+from wordsworth.engine.kinds import PARTNER, PARTNER_STAKE, turns_against_chance
+from wordsworth.engine.rollouts import CONSIDERED, best_by_rollouts, open_rollouts
 from wordsworth.engine.situation import IndexedMove, Situation
-from wordsworth.engine.valuation import best_values
-from wordsworth.game.rules import Rules, top_points
+from wordsworth.engine.valuation import Valuation
+from wordsworth.engine.variety import whims
 from wordsworth.kernels import engine
 from wordsworth.kernels.engine import MAX_MOVES
-from wordsworth.strategies.searcher import Searcher
+from wordsworth.strategies.modelled import Modelled
 
 ROLLOUTS = 300
 ALWAYS_EXACT, SOMETIMES_EXACT = 3, 5  # empty cells
 NODES_A_ROLLOUT = 30  # they take about the same time
+SURE = 0.5  # of a partner: from here on its shadows stand for its grid
 
 
-class Expert(Searcher):
+class Expert(Modelled):
     """Plays for its own score: rollouts on learned values, and exact search in the endgame.
 
     It learns how the others call from their letters so far.
@@ -34,30 +40,27 @@ class Expert(Searcher):
         threads: int = 1,
         model: str | None = None,
     ) -> None:
-        super().__init__(seed)
+        super().__init__(seed, model)
         self.effort = Effort.of(seconds, rollouts, threads, unit="rollouts", usual=ROLLOUTS)
-        self.model = model and str(model)
-
-    def prepare(self, rules: Rules) -> None:
-        best_values(rules, self.model)
 
     def choose(self, situation: Situation) -> IndexedMove:
-        rules, valuation = situation.rules, best_values(situation.rules, self.model)
-        deadline = self.effort.deadline()
-        chances = predict_calls(situation.calls_by_others(), rules.lexicon)
-        kind = nearest_kind(chances, rules.lexicon)
-        turns = turns_against_chance(rules, situation.view.seat, chances)
+        forecaster = self.forecaster(situation)
+        deadline, valuation = self.effort.deadline(), forecaster.valuation
+        forecast, by_letter = forecaster.forecast(situation), None
+        if situation.is_call and forecast.partner:
+            by_letter = whims(situation, forecast.partner, self.rng)
+        if forecast.partner > SURE and situation.rules.players == 2 and is_in_turn(situation):
+            believers = {forecaster.seat: forecaster.belief}
+            contest = Contest(situation, valuation, PARTNER, believers, Aim(PARTNER_STAKE))
+            return contest.best_move(self.effort, deadline, self.rng.getrandbits(64), by_letter)
         if situation.empty_cells <= SOMETIMES_EXACT:
-            with valuation.borrow(kind) as values:
+            chances = predict_calls(situation.calls_by_others(), situation.rules.lexicon)
+            turns = turns_against_chance(situation.rules, situation.view.seat, chances)
+            with valuation.borrow(forecast.outlooks[0].kind) as values:
                 solver = engine.Expectimax(values, turns, situation.cells)
                 if solved := self._solve(solver, situation, deadline):
                     return solved
-        return self.by_rollouts(
-            situation,
-            kind,
-            lambda values: engine.Rollouts(values, turns, situation.cells),
-            deadline,
-        )
+        return self._against_dice(situation, forecast, valuation, by_letter, deadline)
 
     def _solve(
         self, solver: engine.Expectimax, situation: Situation, deadline: float
@@ -79,16 +82,25 @@ class Expert(Searcher):
         )
         return moves[values.index(max(values))] if values else None
 
-    def by_rollouts(
+    def _against_dice(
         self,
         situation: Situation,
-        kind: int,
-        make: Callable[[engine.LineValues], engine.Rollouts],
+        forecast: Forecast,
+        valuation: Valuation,
+        by_letter: list[float] | None,
         deadline: float,
     ) -> IndexedMove:
-        rules, seed = situation.rules, self.rng.getrandbits(64)
-        valuation = best_values(rules, self.model)
-        with open_rollouts(
-            valuation, kind, make, self.effort.threads, situation.row, seed
-        ) as rollouts:
-            return rollouts.best(situation.letter, top_points(rules), self.effort, deadline)
+        values = hedged_values(situation, forecast, valuation, CONSIDERED, by_letter)
+        bonuses = {move: by_letter[move[1]] for move in values} if by_letter else {}
+        with ExitStack() as stack:
+            searches = []
+            for share, kind, turns in forecast.outlooks:
+                make = partial(engine.Rollouts, turns=turns, grid=situation.cells)
+                seed = self.rng.getrandbits(64)
+                rollouts = open_rollouts(
+                    valuation, kind, make, self.effort.threads, situation.row, seed
+                )
+                searches.append((share, stack.enter_context(rollouts)))
+            return best_by_rollouts(
+                searches, values, bonuses, situation.rules, self.effort, deadline
+            )

@@ -1,20 +1,21 @@
-from wordsworth.engine.callers import nearest_kind, predict_calls, turns_against_chance
+from wordsworth.engine.hedging import hedged_values
+from wordsworth.engine.kinds import PARTNER_STAKE
 from wordsworth.engine.situation import IndexedMove, Situation
-from wordsworth.engine.valuation import best_values
-from wordsworth.game.rules import Rules, top_points
+from wordsworth.engine.variety import whims
+from wordsworth.game.rules import top_points
 from wordsworth.game.state import View
 from wordsworth.grid import Cell
-from wordsworth.kernels import engine
 from wordsworth.strategies.english_random import EnglishRandom
-from wordsworth.strategies.searcher import Searcher
+from wordsworth.strategies.modelled import Modelled
 from wordsworth.validation import real_number
 
-# In top word scores. Choosing among moves this close keeps its games from all being one game.
-AS_GOOD = 0.002
-CONSIDERED = 10
+# In top word scores. It chooses at random among moves this close to the best.
+AS_GOOD, AS_GOOD_TO_OPEN = 0.002, 0.01
+OPENING = 4  # turns
+CONSIDERED = 8  # moves
 
 
-class Greedy(Searcher):
+class Greedy(Modelled):
     """Looks one move ahead, on learned line values and a network that corrects their sum.
 
     model: a file from `wordsworth train`, or none for values solved from the word list.
@@ -24,21 +25,22 @@ class Greedy(Searcher):
     def __init__(
         self, *, seed: int | None = None, model: str | None = None, slips: float = 0
     ) -> None:
-        super().__init__(seed)
-        self.model, self.slips = model and str(model), real_number("slips", slips, 0, 1)
-
-    def prepare(self, rules: Rules) -> None:
-        best_values(rules, self.model)
+        super().__init__(seed, model)
+        self.slips = real_number("slips", slips, 0, 1)
 
     def choose(self, situation: Situation) -> IndexedMove:
-        rules = situation.rules
-        chances = predict_calls(situation.calls_by_others(), rules.lexicon)
-        turns = turns_against_chance(rules, situation.view.seat, chances)
-        with best_values(rules, self.model).borrow(nearest_kind(chances, rules.lexicon)) as values:
-            position = engine.Position(values, turns, situation.cells)
-            ranked = position.evaluated_moves(situation.letter, situation.row, CONSIDERED)
-        good_enough = ranked[0][0] - AS_GOOD * top_points(rules)
-        return self.rng.choice([move[1:] for move in ranked if move[0] >= good_enough])
+        forecaster = self.forecaster(situation)
+        forecast, bonus = forecaster.forecast(situation), None
+        if situation.is_call and forecast.partner:
+            cost = PARTNER_STAKE * forecast.partner
+            pairs = zip(
+                whims(situation, forecast.partner, self.rng), forecaster.gains(), strict=True
+            )
+            bonus = [whim - cost * gain for whim, gain in pairs]
+        values = hedged_values(situation, forecast, forecaster.valuation, CONSIDERED, bonus)
+        margin = AS_GOOD_TO_OPEN if situation.placed < OPENING else AS_GOOD
+        good_enough = max(values.values()) - margin * top_points(situation.rules)
+        return self.rng.choice([move for move, value in values.items() if value >= good_enough])
 
     def call(self, view: View) -> tuple[str, Cell]:
         return self._careless().call(view) if self._slips() else super().call(view)

@@ -2,8 +2,8 @@ import time
 from collections import Counter
 from contextlib import ExitStack
 
-from wordsworth.engine.callers import turns_against_chance
 from wordsworth.engine.effort import ENDLESS, Effort, slice_end
+from wordsworth.engine.kinds import turns_against_chance
 from wordsworth.engine.situation import IndexedMove, Situation
 from wordsworth.engine.valuation import solved_values
 from wordsworth.game.letters import DICE, Die, letter_chances

@@ -1,19 +1,25 @@
+from functools import partial
 from statistics import fmean
 
-from wordsworth.engine.callers import nearest_kind, predict_calls
-from wordsworth.engine.particle_filter import ParticleFilter, tolerance_of
+from wordsworth.engine.contest import LATE, Aim, Contest, is_in_turn
+from wordsworth.engine.duels import choose_duel
+from wordsworth.engine.particle_filter import ParticleFilter
 from wordsworth.engine.situation import IndexedMove, Situation
-from wordsworth.engine.valuation import best_values
-from wordsworth.kernels import engine
-from wordsworth.kernels.engine import CHANCE, US
+from wordsworth.engine.valuation import Valuation
+from wordsworth.engine.variety import gumbel, is_early
+from wordsworth.game.rules import top_points
 from wordsworth.strategies.expert import Expert
 from wordsworth.validation import real_number
+
+FEWEST_PARTICLES, MOST_PARTICLES = 300, 2000  # between these, one for each rollout
+CLOSENESS = 0.3  # in top word scores: a lead of this much is worth half of a certain win
+NOISE = 0.02  # in top word scores, on early moves: it keeps our grid hard to guess
 
 
 class Rival(Expert):
     """Plays to win: guesses the hidden grids from the calls, and rolls out everyone's game.
 
-    spite: the weight of the opponents' score against its own, when it is sure of their grids.
+    spite: the weight of the opponents' score against its own; 0 makes it an expert.
     seconds, rollouts, threads and model: as for expert.
     """
 
@@ -25,45 +31,41 @@ class Rival(Expert):
         rollouts: int | None = None,
         threads: int = 1,
         model: str | None = None,
-        spite: float = 0.6,
+        spite: float = 1,
     ) -> None:
         super().__init__(
             seed=seed, seconds=seconds, rollouts=rollouts, threads=threads, model=model
         )
         self.spite = real_number("spite", spite, 0, 100)
         self._filters: dict[int, ParticleFilter] = {}
+        self._duel: int | None = None
 
     def choose(self, situation: Situation) -> IndexedMove:
-        rules, view = situation.rules, situation.view
-        if not _can_hurt(situation):
+        rules = situation.rules
+        if rules.players == 1 or self.spite == 0 or not is_in_turn(situation):
             return super().choose(situation)
-
-        valuation = best_values(rules, self.model)
+        valuation = self.forecaster(situation).valuation
         deadline = self.effort.deadline()
-        others = [seat for seat in range(rules.players) if seat != view.seat]
-        beliefs = [self._filter(seat).belief(view, situation.placed, valuation) for seat in others]
+        others = [seat for seat in range(rules.players) if seat != situation.view.seat]
+        filters = [self._filter(seat, situation, valuation) for seat in others]
+        if self._duel is None or not valuation.has_kind(self._duel):
+            self._duel = choose_duel(situation, valuation, self.rng)
 
-        chances = predict_calls(situation.calls_by_others(), rules.lexicon)
-        numbers = {None: CHANCE, view.seat: US} | {seat: n for n, seat in enumerate(others, 1)}
-        callers = [numbers[caller] for caller in rules.callers]
-        turns = engine.Turns(callers, chances, follow_row=rules.follow_row)
         # Spite that is aimed at a wrong guess costs us points and them none.
-        sureness = 1 if rules.open_grids else fmean(belief.trust for belief in beliefs)
-        spite, tolerance = self.spite * sureness, tolerance_of(rules)
+        sureness = 1 if rules.open_grids else fmean(each.trust for each in filters)
+        closeness = CLOSENESS * top_points(rules) if situation.empty_cells <= LATE else 0
+        believers = {each.seat: each.belief for each in filters}
+        contest = Contest(
+            situation, valuation, self._duel, believers, Aim(self.spite * sureness, closeness)
+        )
+        noise = partial(gumbel, self.rng, NOISE * top_points(rules) if is_early(situation) else 0)
+        return contest.best_move(self.effort, deadline, self.rng.getrandbits(64), noise=noise)
 
-        def make(values: engine.LineValues) -> engine.Rollouts:
-            return engine.Rollouts(values, turns, situation.cells, beliefs, spite, tolerance)
-
-        return self.by_rollouts(situation, nearest_kind(chances, rules.lexicon), make, deadline)
-
-    def _filter(self, seat: int) -> ParticleFilter:
-        if seat not in self._filters:
-            self._filters[seat] = ParticleFilter(seat, self.rng.getrandbits(64))
+    def _filter(self, seat: int, situation: Situation, valuation: Valuation) -> ParticleFilter:
+        if seat not in self._filters or not self._filters[seat].suits(situation.rules, seat):
+            particles = round(max(FEWEST_PARTICLES, min(self.effort.rollouts, MOST_PARTICLES)))
+            self._filters[seat] = ParticleFilter(
+                seat, self.rng.getrandbits(32), situation.rules, valuation, particles
+            )
+        self._filters[seat].catch_up(situation)
         return self._filters[seat]
-
-
-def _can_hurt(situation: Situation) -> bool:
-    """Only a call of ours can touch another grid, and only the calls so far can reveal one."""
-    rules, view = situation.rules, situation.view
-    calls_again = view.seat in rules.callers[situation.placed :]
-    return rules.players > 1 and calls_again and len(view.calls) >= situation.placed

@@ -75,6 +75,35 @@ cdef void set_up(LineValues values, Board* board, const uint8_t* cells) noexcept
         load_line(values, board, line)
 
 
+cdef void set_up_empty(LineValues values, Board* board) noexcept nogil:
+    cdef uint8_t[MAX_CELLS] blank
+    memset(blank, NO_LETTER, MAX_CELLS)
+    set_up(values, board, blank)
+
+
+cdef void switch_to(LineValues values, Board* board, const uint8_t* cells) noexcept nogil:
+    """Set up a board that holds another grid, by the same values. Only changed lines are loaded."""
+    cdef int size = values.size, row, column, cell, line
+    cdef uint32_t changed = 0
+    board.placed = 0
+    for row in range(size):
+        for column in range(size):
+            cell = row * size + column
+            changed |= (1 << row | 1 << size + column) * (board.cells[cell] != cells[cell])
+            board.cells[cell] = cells[cell]
+            board.placed += cells[cell] != NO_LETTER    # both branch-free
+    while changed:
+        line = lowest_bit(changed)
+        changed &= changed - 1
+        board.states[line], board.patterns[line] = values.empty_line, (1 << size) - 1
+        for column in range(size):
+            cell = line * size + column if line < size else column * size + line - size
+            if cells[cell] != NO_LETTER:
+                board.states[line] = values.after(board.states[line], column, cells[cell])
+                board.patterns[line] ^= 1 << column
+        load_line(values, board, line)
+
+
 cdef inline float sum_of_lines(LineValues values, const Board* board) noexcept nogil:
     """Of a full board, its score."""
     cdef float total = 0
@@ -138,6 +167,23 @@ cdef void list_options(
             options.cells[count] = row * size + column
             count += 1
     options.count = count
+
+
+cdef inline int option_of(const Options* options, int empty_cell) noexcept nogil:
+    cdef int option = 0
+    while options.cells[option] != empty_cell:
+        option += 1
+    return option
+
+
+cdef inline void add_by_letter(
+    LineValues values, Options* options, const float* by_letter, float scale
+) noexcept nogil:
+    """Change the value of every move by an amount that depends on its letter."""
+    cdef int i
+    add_to(options.best, by_letter, values.stride, scale)
+    for i in range(options.count):
+        add_to(options.values + i * values.stride, by_letter, values.stride, scale)
 
 
 cdef inline int index_of_highest(const float* values, int count) noexcept nogil:

@@ -2,10 +2,10 @@
 
 cimport cython
 from libc.math cimport sqrtf
-from libc.stdint cimport uint8_t, uint64_t
+from libc.stdint cimport uint64_t
 from libc.string cimport memset
 
-from wordsworth._core cimport MAX_CELLS, NO_LETTER, StopFlag
+from wordsworth._core cimport MAX_CELLS, StopFlag
 from wordsworth.kernels.rng cimport letter_at, random_below, random_unit, stream
 
 cdef enum:
@@ -35,7 +35,7 @@ cdef void randomise(float* weights, size_t size, float spread, uint64_t* rng) no
 
 @cython.final
 cdef class NetworkTrainer:
-    """Changes the network of the values that it is given. Games take the Turns in rotation."""
+    """Changes the network of the values that it is given. Games are as for a TableTrainer."""
 
     cdef LineValues values
     cdef list rotation
@@ -46,50 +46,53 @@ cdef class NetworkTrainer:
     cdef float[MAX_CELLS + 1] targets
     cdef Network gradient, first_moment, second_moment
 
-    def __init__(self, LineValues values not None, rotation):
-        cdef Turns turns
+    def __init__(self, LineValues values not None, rotation, opponents=()):
         if not values.has_network:
             raise ValueError("the values have no network")
-        self.values, self.rotation = values, list(rotation)
-        for turns in self.rotation:
-            turns.check(values)
+        self.values, self.rotation = values, checked_rotation(values, rotation, opponents)
         for i in range(network_size()):
             (<float*>&self.second_moment)[i] = 100    # so that the first steps are small
 
     def train(self, numbers, uint64_t seed, float rate, StopFlag stop=None):
-        """Play a game for each number, and return their mean score. A rate of 0 only measures."""
-        cdef uint8_t[MAX_CELLS] blank
+        """Play a game for each number, and return their mean result. A rate of 0 only measures."""
         cdef double total = 0
         cdef uint64_t rng, number
         cdef Turns turns
-        memset(blank, NO_LETTER, MAX_CELLS)
+        cdef Opponent opponent
         for number in numbers:
             if stop is not None and stop.raised:
                 break
-            turns, rng = self.rotation[number % len(self.rotation)], stream(seed, number)
+            turns, opponent = self.rotation[number % len(self.rotation)]
+            rng = stream(seed, number)
             with nogil:
-                set_up(self.values, &self.board, blank)
+                begin_game(self.values, &self.board, opponent)
                 while self.board.placed < turns.area:
-                    self.take_turn(turns, rate, &rng)
-                total += sum_of_lines(self.values, &self.board)
+                    self.take_turn(turns, opponent, rate, &rng)
+                total += game_result(self.values, &self.board, opponent)
                 if rate:
-                    self.add_game_gradient(turns.area)
+                    self.add_game_gradient(turns, opponent)
                     if (number + 1) % GAMES_A_BATCH == 0:
                         self.adam_step(rate * NETWORK_RATE)
         return total / max(len(numbers), 1)
 
-    cdef void take_turn(self, Turns turns, float rate, uint64_t* rng) noexcept nogil:
+    cdef void take_turn(
+        self, Turns turns, Opponent opponent, float rate, uint64_t* rng
+    ) noexcept nogil:
         cdef Board* board = &self.board
         cdef Options* options = &self.options
         cdef int turn = board.placed, letters = self.values.letters, letter = ANY, row = ANY, i
         cdef float[SHORTLIST] move_values
         cdef IndexedMove[SHORTLIST] moves
+        cdef const float* chances = turns.chances
         cdef float luck = 0
         list_options(self.values, board, turns.callers[turn + 1] == US, options)
+        if opponent is not None:
+            opponent.consider(turns, options)
+            chances = opponent.chances
         if turns.callers[turn] != US:
-            letter = letter_at(turns.chances, letters, random_unit(rng))
+            letter = letter_at(chances, letters, random_unit(rng))
             row = turns.chance_row(self.values.size, options, rng)
-            luck = options.best[letter] - weighted_sum(turns.chances, options.best, letters)
+            luck = options.best[letter] - weighted_sum(chances, options.best, letters)
         cdef int count = shortlist(self.values, board, options, letter, row, move_values, moves)
         for i in range(count):
             move_values[i] += correction(self.values, turns, board, moves[i])
@@ -101,18 +104,22 @@ cdef class NetworkTrainer:
         cdef IndexedMove move = moves[index_of_highest(move_values, count)]
         if turn < OPENING and row == ANY and random_unit(rng) < RANDOM_CELL_CHANCE * rate:
             move.cell = options.cells[random_below(rng, options.count)]
+        if opponent is not None:
+            opponent.answer(&move, turns.callers[turn] == US, rng)
         make_move(self.values, board, move.cell, move.letter)
         self.predictions[turn + 1] = evaluate_network(
             self.values, turns, US, board, &self.activations[turn + 1]
         )
 
-    cdef void add_game_gradient(self, int area) noexcept nogil:
+    cdef void add_game_gradient(self, Turns turns, Opponent opponent) noexcept nogil:
         cdef const Network* network = <const Network*>&self.values.network[0]
-        cdef float error = 0
+        cdef float error = 0, surprise
         cdef int size = self.values.size, placed
-        for placed in range(area - 1, 0, -1):
-            error *= NETWORK_LAMBDA
-            error += (self.targets[placed] - self.predictions[placed]) / self.values.unit
+        for placed in range(turns.area - 1, 0, -1):
+            surprise = self.targets[placed] - self.predictions[placed]
+            if opponent is not None:
+                surprise = opponent.surprise(turns, placed, surprise)
+            error = error * NETWORK_LAMBDA + surprise / self.values.unit
             add_gradient(network, size, &self.activations[placed], error, &self.gradient)
 
     cdef void adam_step(self, float rate) noexcept nogil:

@@ -1,6 +1,8 @@
 # What every search starts from: our grid at one turn.
 
-from wordsworth._core cimport NO_LETTER, checked_cells
+from libc.string cimport memset
+
+from wordsworth._core cimport MAX_LETTERS, NO_LETTER, checked_cells, read_chances
 
 
 cdef class Position:
@@ -27,11 +29,15 @@ cdef class Position:
         if self.board.cells[checked.cell] != NO_LETTER:
             raise ValueError(f"the cell of {move} is taken")
 
-    cdef void adjust_root(self, Options* options) noexcept:
+    cdef adjust_root(self, Options* options):
         pass
 
-    def ranked_moves(self, int letter, int row, int most, *, bint distinct=True):
-        """The best (value, cell, letter) one move deep; the letter and the row may be ANY."""
+    def ranked_moves(self, int letter, int row, int most, *, bint distinct=True, bonus=None):
+        """The best (value, cell, letter) one move deep; the letter and the row may be ANY.
+
+        `bonus` adds to the values, by letter.
+        """
+        cdef float[MAX_LETTERS] by_letter
         cdef Options options
         cdef float[MAX_MOVES] values
         cdef IndexedMove[MAX_MOVES] moves
@@ -40,22 +46,41 @@ cdef class Position:
         self.list_ours(&self.board, &options)
         if letter == ANY:
             self.adjust_root(&options)
+        if bonus is not None:
+            memset(by_letter, 0, sizeof(by_letter))
+            read_chances(bonus, self.values.letters, by_letter)
+            add_by_letter(self.values, &options, by_letter, 1)
         cdef int count = rank_moves(
             self.values, &self.board, &options, letter, row, NEVER, most, values, moves, distinct
         )
         return [(values[i], moves[i].cell, moves[i].letter) for i in range(count)]
 
-    def evaluated_moves(self, int letter, int row, int most):
-        """The same moves, ranked again by the network if there is one."""
-        ranked = self.ranked_moves(letter, row, most)
-        if not self.values.has_network:
-            return ranked
+    def evaluate(self, moves):
+        """Our grid's value after each (cell, letter), by the network if there is one."""
+        cdef Options options
         cdef IndexedMove move
-        corrected = []
-        for value, move.cell, move.letter in ranked:
-            value += correction(self.values, self.turns, &self.board, move)
-            corrected.append((value, move.cell, move.letter))
-        return sorted(corrected, reverse=True)
+        cdef float value
+        cdef int option
+        self.list_ours(&self.board, &options)
+        found = []
+        for each in moves:
+            self.read_move(each, &move)
+            option = option_of(&options, move.cell)
+            value = options.values[option * self.values.stride + move.letter]
+            if self.values.has_network:
+                value += correction(self.values, self.turns, &self.board, move)
+            found.append(value)
+        return found
+
+    def evaluated_moves(self, int letter, int row, int most, *, bonus=None):
+        """The values of the `ranked_moves`, by (cell, letter), with the network's corrections."""
+        cdef IndexedMove move
+        found = {}
+        for value, move.cell, move.letter in self.ranked_moves(letter, row, most, bonus=bonus):
+            if self.values.has_network:
+                value += correction(self.values, self.turns, &self.board, move)
+            found[move.cell, move.letter] = value
+        return found
 
     def network_gradient(self, float[::1] gradient):
         """Return the network's value of our grid, and add its derivatives to `gradient`.

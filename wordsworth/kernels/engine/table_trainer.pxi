@@ -5,9 +5,9 @@
 
 cimport cython
 from libc.stdint cimport uint8_t, uint64_t
-from libc.string cimport memcpy, memset
+from libc.string cimport memcpy
 
-from wordsworth._core cimport MAX_CELLS, MAX_LINES, NO_LETTER, StopFlag
+from wordsworth._core cimport MAX_CELLS, MAX_LINES, StopFlag
 from wordsworth.kernels.rng cimport letter_at, random_below, random_unit, stream
 
 cdef float TABLE_LAMBDA = 0.7
@@ -28,7 +28,7 @@ cdef struct Experience:
 cdef class TableTrainer:
     """Changes the values that it is given: tables and phases, or phases alone if it has no tables.
 
-    Games take the given Turns in rotation.
+    Games take the given Turns in rotation, each with its Opponent if there are any.
     """
 
     cdef LineValues values
@@ -39,48 +39,56 @@ cdef class TableTrainer:
     cdef Options options
     cdef Experience[MAX_CELLS + 1] game    # by letters placed
 
-    def __init__(self, LineValues values not None, rotation):
-        cdef Turns turns
-        self.values, self.rotation = values, list(rotation)
+    def __init__(self, LineValues values not None, rotation, opponents=()):
+        self.values, self.rotation = values, checked_rotation(values, rotation, opponents)
         self.tables = values if isinstance(values, TableValues) else None
-        for turns in self.rotation:
-            turns.check(values)
         self.top_score = max(values.ceiling(values.empty_line), 1)
 
     def train(self, numbers, uint64_t seed, float rate, StopFlag stop=None):
-        """Play a game for each number, and return their mean score. A rate of 0 only measures."""
-        cdef uint8_t[MAX_CELLS] blank
+        """Play a game for each number, and return their mean result. A rate of 0 only measures.
+
+        A result is our score, less an Opponent's cost.
+        """
         cdef double total = 0
         cdef uint64_t rng
         cdef Turns turns
-        memset(blank, NO_LETTER, MAX_CELLS)
+        cdef Opponent opponent
         for number in numbers:
             if stop is not None and stop.raised:
                 break
-            turns, rng = self.rotation[number % len(self.rotation)], stream(seed, number)
+            turns, opponent = self.rotation[number % len(self.rotation)]
+            rng = stream(seed, number)
             with nogil:
-                set_up(self.values, &self.board, blank)
-                self.run_episode(turns, rate, &rng)
-                total += sum_of_lines(self.values, &self.board)
+                begin_game(self.values, &self.board, opponent)
+                self.run_episode(turns, opponent, rate, &rng)
+                total += game_result(self.values, &self.board, opponent)
                 if rate:
-                    self.learn(turns, rate)
+                    self.learn(turns, opponent, rate)
         return total / max(len(numbers), 1)
 
-    cdef void run_episode(self, Turns turns, float rate, uint64_t* rng) noexcept nogil:
+    cdef void run_episode(
+        self, Turns turns, Opponent opponent, float rate, uint64_t* rng
+    ) noexcept nogil:
         cdef Options* options = &self.options
         cdef Board* board = &self.board
         cdef int letters = self.values.letters, turn, letter, row, chosen
+        cdef const float* chances = turns.chances
+        cdef IndexedMove move
+        cdef float cost
         cdef bint ours
         for turn in range(turns.area):
             ours = turns.callers[turn] == US
             list_options(self.values, board, turns.callers[turn + 1] == US, options)
+            if opponent is not None:
+                opponent.consider(turns, options)
+                chances = opponent.chances
             if ours:
                 letter, row = index_of_highest(options.best, letters), ANY
                 self.game[turn].target = options.best[letter]
             else:
-                letter = letter_at(turns.chances, letters, random_unit(rng))
+                letter = letter_at(chances, letters, random_unit(rng))
                 row = turns.chance_row(self.values.size, options, rng)
-                self.game[turn].target = weighted_sum(turns.chances, options.best, letters)
+                self.game[turn].target = weighted_sum(chances, options.best, letters)
             chosen = best_option(self.values, board, options, letter, row)
             # What being bound to a row cost, if anything.
             self.game[turn].target += self.value_of(chosen, letter) - options.best[letter]
@@ -92,8 +100,12 @@ cdef class TableTrainer:
                         letter = letter_at(turns.chances, letters, random_unit(rng))
                 elif random_unit(rng) < NOISY_MOVE_CHANCE:
                     self.explore(ours, &chosen, &letter, rng)
-            self.game[turn + 1].value = self.value_of(chosen, letter)
-            make_move(self.values, board, options.cells[chosen], letter)
+            move, cost = IndexedMove(options.cells[chosen], letter), 0
+            if opponent is not None:
+                opponent.answer(&move, ours, rng)
+                chosen, cost = option_of(options, move.cell), opponent.costs[move.letter]
+            self.game[turn + 1].value = self.value_of(chosen, move.letter) + cost
+            make_move(self.values, board, move.cell, move.letter)
             memcpy(self.game[turn + 1].states, board.states, sizeof(board.states))
             memcpy(self.game[turn + 1].patterns, board.patterns, sizeof(board.patterns))
 
@@ -115,15 +127,18 @@ cdef class TableTrainer:
                     if noisy > highest:
                         highest, chosen[0], letter[0] = noisy, option, each
 
-    cdef void learn(self, Turns turns, float rate) noexcept nogil:
+    cdef void learn(self, Turns turns, Opponent opponent, float rate) noexcept nogil:
         cdef int size = self.values.size, placed, line, place
-        cdef float middle = self.top_score / 2, error = 0, step, turning
+        cdef float middle = self.top_score / 2, error = 0, surprise, step, turning
         cdef const Experience* position
         cdef Phase* phase
         cdef float* table
         for placed in range(turns.area - 1, 0, -1):
             position = &self.game[placed]
-            error = position.target - position.value + TABLE_LAMBDA * error
+            surprise = position.target - position.value
+            if opponent is not None:
+                surprise = opponent.surprise(turns, placed, surprise)
+            error = surprise + TABLE_LAMBDA * error
             step = rate * max(-self.top_score, min(error, self.top_score))
             for line in range(2 * size):
                 if position.patterns[line] == 0:

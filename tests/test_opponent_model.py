@@ -1,0 +1,143 @@
+"""What the strong players make of an opponent's calls."""
+
+from statistics import fmean
+
+import pytest
+from helpers import SCRIPTED
+
+from wordsworth import Game, Lexicon, Rules, play_game
+from wordsworth.engine.callers import chance_of_last, hedge, predict_calls
+from wordsworth.engine.forecast import Forecaster
+from wordsworth.engine.kinds import DUELS, ENGLISH, PARTNER, UNIFORM
+from wordsworth.engine.particle_filter import HABITS, UNTRAINED, ParticleFilter
+from wordsworth.engine.situation import situation_of
+from wordsworth.engine.valuation import best_values
+from wordsworth.game.lines import lines_of
+
+
+def letters(text):
+    return tuple(ord(letter) - ord("a") for letter in text)
+
+
+def situation_after(turns, record):
+    """Seat 0's, and the real grid of seat 1."""
+    game = next(game for game, _ in record.positions() if len(game.moves) == 2 * turns)
+    return situation_of(game.view(0), None), game.grids[1]
+
+
+def followed(situation, particles=100):
+    rules = situation.rules
+    follower = ParticleFilter(1, 0, rules, best_values(rules), particles)
+    follower.catch_up(situation)
+    return follower
+
+
+def filters_of(opponent, turns=18, games=6):
+    records = [play_game("greedy", opponent, seed=seed) for seed in range(games)]
+    return [followed(situation_after(turns, record)[0]) for record in records]
+
+
+def forecast_after(turns, record):
+    situation = situation_after(turns, record)[0]
+    return Forecaster(1, 0, situation.rules, best_values(situation.rules)).forecast(situation)
+
+
+def test_predictions_are_chances_and_agree_with_the_evidence():
+    heard, lexicon = letters("xeetaqq"), Lexicon.load()
+    for count in range(len(heard)):
+        chances = predict_calls(heard[:count], lexicon)
+        assert sum(chances) == pytest.approx(1)
+        assert chance_of_last(heard[: count + 1], lexicon) == pytest.approx(chances[heard[count]])
+
+
+def test_an_opening_of_junk_is_forgiven_once_real_letters_come():
+    weights, _ = hedge(letters("xjzeta"), Lexicon.load())
+    assert weights[ENGLISH] > 3 * weights[UNIFORM]
+
+
+def test_steady_dice_are_told_apart():
+    for calls, kind in (("kwbeyhmfuc", UNIFORM), ("estranilod", ENGLISH)):
+        weights, _ = hedge(letters(calls), Lexicon.load())
+        assert weights[kind] > 0.6
+
+
+@pytest.mark.parametrize(
+    ("opponent", "least", "most"),
+    [("greedy", 0.6, 1), (f"{SCRIPTED}:script=xjz", 0.6, 1), ("english-random", 0, 0.1)],
+)
+def test_a_partner_is_told_from_dice_even_after_junk(opponent, least, most):
+    records = [play_game("greedy", opponent, seed=seed) for seed in range(12)]
+    assert least <= fmean(forecast_after(14, record).partner for record in records) <= most
+
+
+def test_the_layout_is_hedged_until_the_opponent_is_known():
+    record = play_game("greedy", "random", seed=3)
+    assert {UNIFORM, ENGLISH} <= {outlook.kind for outlook in forecast_after(0, record).outlooks}
+    late = forecast_after(20, record).outlooks
+    assert late[0].kind == UNIFORM
+    assert {ENGLISH, PARTNER}.isdisjoint(outlook.kind for outlook in late)
+
+
+@pytest.mark.parametrize(
+    ("opponent", "least", "most"), [("greedy", 0.85, 1), ("english-random", 0, 0.6)]
+)
+def test_trust_goes_to_opponents_whose_calls_the_particles_predict(opponent, least, most):
+    assert least < fmean(each.trust for each in filters_of(opponent)) < most
+
+
+@pytest.mark.parametrize(
+    ("opponent", "kinds"), [("rival:rollouts=8", DUELS), ("greedy:model=none", [UNTRAINED])]
+)
+def test_the_style_of_layout_is_inferred(opponent, kinds):
+    chances = [
+        sum(
+            chance for style, chance in zip(f.styles, f.chances, strict=True) if style.kind in kinds
+        )
+        for f in filters_of(opponent)
+    ]
+    assert fmean(chances) > 0.7
+
+
+def test_spite_is_inferred():
+    def spite_seen(opponent):
+        return fmean(
+            sum(share * habit.spite for share, habit in zip(each.shares, HABITS, strict=False))
+            for each in filters_of(opponent, turns=22)
+        )
+
+    assert spite_seen("rival:rollouts=8,spite=1.4") > 1.5 * spite_seen("greedy:model=none")
+
+
+def test_particles_come_close_to_the_hidden_grid():
+    shares = []
+    for seed in range(8):
+        situation, hidden = situation_after(12, play_game("greedy", "greedy", seed=seed))
+        follower = followed(situation)
+        either = [lines_of(situation.rules).cells(grid) for grid in (hidden, hidden.transposed())]
+        shares.append(0)
+        for chance, particles in zip(follower.chances, follower.particles, strict=True):
+            for grid, weight in particles.weights().items():
+                assert sorted(grid) == sorted(either[0])
+                shares[-1] += chance * weight * max(in_common(grid, real) for real in either) / 12
+    assert fmean(shares) > 0.6
+
+
+def in_common(grid, other):
+    return sum(a == b != 255 for a, b in zip(grid, other, strict=True))
+
+
+def test_the_filter_goes_back_when_moves_are_undone():
+    record = play_game("greedy", "greedy", seed=1)
+    earlier, later = (situation_after(turns, record)[0] for turns in (8, 14))
+    follower = followed(later)
+    follower.catch_up(earlier)
+    assert follower.chances == followed(earlier).chances != followed(later).chances
+
+
+def test_an_open_grid_is_seen_and_not_guessed():
+    game = Game(Rules(open_grids=True))
+    game.call("a", (2, 2))
+    game.place((0, 1))
+    game.call("b", (4, 4))
+    [seen] = followed(situation_of(game.view(0), "b")).particles[0].weights()
+    assert str(lines_of(game.rules).grid(seen)) == ".a.../...../...../...../....b"

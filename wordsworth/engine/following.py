@@ -1,0 +1,63 @@
+"""Following one opponent through a game, a call at a time."""
+
+from abc import ABC, abstractmethod
+from typing import NamedTuple
+
+from wordsworth._core import NO_LETTER
+from wordsworth.engine.situation import Situation
+from wordsworth.engine.valuation import Valuation
+from wordsworth.game.rules import Rules
+from wordsworth.game.state import Call
+from wordsworth.kernels import engine
+
+
+class Turn(NamedTuple):
+    """A call, in the kernels' terms."""
+
+    number: int
+    caller: int | None
+    letter: int
+    row: int
+
+
+class Follower(ABC):
+    """It catches up from any view, so it survives undo and resuming."""
+
+    def __init__(self, seat: int, seed: int, rules: Rules, valuation: Valuation) -> None:
+        self.seat, self.seed, self.rules, self.valuation = seat, seed, rules, valuation
+        self.turns: list[Turn] = []
+        self._seen: tuple[tuple[Call, ...], tuple[int | None, ...]] = (), ()  # calls and rows
+        self._start()
+
+    def suits(self, rules: Rules, seat: int) -> bool:
+        return seat == self.seat and (rules is self.rules or rules == self.rules)
+
+    def catch_up(self, situation: Situation) -> None:
+        calls, rows = situation.view.calls, situation.view.called_rows
+        if (calls[: len(self.turns)], rows[: len(self.turns)]) != self._seen:
+            self._start()
+        for number in range(len(self.turns), len(calls)):
+            row = rows[number] if rows else None
+            letter = self.rules.alphabet.index(calls[number].letter)
+            turn = Turn(number, calls[number].seat, letter, engine.ANY if row is None else row)
+            self.follow(turn, situation)
+            self.turns.append(turn)
+        self._seen = calls, rows
+
+    def its_calls(self) -> tuple[int, ...]:
+        return tuple([turn.letter for turn in self.turns if turn.caller == self.seat])
+
+    def only_grid(self, cells: bytes) -> engine.Particles:
+        return engine.Particles(self.rules.size, len(self.rules.alphabet), {cells: 1})
+
+    def _start(self) -> None:
+        self.turns, self._seen = [], ((), ())
+        self.begin(self.only_grid(bytes([NO_LETTER]) * self.rules.size**2))
+
+    @abstractmethod
+    def begin(self, empty: engine.Particles) -> None:
+        """Forget everything."""
+
+    @abstractmethod
+    def follow(self, turn: Turn, situation: Situation) -> None:
+        """Take in the next call. The situation may be a later one."""
