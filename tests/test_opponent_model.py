@@ -9,7 +9,7 @@ from wordsworth import Game, Lexicon, Rules, play_game
 from wordsworth.engine.callers import chance_of_last, hedge, predict_calls
 from wordsworth.engine.forecast import Forecaster
 from wordsworth.engine.kinds import DUELS, ENGLISH, PARTNER, UNIFORM
-from wordsworth.engine.particle_filter import HABITS, UNTRAINED, ParticleFilter
+from wordsworth.engine.particle_filter import UNTRAINED, ParticleFilter
 from wordsworth.engine.situation import situation_of
 from wordsworth.engine.valuation import best_values
 from wordsworth.game.lines import lines_of
@@ -100,10 +100,7 @@ def test_the_style_of_layout_is_inferred(opponent, kinds):
 
 def test_spite_is_inferred():
     def spite_seen(opponent):
-        return fmean(
-            sum(share * habit.spite for share, habit in zip(each.shares, HABITS, strict=False))
-            for each in filters_of(opponent, turns=22)
-        )
+        return fmean(each.spite for each in filters_of(opponent, turns=22))
 
     assert spite_seen("rival:rollouts=8,spite=1.4") > 1.5 * spite_seen("greedy:model=none")
 

@@ -44,8 +44,9 @@ STYLES = (
 HABITS = (
     Habit(spite=0, tolerance=0.1, prior=0.3),
     Habit(spite=0, tolerance=0.3, prior=0.15),
-    Habit(spite=0.6, tolerance=0.15, prior=0.25),
-    Habit(spite=1.2, tolerance=0.15, prior=0.15),
+    Habit(spite=0.6, tolerance=0.12, prior=0.15),
+    Habit(spite=1.1, tolerance=0.12, prior=0.15),
+    Habit(spite=2, tolerance=0.2, prior=0.1),
 )
 PRIOR_SHARES = (*(habit.prior for habit in HABITS), 1 - sum(habit.prior for habit in HABITS))
 CHANGE_OF_HABIT = 0.1  # the chance, at each call, that it is drawn afresh
@@ -84,6 +85,18 @@ class ParticleFilter(Follower):
     def trust(self) -> float:
         """The share of its calls that the particles explain."""
         return 1 - self.shares[-1]
+
+    @property
+    def duelling(self) -> float:
+        """The chance that it lays its grid out for a duel, as we do."""
+        pairs = zip(self.styles, self.chances, strict=True)
+        return sum(chance for style, chance in pairs if style.kind in DUELS)
+
+    @property
+    def spite(self) -> float:
+        """How spiteful its calls are just now, apart from those that are like dice."""
+        pairs = zip(HABITS, self.shares[:-1], strict=True)
+        return sum(habit.spite * share for habit, share in pairs) / self.trust
 
     def belief(self, borrowing: ExitStack) -> engine.Belief:
         """For one thread's search, with values that stay borrowed until the stack closes."""

@@ -8,7 +8,7 @@ from wordsworth.game.rules import top_points
 
 # Two players who want the same letters would build the same square every time. Another letter
 # costs the caller no more than it costs the other, so it can afford a strong whim.
-WHIM = 0.2  # in top word scores
+WHIM = 0.13  # in top word scores
 
 
 def gumbel(rng: random.Random, scale: float) -> float:

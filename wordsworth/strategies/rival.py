@@ -14,12 +14,14 @@ from wordsworth.validation import real_number
 FEWEST_PARTICLES, MOST_PARTICLES = 300, 2000  # between these, one for each rollout
 CLOSENESS = 0.3  # in top word scores: a lead of this much is worth half of a certain win
 NOISE = 0.02  # in top word scores, on early moves: it keeps our grid hard to guess
+RETALIATION = 1.15  # our spite for each unit of an opponent's
 
 
 class Rival(Expert):
     """Plays to win: guesses the hidden grids from the calls, and rolls out everyone's game.
 
-    spite: the weight of the opponents' score against its own; 0 makes it an expert.
+    spite: the weight of the opponents' score against its own. It rises against those who are
+    spiteful themselves, and 0 makes it an expert.
     seconds, rollouts, threads and model: as for expert.
     """
 
@@ -51,13 +53,10 @@ class Rival(Expert):
         if self._duel is None or not valuation.has_kind(self._duel):
             self._duel = choose_duel(situation, valuation, self.rng)
 
-        # Spite that is aimed at a wrong guess costs us points and them none.
-        sureness = 1 if rules.open_grids else fmean(each.trust for each in filters)
+        spite = self.spite * fmean(_harshness(each) for each in filters)
         closeness = CLOSENESS * top_points(rules) if situation.empty_cells <= LATE else 0
         believers = {each.seat: each.belief for each in filters}
-        contest = Contest(
-            situation, valuation, self._duel, believers, Aim(self.spite * sureness, closeness)
-        )
+        contest = Contest(situation, valuation, self._duel, believers, Aim(spite, closeness))
         noise = partial(gumbel, self.rng, NOISE * top_points(rules) if is_early(situation) else 0)
         return contest.best_move(self.effort, deadline, self.rng.getrandbits(64), noise=noise)
 
@@ -69,3 +68,14 @@ class Rival(Expert):
             )
         self._filters[seat].catch_up(situation)
         return self._filters[seat]
+
+
+def _harshness(opponent: ParticleFilter) -> float:
+    """How much of our spite an opponent gets.
+
+    Between two who both spoil, whoever calls the more useful letters feeds the other, and twice
+    the usual spite does best. Against a builder that much throws our own words away.
+    """
+    deserved = max(1 + opponent.duelling**3, RETALIATION * opponent.spite)
+    # Spite that is aimed at a wrong guess costs us points and them none.
+    return deserved if opponent.rules.open_grids else deserved * opponent.trust

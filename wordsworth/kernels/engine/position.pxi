@@ -4,6 +4,8 @@ from libc.string cimport memset
 
 from wordsworth._core cimport MAX_LETTERS, NO_LETTER, checked_cells, read_chances
 
+cdef float ROOT_WINDOW = 3.5    # in units; wider than inside a search, as this is the move played
+
 
 cdef class Position:
     """Our grid at one turn, with one thread's line values. The searches extend it."""
@@ -73,13 +75,21 @@ cdef class Position:
         return found
 
     def evaluated_moves(self, int letter, int row, int most, *, bonus=None):
-        """The values of the `ranked_moves`, by (cell, letter), with the network's corrections."""
+        """The values of the `ranked_moves`, by (cell, letter), with the network's corrections.
+
+        Moves that are too far behind for a correction to save them are left out.
+        """
         cdef IndexedMove move
+        cdef float value
+        ranked = self.ranked_moves(letter, row, most, bonus=bonus)
+        if not self.values.has_network:
+            return {(cell, called): worth for worth, cell, called in ranked}
+        cdef float least = ranked[0][0] - ROOT_WINDOW * self.values.unit
         found = {}
-        for value, move.cell, move.letter in self.ranked_moves(letter, row, most, bonus=bonus):
-            if self.values.has_network:
+        for value, move.cell, move.letter in ranked:
+            if value >= least:
                 value += correction(self.values, self.turns, &self.board, move)
-            found[move.cell, move.letter] = value
+                found[move.cell, move.letter] = value
         return found
 
     def network_gradient(self, float[::1] gradient):
