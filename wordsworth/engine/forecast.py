@@ -35,7 +35,7 @@ from wordsworth.kernels import engine
 PRIOR = Moods(building=0.05, spoiling=0.06)  # that the opponent is a partner; dice have the rest
 HOPELESS = 2e-3  # below this chance the shadows are not worth their time
 SHADOWS = 8
-PLACING_TOLERANCE, CALLING_TOLERANCE = 0.07, 0.1  # in top word scores
+PLACING_TOLERANCE, CALLING_TOLERANCE = 0.07, 0.15  # in top word scores
 PREDICTED_SHARE = 0.9  # of a partner's calls for words; the rest are any common letter
 LEAST_WEIGHT = 0.1  # of a kind that is worth consulting
 

@@ -15,7 +15,7 @@ SPITEFUL, UNIFORM, MIDDLE, ENGLISH, BUILDER = DICE_KINDS = range(len(EXPONENTS))
 
 # The rest are learned in the league, and not every model has them.
 PARTNER = len(DICE_KINDS)  # for our own score, against a player who builds words as we do
-DUELS = range(PARTNER + 1, PARTNER + 4)  # for the lead, against anyone; each has its own plans
+DUELS = range(PARTNER + 1, PARTNER + 4)  # for the lead, against anyone
 KINDS = range(DUELS.stop)
 
 # The weight of the opponent's score against ours, with those values.

@@ -49,6 +49,7 @@ HABITS = (
     Habit(spite=2, tolerance=0.2, prior=0.1),
 )
 PRIOR_SHARES = (*(habit.prior for habit in HABITS), 1 - sum(habit.prior for habit in HABITS))
+PRIOR_ODDS = 8.0  # that an opponent is more than dice
 CHANGE_OF_HABIT = 0.1  # the chance, at each call, that it is drawn afresh
 FEWEST_PARTICLES = 4  # for a style, however unlikely
 PARTICLES_WITHOUT_GRAPH = 16
@@ -78,13 +79,13 @@ class ParticleFilter(Follower):
     def begin(self, empty: engine.Particles) -> None:
         self.chances = _normalised([style.prior for style in self.styles])
         self.particles = [empty] * len(self.styles)
-        self.shares = list(PRIOR_SHARES)
+        self.shares, self._odds = list(PRIOR_SHARES), PRIOR_ODDS
         self._expects = predict_calls((), self.rules.lexicon)  # of the others, as we do of it
 
     @property
     def trust(self) -> float:
-        """The share of its calls that the particles explain."""
-        return 1 - self.shares[-1]
+        """The share of its calls that the particles explain, if it is more than dice at all."""
+        return (1 - self.shares[-1]) * self._odds / (1 + self._odds)
 
     @property
     def duelling(self) -> float:
@@ -96,7 +97,7 @@ class ParticleFilter(Follower):
     def spite(self) -> float:
         """How spiteful its calls are just now, apart from those that are like dice."""
         pairs = zip(HABITS, self.shares[:-1], strict=True)
-        return sum(habit.spite * share for habit, share in pairs) / self.trust
+        return sum(habit.spite * share for habit, share in pairs) / (1 - self.shares[-1])
 
     def belief(self, borrowing: ExitStack) -> engine.Belief:
         """For one thread's search, with values that stay borrowed until the stack closes."""
@@ -153,6 +154,8 @@ class ParticleFilter(Follower):
             ]
             for chance, row in zip(self.chances, evidence, strict=True)
         ]
+        by_dice = evidence[0][-1]
+        self._odds *= sum(map(sum, joint)) / by_dice
         self.chances = _normalised([sum(by_habit) for by_habit in joint])
         shares = _normalised([sum(by_style) for by_style in zip(*joint, strict=True)])
         self.shares = [
