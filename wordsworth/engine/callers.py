@@ -69,11 +69,6 @@ class Posterior(NamedTuple):
     last_chance: float  # that the earlier calls gave the last
 
 
-def junk_chance(letter: int, lexicon: Lexicon) -> float:
-    kinds = kinds_of_caller(lexicon)
-    return sum([share * kinds[kind][letter] for kind, share in JUNK.items()])
-
-
 @lru_cache(maxsize=256)  # each call of a game builds on the last
 def _posterior(letters: tuple[int, ...], lexicon: Lexicon) -> Posterior:
     if not letters:
@@ -84,7 +79,8 @@ def _posterior(letters: tuple[int, ...], lexicon: Lexicon) -> Posterior:
         weight * (concentration * kinds[kind][letter] + repeats) / (concentration + len(earlier))
         for weight, (kind, concentration, _) in zip(before.steady, STEADY, strict=True)
     ]
-    changing = before.changing.after(kinds[ENGLISH][letter], junk_chance(letter, lexicon))
+    junk = sum([share * kinds[kind][letter] for kind, share in JUNK.items()])
+    changing = before.changing.after(kinds[ENGLISH][letter], junk)
     total = sum(steady) + sum(changing)
     return Posterior(
         tuple([weight / total for weight in steady]), changing.scaled(1 / total), total

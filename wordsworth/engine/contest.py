@@ -32,13 +32,6 @@ class Aim(NamedTuple):
     closeness: float = 0
 
 
-def is_in_turn(situation: Situation) -> bool:
-    """Whether the view's calls are those that the move needs; a program may ask out of turn."""
-    view = situation.view
-    placing = situation.rules.callers[situation.placed] != view.seat
-    return len(view.calls) == situation.placed + (1 if placing else 0)
-
-
 @dataclass
 class Contest:
     situation: Situation

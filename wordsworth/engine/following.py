@@ -30,7 +30,7 @@ class Follower(ABC):
         self._start()
 
     def suits(self, rules: Rules, seat: int) -> bool:
-        return seat == self.seat and (rules is self.rules or rules == self.rules)
+        return seat == self.seat and rules == self.rules
 
     def catch_up(self, situation: Situation) -> None:
         calls, rows = situation.view.calls, situation.view.called_rows
@@ -50,12 +50,15 @@ class Follower(ABC):
     def only_grid(self, cells: bytes) -> engine.Particles:
         return engine.Particles(self.rules.size, len(self.rules.alphabet), {cells: 1})
 
+    def empty_grid(self) -> engine.Particles:
+        return self.only_grid(bytes([NO_LETTER]) * self.rules.size**2)
+
     def _start(self) -> None:
         self.turns, self._seen = [], ((), ())
-        self.begin(self.only_grid(bytes([NO_LETTER]) * self.rules.size**2))
+        self.begin()
 
     @abstractmethod
-    def begin(self, empty: engine.Particles) -> None:
+    def begin(self) -> None:
         """Forget everything."""
 
     @abstractmethod

@@ -1,43 +1,34 @@
 """What to expect of the others, for a player who wants a high score.
 
-Most callers are best taken for dice. But one who builds words as we do calls the very letters that
-we need, and a bolder layout pays. A few shadow grids, filled as we would fill them, tell which.
+Most callers are best taken for dice. But a *partner*, who builds words as we do, calls the very
+letters that our own grid wants, and then a bolder layout pays.
 """
 
 from collections import defaultdict
-from contextlib import ExitStack
-from functools import lru_cache
 from operator import attrgetter
 from typing import NamedTuple
 
-from wordsworth.engine.callers import (
-    Moods,
-    chance_of_last,
-    hedge,
-    junk_chance,
-    nearest_kind,
-    predict_calls,
-)
+from wordsworth.engine.callers import Moods, chance_of_last, hedge, nearest_kind, predict_calls
 from wordsworth.engine.following import Follower, Turn
 from wordsworth.engine.graph import line_graph
 from wordsworth.engine.kinds import (
     ENGLISH,
+    MIDDLE,
     PARTNER,
-    chances_for,
+    SPITEFUL,
+    UNIFORM,
+    kinds_of_caller,
     turns_against_chance,
     turns_for_kind,
 )
+from wordsworth.engine.shadows import partners_calling
 from wordsworth.engine.situation import Situation
 from wordsworth.game.lines import lines_of
-from wordsworth.game.rules import Rules, top_points
 from wordsworth.kernels import engine
 
-PRIOR = Moods(building=0.05, spoiling=0.06)  # that the opponent is a partner; dice have the rest
-HOPELESS = 2e-3  # below this chance the shadows are not worth their time
-SHADOWS = 8
-PLACING_TOLERANCE, CALLING_TOLERANCE = 0.07, 0.15  # in top word scores
-PREDICTED_SHARE = 0.9  # of a partner's calls for words; the rest are any common letter
-LEAST_WEIGHT = 0.1  # of a kind that is worth consulting
+PRIOR = Moods(building=0.04, spoiling=0.06)  # that the opponent is a partner; dice have the rest
+OFF_SCRIPT = {SPITEFUL: 0.2, UNIFORM: 0.4, ENGLISH: 0.4}  # what one calls when it is not building
+LEAST_WEIGHT = 0.1  # of an outlook that is worth consulting
 
 
 class Outlook(NamedTuple):
@@ -50,45 +41,32 @@ class Outlook(NamedTuple):
 
 class Forecast(NamedTuple):
     outlooks: list[Outlook]  # the heaviest first
-    partner: float  # how sure we are that the opponent builds words as we do, if at all
+    partner: float  # how sure we are that the opponent is one, if at all
 
 
 class Forecaster(Follower):
-    """Shadows the next seat, and takes the rest to be like it."""
+    """Follows the next seat to tell whether it is a partner, and takes the rest to be like it."""
 
-    def begin(self, empty: engine.Particles) -> None:
-        self._shadows = empty
-        can_shadow = self.rules.players > 1 and line_graph(lines_of(self.rules))
-        self._partner = PRIOR if can_shadow else Moods(0, 0)
+    def begin(self) -> None:
+        can_tell = self.rules.players > 1 and line_graph(lines_of(self.rules))
+        self._partner = PRIOR if can_tell else Moods(0, 0)
         self._forecast: Forecast | None = None
 
     def follow(self, turn: Turn, situation: Situation) -> None:
         if turn.caller != situation.view.seat:
             self._forecast = None
-        if sum(self._partner) < HOPELESS:
-            self._partner = Moods(0, 0)
+        if turn.caller != self.seat or not any(self._partner):
             return
-        rules, lexicon, calls = self.rules, self.rules.lexicon, turn.caller == self.seat
-        with self.valuation.borrow(ENGLISH) as values:
-            self._shadows, evidence = engine.update_particles(
-                self._shadows,
-                values,
-                turns_for_kind(rules, self.seat, ENGLISH),
-                turn.letter,
-                turn.row,
-                _building(rules) if calls else None,
-                tolerance=PLACING_TOLERANCE * top_points(rules),
-                most=SHADOWS,
-                seed=self.seed,
-                by_network=False,
-            )
-        if calls:
-            common = chances_for(ENGLISH, lexicon)[turn.letter]
-            building = common + PREDICTED_SHARE * (evidence[0] - common)
-            by_dice = chance_of_last((*self.its_calls(), turn.letter), lexicon)
-            dice = (1 - sum(self._partner)) * by_dice
-            partner = self._partner.after(building, junk_chance(turn.letter, lexicon))
-            self._partner = partner.scaled(1 / (dice + sum(partner)))
+        rules, lexicon = self.rules, self.rules.lexicon
+        with self.valuation.borrow(MIDDLE) as values:
+            turns = turns_for_kind(rules, self.seat, MIDDLE)
+            position = engine.Position(values, turns, situation.earlier_cells(turn.number))
+            building = position.call_chance(partners_calling(rules), turn.letter)
+        kinds = kinds_of_caller(lexicon)
+        spoiling = sum([share * kinds[kind][turn.letter] for kind, share in OFF_SCRIPT.items()])
+        dice = (1 - sum(self._partner)) * chance_of_last((*self.its_calls(), turn.letter), lexicon)
+        partner = self._partner.after(building, spoiling)
+        self._partner = partner.scaled(1 / (dice + sum(partner)))
 
     def forecast(self, situation: Situation) -> Forecast:
         self.catch_up(situation)
@@ -119,19 +97,3 @@ class Forecaster(Follower):
         total = sum([outlook.weight for outlook in outlooks])
         outlooks.sort(key=attrgetter("weight"), reverse=True)
         return Forecast([Outlook(w / total, kind, turns) for w, kind, turns in outlooks], partner)
-
-    def belief(self, borrowing: ExitStack) -> engine.Belief:
-        """That it is a partner, for a search that borrows values until the stack closes."""
-        values = borrowing.enter_context(self.valuation.borrow(ENGLISH))
-        return engine.Belief(_building(self.rules), [(1, values, self._shadows)])
-
-    def gains(self) -> list[float]:
-        """By letter: what a partner's grid would be worth with it."""
-        with self.valuation.borrow(ENGLISH) as values:
-            return self._shadows.gains(values, turns_for_kind(self.rules, self.seat, ENGLISH))
-
-
-@lru_cache(maxsize=8)
-def _building(rules: Rules) -> engine.Calling:
-    habit = PREDICTED_SHARE, 0, CALLING_TOLERANCE * top_points(rules)
-    return engine.Calling([habit], chances_for(ENGLISH, rules.lexicon))

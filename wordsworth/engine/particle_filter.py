@@ -76,9 +76,9 @@ class ParticleFilter(Follower):
         self._most = particles
         super().__init__(seat, seed, rules, valuation)
 
-    def begin(self, empty: engine.Particles) -> None:
+    def begin(self) -> None:
         self.chances = _normalised([style.prior for style in self.styles])
-        self.particles = [empty] * len(self.styles)
+        self.particles = [self.empty_grid()] * len(self.styles)
         self.shares, self._odds = list(PRIOR_SHARES), PRIOR_ODDS
         self._expects = predict_calls((), self.rules.lexicon)  # of the others, as we do of it
 

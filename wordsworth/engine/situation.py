@@ -36,6 +36,12 @@ class Situation(NamedTuple):
     def is_call(self) -> bool:
         return self.letter == ANY
 
+    @property
+    def is_in_turn(self) -> bool:
+        """Whether the view has the calls that this move needs: a program may ask out of turn."""
+        placing = self.rules.callers[self.placed] != self.view.seat
+        return len(self.view.calls) == self.placed + (1 if placing else 0)
+
     def earlier_cells(self, placed: int) -> bytes:
         """Our grid when it had so many letters, or nearly: like letters may have changed places."""
         cells = bytearray(self.cells)

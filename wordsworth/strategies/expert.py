@@ -4,7 +4,7 @@ from contextlib import ExitStack
 from functools import partial
 
 from wordsworth.engine.callers import predict_calls
-from wordsworth.engine.contest import Aim, Contest, is_in_turn
+from wordsworth.engine.contest import Aim, Contest
 from wordsworth.engine.effort import ENDLESS, Effort
 from wordsworth.engine.forecast import Forecast
 from wordsworth.engine.hedging import hedged_values
@@ -44,13 +44,14 @@ class Expert(Modelled):
         self.effort = Effort.of(seconds, rollouts, threads, unit="rollouts", usual=ROLLOUTS)
 
     def choose(self, situation: Situation) -> IndexedMove:
-        forecaster = self.forecaster(situation)
-        deadline, valuation = self.effort.deadline(), forecaster.valuation
-        forecast, by_letter = forecaster.forecast(situation), None
+        opposition = self.opposition(situation)
+        deadline, valuation = self.effort.deadline(), opposition.valuation
+        forecast, by_letter = opposition.forecast(situation), None
         if situation.is_call and forecast.partner:
             by_letter = whims(situation, forecast.partner, self.rng)
-        if forecast.partner > SURE and situation.rules.players == 2 and is_in_turn(situation):
-            believers = {forecaster.seat: forecaster.belief}
+        if forecast.partner > SURE and situation.rules.players == 2 and situation.is_in_turn:
+            shadows = opposition.shadows(situation)
+            believers = {shadows.seat: shadows.belief}
             contest = Contest(situation, valuation, PARTNER, believers, Aim(PARTNER_STAKE))
             return contest.best_move(self.effort, deadline, self.rng.getrandbits(64), by_letter)
         if situation.empty_cells <= SOMETIMES_EXACT:

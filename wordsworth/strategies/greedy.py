@@ -29,15 +29,14 @@ class Greedy(Modelled):
         self.slips = real_number("slips", slips, 0, 1)
 
     def choose(self, situation: Situation) -> IndexedMove:
-        forecaster = self.forecaster(situation)
-        forecast, bonus = forecaster.forecast(situation), None
-        if situation.is_call and forecast.partner:
+        opposition = self.opposition(situation)
+        forecast, bonus = opposition.forecast(situation), None
+        if situation.is_call and forecast.partner and situation.is_in_turn:
             cost = PARTNER_STAKE * forecast.partner
-            pairs = zip(
-                whims(situation, forecast.partner, self.rng), forecaster.gains(), strict=True
-            )
+            gains = opposition.shadows(situation).gains()
+            pairs = zip(whims(situation, forecast.partner, self.rng), gains, strict=True)
             bonus = [whim - cost * gain for whim, gain in pairs]
-        values = hedged_values(situation, forecast, forecaster.valuation, CONSIDERED, bonus)
+        values = hedged_values(situation, forecast, opposition.valuation, CONSIDERED, bonus)
         margin = AS_GOOD_TO_OPEN if situation.placed < OPENING else AS_GOOD
         good_enough = max(values.values()) - margin * top_points(situation.rules)
         return self.rng.choice([move for move, value in values.items() if value >= good_enough])

@@ -1,7 +1,7 @@
 from functools import partial
 from statistics import fmean
 
-from wordsworth.engine.contest import LATE, Aim, Contest, is_in_turn
+from wordsworth.engine.contest import LATE, Aim, Contest
 from wordsworth.engine.duels import choose_duel
 from wordsworth.engine.particle_filter import ParticleFilter
 from wordsworth.engine.situation import IndexedMove, Situation
@@ -44,9 +44,9 @@ class Rival(Expert):
 
     def choose(self, situation: Situation) -> IndexedMove:
         rules = situation.rules
-        if rules.players == 1 or self.spite == 0 or not is_in_turn(situation):
+        if rules.players == 1 or self.spite == 0 or not situation.is_in_turn:
             return super().choose(situation)
-        valuation = self.forecaster(situation).valuation
+        valuation = self.opposition(situation).valuation
         deadline = self.effort.deadline()
         others = [seat for seat in range(rules.players) if seat != situation.view.seat]
         filters = [self._filter(seat, situation, valuation) for seat in others]
