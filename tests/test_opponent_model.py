@@ -63,11 +63,11 @@ def test_steady_dice_are_told_apart():
 
 @pytest.mark.parametrize(
     ("opponent", "least", "most"),
-    [("greedy", 0.5, 1), (f"{SCRIPTED}:script=xj", 0.3, 1), ("english-random", 0, 0.1)],
+    [("greedy", 0.6, 1), (f"{SCRIPTED}:script=xj", 0.3, 1), ("english-random", 0, 0.1)],
 )
 def test_a_partner_is_told_from_dice_even_after_junk(opponent, least, most):
     records = [play_game("greedy", opponent, seed=seed) for seed in range(12)]
-    assert least <= fmean(forecast_after(14, record).partner for record in records) <= most
+    assert least <= fmean(forecast_after(14, record).suspicion for record in records) <= most
 
 
 def test_the_layout_is_hedged_until_the_opponent_is_known():
@@ -79,7 +79,7 @@ def test_the_layout_is_hedged_until_the_opponent_is_known():
 
 
 @pytest.mark.parametrize(
-    ("opponent", "least", "most"), [("greedy", 0.85, 1), ("english-random", 0, 0.6)]
+    ("opponent", "least", "most"), [("greedy", 0.7, 1), ("english-random", 0, 0.45)]
 )
 def test_trust_goes_to_opponents_whose_calls_the_particles_predict(opponent, least, most):
     assert least < fmean(each.trust for each in filters_of(opponent)) < most

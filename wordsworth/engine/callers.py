@@ -59,7 +59,7 @@ STARTS_SPOILING, STOPS_SPOILING = 0.1, 0.35  # chances, after each call
 JUNK = {SPITEFUL: 0.35, UNIFORM: 0.65}  # what a spoiler calls
 
 # The values to play by. Those for the kind in between are a second opinion, and a hedge.
-SECOND_OPINION = 0.3
+SECOND_OPINION = 0.35
 WHILE_SPOILING = {MIDDLE: 0.5, ENGLISH: 0.5}  # it will not last: the caller's grid has the junk too
 
 

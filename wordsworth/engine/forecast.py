@@ -26,7 +26,7 @@ from wordsworth.engine.situation import Situation
 from wordsworth.game.lines import lines_of
 from wordsworth.kernels import engine
 
-PRIOR = Moods(building=0.04, spoiling=0.06)  # that the opponent is a partner; dice have the rest
+PRIOR = Moods(building=0.05, spoiling=0.12)  # that the opponent is a partner; dice have the rest
 OFF_SCRIPT = {SPITEFUL: 0.2, UNIFORM: 0.4, ENGLISH: 0.4}  # what one calls when it is not building
 LEAST_WEIGHT = 0.1  # of an outlook that is worth consulting
 
@@ -41,7 +41,8 @@ class Outlook(NamedTuple):
 
 class Forecast(NamedTuple):
     outlooks: list[Outlook]  # the heaviest first
-    partner: float  # how sure we are that the opponent is one, if at all
+    suspicion: float  # the chance that the opponent is a partner
+    partner: float  # how far to count on that, if at all
 
 
 class Forecaster(Follower):
@@ -77,7 +78,8 @@ class Forecaster(Follower):
     def _weigh(self, situation: Situation) -> Forecast:
         rules, seat, heard = self.rules, situation.view.seat, tuple(situation.calls_by_others())
         # Its values lose more against dice than the dice's lose against it, so doubt counts twice.
-        partner = sum(self._partner) ** 2
+        suspicion = sum(self._partner)
+        partner = suspicion**2
         if partner < LEAST_WEIGHT:
             partner = 0
         by_dice, odd = hedge(heard, rules.lexicon)
@@ -96,4 +98,5 @@ class Forecaster(Follower):
             outlooks.append(Outlook(weight, nearest_kind(chances, rules.lexicon), turns))
         total = sum([outlook.weight for outlook in outlooks])
         outlooks.sort(key=attrgetter("weight"), reverse=True)
-        return Forecast([Outlook(w / total, kind, turns) for w, kind, turns in outlooks], partner)
+        outlooks = [Outlook(weight / total, kind, turns) for weight, kind, turns in outlooks]
+        return Forecast(outlooks, suspicion, partner)

@@ -33,6 +33,11 @@ class Situation(NamedTuple):
         return len(self.cells) - self.empty_cells
 
     @property
+    def progress(self) -> float:
+        """The share of the cells that are filled."""
+        return self.placed / len(self.cells)
+
+    @property
     def is_call(self) -> bool:
         return self.letter == ANY
 

@@ -18,13 +18,13 @@ def gumbel(rng: random.Random, scale: float) -> float:
 
 def is_early(situation: Situation) -> bool:
     """Whether a different move would still make a different game."""
-    return situation.placed < situation.empty_cells
+    return situation.progress < 0.5
 
 
 def whims(situation: Situation, partner: float, rng: random.Random) -> list[float]:
     """By letter: a bonus for calling it. Dice vary a game by themselves, so they get none."""
     rules = situation.rules
-    if not is_early(situation):
+    if not (partner and is_early(situation)):
         return [0.0] * len(rules.alphabet)
     scale = WHIM * top_points(rules) * partner
     return [gumbel(rng, scale) for _ in rules.alphabet]

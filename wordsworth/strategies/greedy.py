@@ -1,3 +1,4 @@
+from wordsworth.engine.forecast import Forecast
 from wordsworth.engine.hedging import hedged_values
 from wordsworth.engine.kinds import PARTNER_STAKE
 from wordsworth.engine.situation import IndexedMove, Situation
@@ -10,9 +11,10 @@ from wordsworth.strategies.modelled import Modelled
 from wordsworth.validation import real_number
 
 # In top word scores. It chooses at random among moves this close to the best.
-AS_GOOD, AS_GOOD_TO_OPEN = 0.002, 0.01
-OPENING = 4  # turns
-CONSIDERED = 8  # moves
+AS_GOOD, AS_GOOD_TO_OPEN = 0.002, 0.012
+OPENING = 0.4  # the share of the turns
+LEAST_STAKE = 0.05  # that is worth guessing the other grid for
+CONSIDERED = 10  # moves
 
 
 class Greedy(Modelled):
@@ -31,13 +33,13 @@ class Greedy(Modelled):
     def choose(self, situation: Situation) -> IndexedMove:
         opposition = self.opposition(situation)
         forecast, bonus = opposition.forecast(situation), None
-        if situation.is_call and forecast.partner and situation.is_in_turn:
-            cost = PARTNER_STAKE * forecast.partner
+        stake = _stake(situation, forecast)
+        if situation.is_call and stake > LEAST_STAKE and situation.is_in_turn:
             gains = opposition.shadows(situation).gains()
             pairs = zip(whims(situation, forecast.partner, self.rng), gains, strict=True)
-            bonus = [whim - cost * gain for whim, gain in pairs]
+            bonus = [whim - stake * gain for whim, gain in pairs]
         values = hedged_values(situation, forecast, opposition.valuation, CONSIDERED, bonus)
-        margin = AS_GOOD_TO_OPEN if situation.placed < OPENING else AS_GOOD
+        margin = AS_GOOD_TO_OPEN if situation.progress < OPENING else AS_GOOD
         good_enough = max(values.values()) - margin * top_points(situation.rules)
         return self.rng.choice([move for move, value in values.items() if value >= good_enough])
 
@@ -54,3 +56,12 @@ class Greedy(Modelled):
 
     def _careless(self) -> EnglishRandom:
         return EnglishRandom(seed=self.rng.getrandbits(32))
+
+
+def _stake(situation: Situation, forecast: Forecast) -> float:
+    """The weight of the opponent's score against ours.
+
+    A small stake costs almost nothing against dice, and wins close games against a player. So a
+    suspicion is enough for it, and the more so as the game goes on.
+    """
+    return PARTNER_STAKE * min(1.25, forecast.suspicion * (0.5 + 3.5 * situation.progress))
