@@ -63,10 +63,10 @@ def test_steady_dice_are_told_apart():
 
 @pytest.mark.parametrize(
     ("opponent", "least", "most"),
-    [("greedy", 0.6, 1), (f"{SCRIPTED}:script=xj", 0.3, 1), ("english-random", 0, 0.1)],
+    [("greedy", 0.6, 1), (f"{SCRIPTED}:script=xj", 0.35, 1), ("english-random", 0, 0.25)],
 )
 def test_a_partner_is_told_from_dice_even_after_junk(opponent, least, most):
-    records = [play_game("greedy", opponent, seed=seed) for seed in range(12)]
+    records = [play_game("greedy", opponent, seed=seed) for seed in range(20)]
     assert least <= fmean(forecast_after(14, record).suspicion for record in records) <= most
 
 

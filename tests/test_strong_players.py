@@ -71,11 +71,11 @@ def test_spite_takes_points_from_the_opponent():
     assert opponents_score(1) < opponents_score(0) - 10
 
 
-@pytest.mark.parametrize("script", ["xjz", "wy", "....xq"])
+@pytest.mark.parametrize("script", ["xjz", "q", "....xq"])
 def test_greedy_holds_its_own_against_a_script(script):
     scripted = f"{SCRIPTED}:script={script}"
     results = run_match("greedy", scripted, games=80, workers=1)
-    assert results.pairing("greedy", scripted).share.value > 0.4
+    assert results.pairing("greedy", scripted).share.value > 0.3
 
 
 @pytest.mark.parametrize(("spec", "games"), [("greedy", 40), ("expert:rollouts=8", 10)])

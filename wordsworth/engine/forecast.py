@@ -1,7 +1,7 @@
 """What to expect of the others, for a player who wants a high score.
 
 Most callers are best taken for dice. But a *partner*, who builds words as we do, calls the very
-letters that our own grid wants, and then a bolder layout pays.
+letters that we need, and then a bolder layout pays.
 """
 
 from collections import defaultdict
@@ -21,13 +21,15 @@ from wordsworth.engine.kinds import (
     turns_against_chance,
     turns_for_kind,
 )
-from wordsworth.engine.shadows import partners_calling
+from wordsworth.engine.shadows import Shadows, partners_calling
 from wordsworth.engine.situation import Situation
 from wordsworth.game.lines import lines_of
 from wordsworth.kernels import engine
 
 PRIOR = Moods(building=0.05, spoiling=0.12)  # that the opponent is a partner; dice have the rest
 OFF_SCRIPT = {SPITEFUL: 0.2, UNIFORM: 0.4, ENGLISH: 0.4}  # what one calls when it is not building
+WORTH_SHADOWS = 0.015  # as a chance of a partner
+SHADOWS_SHARE = 0.7
 LEAST_WEIGHT = 0.1  # of an outlook that is worth consulting
 
 
@@ -52,22 +54,34 @@ class Forecaster(Follower):
         can_tell = self.rules.players > 1 and line_graph(lines_of(self.rules))
         self._partner = PRIOR if can_tell else Moods(0, 0)
         self._forecast: Forecast | None = None
+        self._shadows = Shadows(self.seat, self.seed, self.rules, self.valuation)
 
     def follow(self, turn: Turn, situation: Situation) -> None:
         if turn.caller != situation.view.seat:
             self._forecast = None
         if turn.caller != self.seat or not any(self._partner):
             return
-        rules, lexicon = self.rules, self.rules.lexicon
-        with self.valuation.borrow(MIDDLE) as values:
-            turns = turns_for_kind(rules, self.seat, MIDDLE)
-            position = engine.Position(values, turns, situation.earlier_cells(turn.number))
-            building = position.call_chance(partners_calling(rules), turn.letter)
+        lexicon = self.rules.lexicon
         kinds = kinds_of_caller(lexicon)
         spoiling = sum([share * kinds[kind][turn.letter] for kind, share in OFF_SCRIPT.items()])
         dice = (1 - sum(self._partner)) * chance_of_last((*self.its_calls(), turn.letter), lexicon)
-        partner = self._partner.after(building, spoiling)
+        partner = self._partner.after(self._chance_if_building(turn, situation), spoiling)
         self._partner = partner.scaled(1 / (dice + sum(partner)))
+
+    def _chance_if_building(self, turn: Turn, situation: Situation) -> float:
+        """Our own grid is one guess at a partner's. Shadows are better, and dearer."""
+        with self.valuation.borrow(MIDDLE) as values:
+            turns = turns_for_kind(self.rules, self.seat, MIDDLE)
+            position = engine.Position(values, turns, situation.earlier_cells(turn.number))
+            chance = position.call_chance(partners_calling(self.rules), turn.letter)
+        if sum(self._partner) > WORTH_SHADOWS:
+            chance += SHADOWS_SHARE * (self.shadows(situation).chances[turn.number] - chance)
+        return chance
+
+    def shadows(self, situation: Situation) -> Shadows:
+        """They catch up only when they are wanted."""
+        self._shadows.catch_up(situation)
+        return self._shadows
 
     def forecast(self, situation: Situation) -> Forecast:
         self.catch_up(situation)

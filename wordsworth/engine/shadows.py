@@ -24,10 +24,11 @@ class Shadows(Follower):
     def begin(self) -> None:
         self._particles = self.empty_grid()
         self._turns = turns_for_kind(self.rules, self.seat, ENGLISH)
+        self.chances: dict[int, float] = {}  # that they gave each of its calls, by turn
 
     def follow(self, turn: Turn, situation: Situation) -> None:
         with self.valuation.borrow(ENGLISH) as values:
-            self._particles, _ = engine.update_particles(
+            self._particles, evidence = engine.update_particles(
                 self._particles,
                 values,
                 self._turns,
@@ -39,6 +40,9 @@ class Shadows(Follower):
                 seed=self.seed,
                 by_network=False,
             )
+        if evidence:
+            common = chances_for(ENGLISH, self.rules.lexicon)[turn.letter]
+            self.chances[turn.number] = common + PREDICTED_SHARE * (evidence[0] - common)
 
     def gains(self) -> list[float]:
         """By letter: what the partner's grid would be worth with it."""

@@ -44,13 +44,13 @@ class Expert(Modelled):
         self.effort = Effort.of(seconds, rollouts, threads, unit="rollouts", usual=ROLLOUTS)
 
     def choose(self, situation: Situation) -> IndexedMove:
-        opposition = self.opposition(situation)
-        deadline, valuation = self.effort.deadline(), opposition.valuation
-        forecast, by_letter = opposition.forecast(situation), None
+        forecaster = self.forecaster(situation)
+        deadline, valuation = self.effort.deadline(), forecaster.valuation
+        forecast, by_letter = forecaster.forecast(situation), None
         if situation.is_call and forecast.partner:
             by_letter = whims(situation, forecast.partner, self.rng)
         if forecast.partner > SURE and situation.rules.players == 2 and situation.is_in_turn:
-            shadows = opposition.shadows(situation)
+            shadows = forecaster.shadows(situation)
             believers = {shadows.seat: shadows.belief}
             contest = Contest(situation, valuation, PARTNER, believers, Aim(PARTNER_STAKE))
             return contest.best_move(self.effort, deadline, self.rng.getrandbits(64), by_letter)

@@ -31,14 +31,14 @@ class Greedy(Modelled):
         self.slips = real_number("slips", slips, 0, 1)
 
     def choose(self, situation: Situation) -> IndexedMove:
-        opposition = self.opposition(situation)
-        forecast, bonus = opposition.forecast(situation), None
+        forecaster = self.forecaster(situation)
+        forecast, bonus = forecaster.forecast(situation), None
         stake = _stake(situation, forecast)
         if situation.is_call and stake > LEAST_STAKE and situation.is_in_turn:
-            gains = opposition.shadows(situation).gains()
+            gains = forecaster.shadows(situation).gains()
             pairs = zip(whims(situation, forecast.partner, self.rng), gains, strict=True)
             bonus = [whim - stake * gain for whim, gain in pairs]
-        values = hedged_values(situation, forecast, opposition.valuation, CONSIDERED, bonus)
+        values = hedged_values(situation, forecast, forecaster.valuation, CONSIDERED, bonus)
         margin = AS_GOOD_TO_OPEN if situation.progress < OPENING else AS_GOOD
         good_enough = max(values.values()) - margin * top_points(situation.rules)
         return self.rng.choice([move for move, value in values.items() if value >= good_enough])

@@ -46,7 +46,7 @@ class Rival(Expert):
         rules = situation.rules
         if rules.players == 1 or self.spite == 0 or not situation.is_in_turn:
             return super().choose(situation)
-        valuation = self.opposition(situation).valuation
+        valuation = self.forecaster(situation).valuation
         deadline = self.effort.deadline()
         others = [seat for seat in range(rules.players) if seat != situation.view.seat]
         filters = [self._filter(seat, situation, valuation) for seat in others]
