@@ -10,8 +10,9 @@ from wordsworth import Rules, play_game, train
 from wordsworth.engine import training
 from wordsworth.engine.graph import no_phases
 from wordsworth.engine.kinds import DICE_KINDS, DUELS, KINDS, MIDDLE, turns_for_kind
+from wordsworth.engine.line_values import make_values, solved_table
 from wordsworth.engine.model import parse_model
-from wordsworth.engine.valuation import best_values, make_values, solved_table
+from wordsworth.engine.valuation import best_values
 from wordsworth.game.lines import lines_of
 from wordsworth.kernels import engine
 

@@ -29,6 +29,7 @@ from wordsworth.engine.kinds import (
     turns_against_chance,
 )
 from wordsworth.engine.league import EXPLOITER, LEARNERS, League, has_league
+from wordsworth.engine.line_values import control_of, make_values, solved_table
 from wordsworth.engine.model import Floats, Model, as_stored, save_model
 from wordsworth.engine.training_state import (
     TrainingState,
@@ -37,7 +38,7 @@ from wordsworth.engine.training_state import (
     save_state,
     state_file,
 )
-from wordsworth.engine.valuation import control_of, installed_model, make_values, solved_table
+from wordsworth.engine.valuation import installed_model
 from wordsworth.game.lines import lines_of
 from wordsworth.game.rules import Rules, as_rules
 from wordsworth.kernels.engine import (

@@ -2,7 +2,6 @@
 
 import hashlib
 import os
-from array import array
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import lru_cache, partial
@@ -11,7 +10,8 @@ from pathlib import Path
 from wordsworth import storage
 from wordsworth.engine.cache import Buffer, cached_tables
 from wordsworth.engine.graph import line_graph, no_phases, solve
-from wordsworth.engine.kinds import DICE_KINDS, KINDS, MIDDLE, kinds_of_caller, nearest_dice
+from wordsworth.engine.kinds import DICE_KINDS, KINDS, nearest_dice
+from wordsworth.engine.line_values import control_of, make_values, solved_table
 from wordsworth.errors import InputError
 from wordsworth.folders import data_folder
 from wordsworth.game.evaluation import EvaluationMethod
@@ -21,8 +21,6 @@ from wordsworth.kernels import engine
 from wordsworth.lexicon.lexicon import unamended
 
 SHIPPED_MODEL = Path(__file__).with_name("standard.npz")
-CONTROL = 0.6  # how much of its share of the calls a line can count on
-OPTIMISM = 3.0  # the power mean that stands in for control where there is no graph
 CLOSE = 0.2  # the share of its scoring words by which a list may differ and still use a model
 
 
@@ -51,32 +49,6 @@ class Valuation:
             yield values
         finally:
             self._idle[kind].append(values)
-
-
-def make_values(
-    lines: Lines, tables: Buffer, phases: Buffer, network: Buffer = None
-) -> engine.LineValues:
-    """From tables if the rules have a graph, and else straight from the lexicon."""
-    values: engine.LineValues
-    if graph := line_graph(lines):
-        values = engine.TableValues(graph, tables, phases)
-    else:
-        chances = kinds_of_caller(lines.rules.lexicon)[MIDDLE]
-        values = engine.ComputedValues(lines.automaton, chances, phases, OPTIMISM, 0)
-    if network is not None:
-        values.add_network(network)
-    return values
-
-
-def solved_table(lines: Lines, control: float) -> "array[float]":
-    graph = line_graph(lines)
-    if graph is None:
-        return array("f")
-    return solve(graph, kinds_of_caller(lines.rules.lexicon)[MIDDLE], control)
-
-
-def control_of(rules: Rules) -> float:
-    return CONTROL / max(rules.players, 2)
 
 
 def solved_values(rules: Rules) -> Valuation:
