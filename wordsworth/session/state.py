@@ -22,9 +22,9 @@ from wordsworth.strategies.registry import make_strategy
 PERSON = "you"
 # docs/game.md gives each level's typical score.
 LEVELS = {
-    "beginner": "greedy:slips=0.75",
-    "easy": "greedy:slips=0.5",
-    "casual": "greedy:slips=0.3",
+    "beginner": "amateur:skill=0.15",
+    "easy": "amateur:skill=0.57",
+    "casual": "amateur:skill=0.82",
     "hard": "greedy",
     "expert": "expert:rollouts=10000",
     "rival": "rival:rollouts=10000",

@@ -24,6 +24,7 @@ BUILT_IN = {
     "english-random": "wordsworth.strategies.english_random:EnglishRandom",
     "sleepy": "wordsworth.strategies.sleepy:Sleepy",
     "think-right": "wordsworth.strategies.think_right:ThinkRight",
+    "amateur": "wordsworth.strategies.amateur:Amateur",
     "expectimax": "wordsworth.strategies.expectimax:Expectimax",
     "mcts": "wordsworth.strategies.mcts:Mcts",
     "fixed": "wordsworth.strategies.fixed:Fixed",
