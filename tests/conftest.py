@@ -16,8 +16,11 @@ settings.load_profile(os.environ.get("HYPOTHESIS_PROFILE", "quick"))
 @pytest.fixture(scope="session", autouse=True)
 def private_cache(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("WORDSWORTH_CACHE", str(tmp_path_factory.mktemp("cache")))
-        yield
+        folder = str(tmp_path_factory.mktemp("cache"))
+        patch.setenv("WORDSWORTH_CACHE", folder)
+        # Many tests play under odd rules. Those of test_first_use.py ask for their training.
+        patch.setenv("WORDSWORTH_SKIP_TRAINING", "1")
+        yield folder
 
 
 @pytest.fixture(autouse=True)

@@ -159,6 +159,7 @@ def good_calls():
         "neighbours": {"word": "cat"},
         "plan": {"rules": rules, "restarts": 1},
         "play_game": {"strategies": ["sleepy", "sleepy"], "rules": rules},
+        "prepare": {},
         "review": {"record": record, "rollouts": 1},
         "run_match": {"strategies": ["sleepy", "sleepy"], **contest},
         "run_tournament": {"strategies": ["sleepy"], **contest},

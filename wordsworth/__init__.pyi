@@ -12,6 +12,7 @@ from .engine.plans import Plan as Plan
 from .engine.plans import plan as plan
 from .engine.training import Trained as Trained
 from .engine.training import train as train
+from .engine.valuation import prepare as prepare
 from .errors import IllegalMoveError as IllegalMoveError
 from .errors import InputError as InputError
 from .errors import WordsworthError as WordsworthError

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from wordsworth.analysis.appraisal import appraise
 from wordsworth.engine.effort import Effort
+from wordsworth.engine.first_use import skipping_training
 from wordsworth.engine.graph import line_graph
 from wordsworth.engine.situation import Situation, situation_of
 from wordsworth.errors import InputError
@@ -54,6 +55,7 @@ def hint(
     rollouts: int | None = None,
     threads: int = 1,
     seed: int | None = 0,
+    skip_training: bool = False,
 ) -> list[Hint]:
     """The best calls or, given a `letter`, the best cells for it; best first.
 
@@ -73,6 +75,7 @@ def hint(
             `seconds` too, the first limit reached holds.
         threads: How many to think on.
         seed: Chooses the rollouts' letters; None for fresh ones.
+        skip_training: Use the best values that are ready, and do not wait for a short training.
 
     Example:
         >>> hint("store/water/oth.r/reeve/erred")[0]
@@ -98,7 +101,10 @@ def hint(
     callers = [US if ours else CHANCE for ours in _our_calls(situation, seat)]
     turns = engine.Turns(callers, chances, follow_row=rules.follow_row and rules.players > 1)
 
-    with appraise(situation, turns, chances, effort.threads, kernel_seed(seed)) as appraisal:
+    with (
+        skipping_training(skip_training=skip_training),
+        appraise(situation, turns, chances, effort.threads, kernel_seed(seed)) as appraisal,
+    ):
         moves = appraisal.candidates()
         expected = appraisal.expected(moves, effort)
         hints = [

@@ -7,6 +7,7 @@ from wordsworth.analysis.decency import best_decent_arrangement
 from wordsworth.analysis.hints import usual_rollouts
 from wordsworth.engine.callers import predict_calls
 from wordsworth.engine.effort import Effort
+from wordsworth.engine.first_use import skipping_training
 from wordsworth.engine.kinds import turns_against_chance
 from wordsworth.engine.situation import situation_of
 from wordsworth.errors import InputError
@@ -67,6 +68,7 @@ def review(
     threads: int = 1,
     seed: int | None = 0,
     progress: OnProgress | None = None,
+    skip_training: bool = False,
 ) -> Review:
     """Weigh one seat's moves by its own expected score, knowing only what it knew then.
 
@@ -77,6 +79,7 @@ def review(
         threads: How many to think on.
         seed: Chooses the rollouts' letters; None for fresh ones.
         progress: Called with the steps done and the steps in all.
+        skip_training: Use the best values that are ready, and do not wait for a short training.
 
     Example:
         >>> from wordsworth import Rules, play_game
@@ -91,9 +94,10 @@ def review(
     effort = Effort.of(None, rollouts, threads, unit="rollouts", usual=usual_rollouts(rules) // 3)
     positions = [(game, move) for game, move in record.positions() if move.seat == seat]
     moves = []
-    for turn, (game, move) in enumerate(positions):
-        moves.append(_review_move(game, move, turn, effort, kernel_seed(seed + turn)))
-        report(turn + 1, len(positions) + 1)
+    with skipping_training(skip_training=skip_training):
+        for turn, (game, move) in enumerate(positions):
+            moves.append(_review_move(game, move, turn, effort, kernel_seed(seed + turn)))
+            report(turn + 1, len(positions) + 1)
     grid = record.replay().grids[seat]
     best = best_decent_arrangement(grid, rules, RESTARTS, seed)
     worst_first = tuple(sorted(moves, key=lambda move: -move.cost))

@@ -5,6 +5,7 @@ import json
 import click
 
 from wordsworth.analysis.hints import hint
+from wordsworth.cli.first_use import first_use_option
 from wordsworth.cli.options import (
     optional_from_one,
     text_or_json,
@@ -28,6 +29,7 @@ from wordsworth.game.letters import DICE, Die
 @click.option("--threads", type=int, default=1, metavar="N")
 @text_or_json
 @rule_options
+@first_use_option
 def command(
     text: str,
     letter: str | None,

@@ -7,6 +7,7 @@ from rich.columns import Columns
 from rich.text import Text
 
 from wordsworth.cli.contest import Contest, contest_options
+from wordsworth.cli.first_use import first_use_option
 from wordsworth.cli.rule_options import Variant, rule_options
 from wordsworth.cli.terminal import console
 from wordsworth.game import display
@@ -24,6 +25,7 @@ from wordsworth.tournament.schedule import match_schedule
 @click.option("--show", is_flag=True, help="Show the first game, move by move.")
 @contest_options
 @rule_options
+@first_use_option
 def command(
     strategies: tuple[str, ...], games: int | None, show: bool, contest: Contest, variant: Variant
 ) -> None:

@@ -9,6 +9,7 @@ from rich.text import Text
 
 from wordsworth.analysis.rulings import rule_on
 from wordsworth.cli import screens
+from wordsworth.cli.first_use import first_use_option, latest_notice
 from wordsworth.cli.options import optional_from_one
 from wordsworth.cli.rule_options import Variant, any_rule_was_given, clean_as_given, rule_options
 from wordsworth.cli.terminal import console, warnings_so_far, with_flags
@@ -33,6 +34,7 @@ from wordsworth.text import capital, printable
 @click.option("--new", is_flag=True, help="Start a game even if the last one is unfinished.")
 @click.option("--seed", type=int, metavar="N", help="Makes the computer repeatable.")
 @rule_options
+@first_use_option
 def command(
     level: str | None,
     seat: int | None,
@@ -55,6 +57,7 @@ def command(
     session = click.get_current_context().with_resource(open_session(choices, save, new=new))
     terminal = console()
     try:
+        session.prepare()
         _converse(session, terminal)
     except EOFError:
         terminal.print()
@@ -83,7 +86,7 @@ def _converse(session: Session, terminal: Console) -> None:
         told = _catch_up(session)
         if terminal.is_terminal and not session.paper:
             terminal.clear()
-            for warning in warnings_so_far():
+            for warning in (*warnings_so_far(), *latest_notice()):
                 terminal.print(printable(warning), style="yellow", soft_wrap=True)
         if session.game.is_over:
             terminal.print(*told, sep="\n")

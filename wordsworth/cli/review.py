@@ -7,6 +7,7 @@ import click
 from rich.columns import Columns
 
 from wordsworth.analysis.reviews import Review, review
+from wordsworth.cli.first_use import first_use_option
 from wordsworth.cli.options import from_one, optional_from_one, text_or_json, threads_option
 from wordsworth.cli.screens import titled_grid
 from wordsworth.cli.terminal import ProgressBar, console
@@ -29,6 +30,7 @@ WORTH_A_MENTION = 0.05
 @click.option("--top", type=click.IntRange(min=1), default=5, metavar="N", help="Default: 5.")
 @threads_option
 @text_or_json
+@first_use_option
 def command(
     file: str | None, game: int, seat: int | None, top: int, threads: int | None, style: str
 ) -> None:

@@ -75,7 +75,7 @@ class ProgressBar:
 
     def __init__(self, activity: str) -> None:
         self._activity, self._wanted = activity, sys.stderr.isatty()
-        self._started = self._quiet_since = time.monotonic()
+        self._started = self._measured_since = self._quiet_since = time.monotonic()
         self._first_fraction: float | None = None
         self._bar: Progress | None = None
 
@@ -89,7 +89,7 @@ class ProgressBar:
         """Where there is no telling what `fraction` is done, it shows the time so far."""
         now = time.monotonic()
         if self._first_fraction is None:  # resumed work starts part of the way in
-            self._first_fraction = fraction
+            self._first_fraction, self._measured_since = fraction, now
         if not self._wanted or now < self._quiet_since + QUIET_SECONDS:
             return
         timing, gained = (
@@ -97,7 +97,7 @@ class ProgressBar:
             (fraction or 0) - (self._first_fraction or 0),
         )
         if fraction and gained > 0:
-            timing = f"{duration((now - self._started) * (1 - fraction) / gained)} left"
+            timing = f"{duration((now - self._measured_since) * (1 - fraction) / gained)} left"
         bar = self._bar or self._show(is_measured=fraction is not None)
         bar.update(bar.task_ids[0], completed=fraction, detail=f"{timing}  {detail}")
 

@@ -3,6 +3,7 @@
 import click
 
 from wordsworth.cli.contest import Contest, contest_options
+from wordsworth.cli.first_use import first_use_option
 from wordsworth.cli.rule_options import Variant, rule_options
 from wordsworth.tournament.running import TOURNAMENT_GAMES, USUAL_ENTRANTS
 from wordsworth.tournament.schedule import tournament_schedule
@@ -15,6 +16,7 @@ from wordsworth.tournament.schedule import tournament_schedule
 )
 @contest_options
 @rule_options
+@first_use_option
 def command(strategies: tuple[str, ...], games: int, contest: Contest, variant: Variant) -> None:
     """Play every strategy against every other, and against itself."""
     entrants = strategies or USUAL_ENTRANTS

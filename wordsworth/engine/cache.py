@@ -2,27 +2,30 @@
 
 import json
 import mmap
+import os
+import time
 import zlib
-from collections.abc import Callable, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
 from wordsworth import storage
 from wordsworth.errors import InputError
 from wordsworth.folders import cache_folder
-from wordsworth.storage.locks import clear_leftovers
+from wordsworth.storage.locks import InUseError, clear_leftovers
 
 VERSION = 1  # part of every file's name: raise it when a table's meaning changes
 _HEADER_SIZE = 4096
 _ALIGNMENT = 64
+_POLL_SECONDS = 0.1
 
 Buffer = Any  # anything with the buffer protocol
 
 
 def cached_tables(name: str, build: Callable[[], Sequence[Buffer]]) -> list[memoryview]:
     """The bytes of what `build` returns. A missing or damaged file is made again, if it can be."""
-    path = cache_folder() / f"{name}.v{VERSION}.tables"
+    path = _path(name)
     if (tables := _map(path)) is not None:
         return tables
     tables = [memoryview(table).cast("B") for table in build()]
@@ -31,6 +34,43 @@ def cached_tables(name: str, build: Callable[[], Sequence[Buffer]]) -> list[memo
         clear_leftovers(path.parent)
         _write(path, tables)
     return _map(path) or tables
+
+
+def stored_tables(name: str) -> list[memoryview] | None:
+    return _map(_path(name))
+
+
+def is_cached(name: str) -> bool:
+    """Quick, since it does not look for damage."""
+    return os.access(_path(name), os.R_OK)
+
+
+def discard(name: str) -> None:
+    with suppress(OSError):
+        _path(name).unlink()
+
+
+@contextmanager
+def one_at_a_time(name: str, while_waiting: Callable[[], object]) -> Iterator[None]:
+    """Wait for any other run that is making these tables. Where no lock can be made, go on."""
+    with suppress(OSError):
+        cache_folder().mkdir(parents=True, exist_ok=True)
+    with ExitStack() as lock:
+        while True:
+            try:
+                lock.enter_context(storage.exclusive(cache_folder() / name))
+            except InUseError:
+                while_waiting()
+                time.sleep(_POLL_SECONDS)
+                continue
+            except (OSError, InputError):
+                pass
+            break
+        yield
+
+
+def _path(name: str) -> Path:
+    return cache_folder() / f"{name}.v{VERSION}.tables"
 
 
 def _write(path: Path, tables: Sequence[memoryview]) -> None:

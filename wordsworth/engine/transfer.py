@@ -1,17 +1,20 @@
-"""Carrying a model over to a word list that is close to the one it was trained for.
+"""Carrying a model over to another word list with the same alphabet.
 
 A model's value for a line is the value solved from the list, plus a learned correction. So a
 line's new value is the one solved from the new list, plus the same line's old correction.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
+from wordsworth.engine.cache import Buffer
 from wordsworth.engine.graph import graph_tables
+from wordsworth.engine.line_values import control_of, solved_table
 from wordsworth.engine.model import Floats
 from wordsworth.game.lines import Lines
+from wordsworth.game.rules import default_rules
 
 States = NDArray[np.int64]
 STEPS_PER_POINT = 4096  # the precision at which values are compared
@@ -32,15 +35,23 @@ class _Graph:
         return np.asarray(rows, np.int64).ravel()
 
 
-def carry_tables(
-    tables: Floats, old: Lines, new: Lines, solve: Callable[[Lines], Sequence[float]]
-) -> Floats:
+def carry_tables(tables: Floats, old: Lines, new: Lines) -> Floats:
     """A model's tables for `old`, by kind of caller, place and state, as tables for `new`."""
-    old_solved, new_solved = np.asarray(solve(old), np.float32), np.asarray(solve(new), np.float32)
+    control = control_of(default_rules())
+    old_solved, new_solved = (np.array(solved_table(each, control)) for each in (old, new))
     if not len(old_solved):  # only the new lines have a graph, so there is nothing to correct
         return np.tile(new_solved, (*tables.shape[:-1], 1))
     matches = _matching_states(_Graph(old), old_solved, _Graph(new), new_solved)
     return np.ascontiguousarray(new_solved + (tables - old_solved)[..., matches])
+
+
+def carry_weights(parts: Sequence[Buffer], old: Lines, new: Lines) -> list[Buffer]:
+    """The same, for the bytes of each kind of caller's tables, phases and network in turn."""
+    tables = np.stack([np.frombuffer(part, np.float32) for part in parts[::3]])
+    by_place = tables.reshape(len(tables), old.rules.size, tables.shape[1] // old.rules.size)
+    carried = list(parts)
+    carried[::3] = [bytearray(each.tobytes()) for each in carry_tables(by_place, old, new)]
+    return carried
 
 
 def _matching_states(old: _Graph, old_solved: Floats, new: _Graph, new_solved: Floats) -> States:

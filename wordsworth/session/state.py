@@ -18,6 +18,7 @@ from wordsworth.game.state import Move
 from wordsworth.grid import Cell, Grid
 from wordsworth.strategies.protocol import take_turn
 from wordsworth.strategies.registry import make_strategy
+from wordsworth.tournament.referee import prepare_strategies
 
 PERSON = "you"
 # docs/game.md gives each level's typical score.
@@ -54,6 +55,12 @@ class Session:
 
     def _replay(self, moves: tuple[Move, ...]) -> None:
         self.game = records.GameRecord(self.rules, self.players, moves).replay()
+
+    def prepare(self) -> None:
+        """Let the computers get ready now, rather than in the middle of a turn."""
+        if not self.game.is_over:
+            names = dict.fromkeys(name for name in self.players if name != PERSON)
+            prepare_strategies([LEVELS.get(name, name) for name in names], self.rules)
 
     def save(self) -> None:
         if self.path:

@@ -2,8 +2,10 @@
 
 import random
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 
+from wordsworth.engine.first_use import skipping_training
 from wordsworth.errors import InputError, WordsworthError
 from wordsworth.game.records import Forfeit, GameRecord
 from wordsworth.game.rules import Rules, as_rules
@@ -13,13 +15,19 @@ from wordsworth.strategies.registry import Spec, make_strategy, spec_name
 from wordsworth.validation import kernel_seed
 
 
-def play_game(*strategies: Spec, seed: int | None = None, rules: Rules | None = None) -> GameRecord:
+def play_game(
+    *strategies: Spec,
+    seed: int | None = None,
+    rules: Rules | None = None,
+    skip_training: bool = False,
+) -> GameRecord:
     """Play one game, with a strategy for each seat. One that fails or cheats forfeits.
 
     Args:
         *strategies: In seat order, each a class or a name as for `make_strategy`.
         seed: Makes the game repeatable, unless a strategy goes by the clock.
         rules: By default the usual ones.
+        skip_training: Use the best values that are ready, and do not wait for a short training.
 
     Example:
         >>> play_game("greedy", "random", seed=1).replay().winners
@@ -28,8 +36,10 @@ def play_game(*strategies: Spec, seed: int | None = None, rules: Rules | None = 
     rules = as_rules(rules)
     if len(strategies) != rules.players:
         raise InputError(f"the rules are for {rules.players} players, not {len(strategies)}")
-    prepare_strategies(strategies, rules)
-    return referee(strategies, kernel_seed(seed), rules)[0]
+    seed = kernel_seed(seed)
+    with skipping_training(skip_training=skip_training):
+        prepare_strategies(strategies, rules)
+        return referee(strategies, seed, rules)[0]
 
 
 def prepare_strategies(specs: Sequence[Spec], rules: Rules) -> None:
@@ -37,15 +47,24 @@ def prepare_strategies(specs: Sequence[Spec], rules: Rules) -> None:
 
     A strategy's own failures are left to forfeit its games.
     """
-    for spec in specs:
-        try:
-            strategy = make_strategy(spec, seed=0)
+    strategies = []
+    for spec in specs:  # all of them first, since preparing one may take a while
+        with _overlooking_own_failures():
+            strategies.append(make_strategy(spec, seed=0))
+    for strategy in strategies:
+        with _overlooking_own_failures():
             if hasattr(strategy, "prepare"):
                 strategy.prepare(rules)
-        except WordsworthError:
-            raise
-        except (Exception, SystemExit):
-            continue
+
+
+@contextmanager
+def _overlooking_own_failures() -> Iterator[None]:
+    try:
+        yield
+    except WordsworthError:
+        raise
+    except (Exception, SystemExit):
+        pass
 
 
 def referee(specs: Sequence[Spec], seed: int, rules: Rules) -> tuple[GameRecord, Game]:

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, closing
 
 from wordsworth import storage
+from wordsworth.engine.first_use import FirstUse, first_use, on_first_use, skipping_training
 from wordsworth.errors import InputError, WorkerError
 from wordsworth.game.records import game_line
 from wordsworth.game.rules import Rules
@@ -38,6 +39,7 @@ def run_match(
     executor: Executor | str | None = None,
     save: storage.StrPath | None = None,
     progress: OnProgress | None = None,
+    skip_training: bool = False,
 ) -> Results:
     """Play games among some strategies, moving them round the seats.
 
@@ -52,13 +54,15 @@ def run_match(
             scheduler's address.
         save: A file that games are added to as they finish. The same call goes on from it.
         progress: Called with the games finished and the games in all.
+        skip_training: Use the best values that are ready, and do not wait for a short training.
 
     Example:
         >>> run_match("greedy", "think-right", games=20).standings[0].wins
         20
     """
     schedule = match_schedule(strategies, games, seed, rules)
-    return play_schedule(schedule, game_log_for(schedule, save), workers, executor, progress)
+    with skipping_training(skip_training=skip_training):
+        return play_schedule(schedule, game_log_for(schedule, save), workers, executor, progress)
 
 
 def run_tournament(
@@ -71,12 +75,13 @@ def run_tournament(
     executor: Executor | str | None = None,
     save: storage.StrPath | None = None,
     progress: OnProgress | None = None,
+    skip_training: bool = False,
 ) -> Results:
     """Play a match between every two strategies, and of each against itself.
 
     Args:
         strategies: Each a class or a name as for `make_strategy`. By default the built-in ones,
-            but for `fixed` and `ismcts`.
+            but for `amateur`, `fixed` and `ismcts`.
         games: How many each match has, rounded up to share the seats equally.
         seed: Gives the same games on any number of workers, unless a strategy goes by the clock.
         rules: By default the usual ones.
@@ -85,6 +90,7 @@ def run_tournament(
             scheduler's address.
         save: A file that games are added to as they finish. The same call goes on from it.
         progress: Called with the games finished and the games in all.
+        skip_training: Use the best values that are ready, and do not wait for a short training.
 
     Example:
         >>> results = run_tournament(["random", "sleepy", "greedy"], games=4)
@@ -92,7 +98,8 @@ def run_tournament(
         ['greedy', 'sleepy', 'random']
     """
     schedule = tournament_schedule(strategies, games, seed, rules)
-    return play_schedule(schedule, game_log_for(schedule, save), workers, executor, progress)
+    with skipping_training(skip_training=skip_training):
+        return play_schedule(schedule, game_log_for(schedule, save), workers, executor, progress)
 
 
 def game_log_for(
@@ -112,9 +119,10 @@ def play_schedule(
     executor: Executor | str | None,
     progress: OnProgress | None,
 ) -> Results:
-    size = min(worker_count("workers", workers), len(schedule))
+    workers = worker_count("workers", workers)
+    size = min(workers, len(schedule))
     executor, report = checked_executor(executor), reporter(progress)
-    prepared = _Prepared(schedule)
+    prepared = _Prepared(schedule, first_use()._replace(threads=workers))
     opening = (
         open_process_pool(prepared, size)
         if executor is None
@@ -144,17 +152,20 @@ class _Prepared:
     that a file missing on that machine is an error, and not a run of forfeits.
     """
 
-    def __init__(self, schedule: Schedule) -> None:
-        prepare_strategies(schedule.entrants, schedule.rules)
+    def __init__(self, schedule: Schedule, choices: FirstUse) -> None:
+        with on_first_use(choices):
+            prepare_strategies(schedule.entrants, schedule.rules)
         self.schedule = schedule
+        # Workers do as was chosen here, whatever their environment, and show no progress.
+        self.choices = choices._replace(skip_training=not choices.may_train(), progress=None)
 
     def __reduce__(self) -> tuple[object, ...]:
-        return _prepared_elsewhere, (self.schedule,)
+        return _prepared_elsewhere, (self.schedule, self.choices)
 
 
-def _prepared_elsewhere(schedule: Schedule) -> _Prepared:
+def _prepared_elsewhere(schedule: Schedule, choices: FirstUse) -> _Prepared:
     try:
-        return _Prepared(schedule)
+        return _Prepared(schedule, choices._replace(quiet=True))
     except InputError as error:
         raise WorkerError(f"on a worker: {error}") from None
 
@@ -166,6 +177,7 @@ def _play_batch(
     for fixture in map(schedule.__getitem__, numbers):
         if context.stop.is_set():
             break
-        record, game = referee(fixture.specs, fixture.seed, schedule.rules)
+        with on_first_use(prepared.choices):
+            record, game = referee(fixture.specs, fixture.seed, schedule.rules)
         games.append((game_line(record), outcome_of(record, game)))
     return games, time.perf_counter() - start
