@@ -2,10 +2,22 @@
 
 import argparse
 import math
+import time
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
-from wordsworth import Grid, Rules, hint, make_strategy, play_game, run_match, score
+from wordsworth import (
+    Grid,
+    Lexicon,
+    Rules,
+    hint,
+    make_strategy,
+    play_game,
+    prepare,
+    run_match,
+    score,
+)
 from wordsworth.engine.annealing import best_arrangement
 from wordsworth.grid import cell_name
 from wordsworth.intervals import Interval, mean_interval
@@ -30,6 +42,17 @@ VARIANTS: dict[str, dict[str, Any]] = {
     "--open-grids": {"open_grids": True},
     "--follow-row": {"follow_row": True},
     "--follow-row --open-grids": {"follow_row": True, "open_grids": True},
+}
+GERMAN = "/usr/share/dict/ngerman"  # Debian's wngerman
+FIRST_USES: dict[str, dict[str, Any]] = {
+    "--words common": {"lexicon": "common"},
+    "--words ngerman": {"lexicon": GERMAN},
+    "--points 3:1,4:5,5:10": {"points": {3: 1, 4: 5, 5: 10}},
+    "--follow-row": {"follow_row": True},
+    "--players 3": {"players": 3},
+    "--size 3": {"size": 3},
+    "--size 4": {"size": 4},
+    "--size 6": {"size": 6},
 }
 
 experiments: dict[str, Callable[[], None]] = {}
@@ -147,8 +170,32 @@ def pruning() -> None:
 
 @experiment
 def levels() -> None:
+    everyday = Lexicon.load("common")
     for level in ("beginner", "easy", "casual", "hard"):
-        print(level, shown(duel(LEVELS[level], "english-random", 400)[0].score))
+        games = [play_game(LEVELS[level], "english-random", seed=SEED + n) for n in range(200)]
+        games += [play_game("english-random", LEVELS[level], seed=SEED + n) for n in range(200)]
+        scores = [score(game.replay().grids[game.players.index(LEVELS[level])]) for game in games]
+        lines = [line for each in scores for line in each.lines if line.words]
+        obscure = sum(line.points for line in lines if line.words[0].text not in everyday)
+        totals = [each.total for each in scores]
+        print(level, shown(mean_interval(totals)), f"{obscure / sum(totals):.0%}", flush=True)
+
+
+@experiment
+def first_use() -> None:
+    """Needs an empty cache, for the times to mean anything."""
+    for name, options in FIRST_USES.items():
+        if options.get("lexicon") == GERMAN and not Path(GERMAN).exists():
+            continue
+        start, rules = time.process_time(), Rules(**options)
+        games = 200 if rules.size == 6 else 1000
+        prepare(rules, threads=1)
+        seconds = time.process_time() - start
+        scores = [
+            shown(duel(spec, "english-random", games, rules)[0].score)
+            for spec in ("greedy:model=none", "greedy")
+        ]
+        print(f"| `{name}` | {seconds:.0f} | {' | '.join(scores)} |", flush=True)
 
 
 @experiment
