@@ -2,6 +2,8 @@
 
 import argparse
 import math
+import random
+import string
 import time
 from collections.abc import Callable
 from pathlib import Path
@@ -25,6 +27,7 @@ from wordsworth.session.state import LEVELS
 from wordsworth.tournament.tallies import Tally
 
 SEED = 2026  # no training or tuning used it
+SCRIPTED = f"{Path(__file__).with_name('scripted.py')}:Scripted"
 CALLERS = {"uniform": "random", "english": "english-random"}
 VARIANTS: dict[str, dict[str, Any]] = {
     "usual": {},
@@ -79,7 +82,7 @@ def duel(spec: str, opponent: str, games: int, rules: Rules | None = None) -> tu
 def strength() -> None:
     simple = dict.fromkeys(("random", "english-random", "sleepy", "think-right"), 4000)
     for spec, games in (
-        simple | {"expectimax": 400, "mcts": 400, "greedy": 4000, "expert": 800}
+        simple | {"expectimax": 400, "mcts": 400, "greedy": 4000, "expert": 400}
     ).items():
         scores = [shown(duel(spec, caller, games)[0].score) for caller in CALLERS.values()]
         print(f"| `{spec}` | {' | '.join(scores)} | {games:,} |", flush=True)
@@ -112,8 +115,8 @@ def layout() -> None:
 @experiment
 def first() -> None:
     for spec, games in (
-        ("expert:rollouts=200", 400),
-        ("rival:rollouts=200", 300),
+        ("expert:rollouts=100", 300),
+        ("rival:rollouts=100", 300),
     ):
         seats = run_match(spec, spec, games=games, seed=SEED, workers=settings.workers).by_seat
         print(spec, games, [shown(seat.score) for seat in seats], shown(seats[0].share, 100))
@@ -121,14 +124,63 @@ def first() -> None:
 
 @experiment
 def hurting() -> None:
-    for spite in (0, 0.6, 1.5):
-        ours, theirs = duel(f"rival:rollouts=200,spite={spite}", "expert:rollouts=200", 300)
+    for spite in (0, 1, 2):
+        ours, theirs = duel(f"rival:rollouts=100,spite={spite}", "expert:rollouts=100", 200)
         print(spite, shown(ours.score), shown(theirs.score), shown(ours.share, 100))
 
 
 @experiment
+def variety() -> None:
+    for spec, games in (("greedy", 200), ("rival:rollouts=20", 100)):
+        grids = [play_game(spec, spec, seed=SEED + n).replay().grids[0] for n in range(games)]
+        print(spec, games, len({min(str(grid), str(grid.transposed())) for grid in grids}))
+
+
+@experiment
+def scripts() -> None:
+    """Random scripts, and the best of them again on fresh seeds, as luck flatters a winner."""
+    for player, options, count, trial, games in (
+        ("greedy", "", 60, 60, 600),
+        ("rival", "rollouts=20", 16, 40, 200),
+    ):
+        defender = f"{player}:{options}".rstrip(":")
+        attackers = [
+            f"{SCRIPTED}:player={player},script={script},{options}".rstrip(",")
+            for script in random_scripts(count)
+        ]
+        shares = {each: share_of(each, defender, trial, SEED + 1) for each in attackers}
+        print(defender, "gives", shown(mean_interval(list(shares.values())), 100), "on average")
+        for attacker in sorted(shares, key=shares.__getitem__)[-2:]:
+            share = duel(attacker, defender, games)[0].share
+            print(attacker.rpartition(":")[2], shown(share, 100), flush=True)
+
+
+def random_scripts(count: int) -> list[str]:
+    rng, scripts = random.Random(SEED), []
+    for _ in range(count):
+        letters = rng.choice((string.ascii_lowercase, "qxzjvkwy", "aeiouy", "bcdfghlmnp"))
+        wait = rng.choice((0, 0, 0, 0, 1, 2, 3, 5, 8))
+        scripts.append("." * wait + "".join(rng.choices(letters, k=rng.randint(1, 4))))
+    return scripts
+
+
+def share_of(spec: str, opponent: str, games: int, seed: int) -> float:
+    results = run_match(spec, opponent, games=games, seed=seed, workers=settings.workers)
+    share = results.pairing(spec, opponent).share
+    assert share
+    return share.value
+
+
+@experiment
+def spites() -> None:
+    for spite in (0.3, 0.6, 1.4, 2.5):
+        ours, _ = duel(f"rival:rollouts=100,spite={spite}", "rival:rollouts=100", 300)
+        print(spite, shown(ours.score), shown(ours.share, 100), flush=True)
+
+
+@experiment
 def effort() -> None:
-    for rollouts, games in ((30, 1000), (300, 800), (3000, 100)):
+    for rollouts, games in ((30, 1000), (300, 400), (3000, 60)):
         ours, _ = duel(f"expert:rollouts={rollouts}", "random", games)
         print(rollouts, games, shown(ours.score), f"{1000 * ours.seconds_per_move:.1f} ms")
 
@@ -202,14 +254,14 @@ def first_use() -> None:
 def variants() -> None:
     for name, options in VARIANTS.items():
         rules = Rules(**options)
-        games = 60 if rules.size == 6 or rules.players == 6 else 200
+        games = 24 if rules.size == 6 or rules.players == 6 else 100
         rivals, _ = duel("rival:rollouts=50", "expert:rollouts=50", games, rules)
         both = ["rival:rollouts=50"] * 2
         seats = run_match(
             *both, games=games, seed=SEED, rules=rules, workers=settings.workers
         ).by_seat
         typical = math.fsum(seat.score.value for seat in seats if seat.score) / rules.players
-        strong, simple = duel("greedy", "think-right", games // 2, rules)
+        strong, simple = duel("greedy", "think-right", max(games, 60), rules)
         assert strong.score and simple.score
         columns = [
             f"{typical:.0f}",

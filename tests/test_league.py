@@ -7,11 +7,12 @@ import pytest
 from helpers import DATA
 
 from wordsworth import Rules, play_game, train
-from wordsworth.engine import training
+from wordsworth.engine import training_run
 from wordsworth.engine.graph import no_phases
 from wordsworth.engine.kinds import DICE_KINDS, DUELS, KINDS, MIDDLE, turns_for_kind
 from wordsworth.engine.line_values import make_values, solved_table
 from wordsworth.engine.model import parse_model
+from wordsworth.engine.training_run import LEAGUE, ROUNDS, TRIALS
 from wordsworth.engine.valuation import best_values
 from wordsworth.game.lines import lines_of
 from wordsworth.kernels import engine
@@ -86,7 +87,7 @@ def test_only_games_for_two_have_a_league():
 @pytest.mark.parametrize("rounds", [1, 5, 14])
 def test_a_run_that_is_stopped_in_the_league_ends_the_same(rounds, monkeypatch):
     train(SMALL, games=3000, threads=1, output="whole.npz")
-    save, last = training.save_state, training.TRIALS + training.LEAGUE * training.ROUNDS + rounds
+    save, last = training_run.save_state, TRIALS + LEAGUE * ROUNDS + rounds
 
     def save_and_stop(path, about, state):
         if state.steps == last:
@@ -94,8 +95,8 @@ def test_a_run_that_is_stopped_in_the_league_ends_the_same(rounds, monkeypatch):
             raise KeyboardInterrupt
 
     with monkeypatch.context() as patch:
-        patch.setattr(training, "SAVE_SECONDS", -1)
-        patch.setattr(training, "save_state", save_and_stop)
+        patch.setattr(training_run, "SAVE_SECONDS", -1)
+        patch.setattr(training_run, "save_state", save_and_stop)
         with pytest.raises(KeyboardInterrupt):
             train(SMALL, games=3000, threads=2, output="parts.npz")
     train(SMALL, games=3000, threads=2, output="parts.npz")

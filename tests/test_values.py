@@ -29,7 +29,7 @@ def test_training_helps_and_its_model_is_found():
 
 
 def test_training_repeats_on_any_threads_and_across_an_interruption(monkeypatch):
-    monkeypatch.setattr("wordsworth.engine.training.SAVE_SECONDS", 0)
+    monkeypatch.setattr("wordsworth.engine.training_run.SAVE_SECONDS", 0)
     train(SMALL, games=5000, seed=1, threads=1, output="whole.npz")
     for stop_at in (600, 1800, 3000):
 
