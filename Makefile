@@ -16,8 +16,9 @@ SANITIZING = PYTHONPATH="$(CURDIR)/$(SANITIZED)/lib" \
 	ASAN_OPTIONS=detect_leaks=0:malloc_context_size=2 UBSAN_OPTIONS=print_stacktrace=1
 # Kernels run up to a hundred times slower there, so this leaves out the longest tests.
 SANITIZED_TESTS ?= --numprocesses auto \
-	-k 'not (improves or unbiased or endgame or finite_differences)' \
-	$(patsubst %,tests/test_%.py,kernels network particles scoring search) \
+	-k 'not (improves or unbiased or in_the_endgame or finite_differences)' \
+	$(patsubst %,tests/test_%.py,contests kernels network particles scoring search) \
+	tests/test_league.py::test_only_games_for_two_have_a_league \
 	tests/test_squares.py::test_the_largest_size \
 	tests/test_filler.py::test_restarts_neither_miss_nor_repeat_a_grid \
 	tests/test_filler.py::test_a_full_size_crossword_with_a_theme \

@@ -39,7 +39,8 @@ def filters_of(opponent, turns=18, games=6):
 
 def forecast_after(turns, record):
     situation = situation_after(turns, record)[0]
-    return Forecaster(1, 0, situation.rules, best_values(situation.rules)).forecast(situation)
+    forecaster = Forecaster(1, 0, situation.rules, best_values(situation.rules), prior=0.17)
+    return forecaster.forecast(situation)
 
 
 def test_predictions_are_chances_and_agree_with_the_evidence():

@@ -98,8 +98,8 @@ def test_strength_against_uniform_letters(spec, games, least):
 
 
 def test_rival_beats_greedy():
-    results = run_match("rival:rollouts=100", "greedy", games=40, workers=1)
-    assert results.pairing("rival:rollouts=100", "greedy").share.value > 0.65
+    results = run_match("rival:rollouts=20", "greedy", games=20, workers=1)
+    assert results.pairing("rival:rollouts=20", "greedy").share.value > 0.8
 
 
 def test_a_caller_of_nothing_but_z_is_learned_and_coped_with():

@@ -22,7 +22,7 @@ def mean(spec, rules):
 def test_training_helps_and_its_model_is_found():
     rules = Rules(size=4, lexicon="common")
     untrained = mean("greedy", rules)
-    trained = train(rules, games=150_000)
+    trained = train(rules, games=80_000)
     assert mean("greedy", rules) == pytest.approx(trained.against_uniform, abs=1)
     assert mean("greedy", rules) > untrained + 1
     assert mean("greedy:model=none", rules) == pytest.approx(untrained, abs=1)

@@ -1,6 +1,7 @@
 """Searching a position in which we have beliefs about the other grids."""
 
 import math
+import random
 import time
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack
@@ -12,12 +13,13 @@ from wordsworth.engine.kinds import chances_for
 from wordsworth.engine.rollouts import CONSIDERED, ParallelRollouts, best_by_rollouts
 from wordsworth.engine.situation import IndexedMove, Situation
 from wordsworth.engine.valuation import Valuation
+from wordsworth.engine.variety import gumbel
 from wordsworth.kernels import engine
 from wordsworth.kernels.engine import CHANCE, MAX_MOVES, US
 
 LATE = 8  # with so many empty cells or fewer, rollouts go on to the end
-ALWAYS_EXACT, SOMETIMES_EXACT = 3, 4  # empty cells
-ROLLOUTS_FOR_SOMETIMES = 1000  # the work that allows for it
+ENDGAME, LONG_ENDGAME = 3, 4  # empty cells
+ROLLOUTS_FOR_LONG_ENDGAME = 1000  # the effort that allows for one
 ENDGAME_MOVES = 8  # that are searched, where there are three cells or more
 GUESSES, BREADTH, NEGLIGIBLE = 48, 3, 0.02  # as kernels/engine/endgame.pxi says
 
@@ -44,11 +46,12 @@ class Contest:
         self,
         effort: Effort,
         deadline: float,
-        seed: int,
+        rng: random.Random,
+        *,
         by_letter: Sequence[float] | None = None,
-        noise: Callable[[], float] = float,
+        temperature: float = 0,
     ) -> IndexedMove:
-        """Each move's value gets a bonus for its letter, and a draw of `noise`."""
+        """Each move's value gets a bonus for its letter, and noise of that temperature."""
         situation = self.situation
         if self._is_endgame(effort) and (solved := self._solve(deadline)):
             return solved
@@ -59,15 +62,15 @@ class Contest:
             )
             bonuses = {move: by_letter[move[1]] if by_letter else 0.0 for move in values}
             for move in values:
-                drawn = noise()
-                values[move] += drawn
-                bonuses[move] += drawn
-            searches = [(1.0, ParallelRollouts(kernels, situation.row, seed))]
+                noise = gumbel(rng, temperature)
+                values[move] += noise
+                bonuses[move] += noise
+            searches = [(1.0, ParallelRollouts(kernels, situation.row, rng.getrandbits(64)))]
             return best_by_rollouts(searches, values, bonuses, situation.rules, effort, deadline)
 
     def _is_endgame(self, effort: Effort) -> bool:
         rules = self.situation.rules
-        most = SOMETIMES_EXACT if effort.rollouts >= ROLLOUTS_FOR_SOMETIMES else ALWAYS_EXACT
+        most = LONG_ENDGAME if effort.rollouts >= ROLLOUTS_FOR_LONG_ENDGAME else ENDGAME
         return self.situation.empty_cells <= most and rules.players == 2 and not rules.follow_row
 
     def _solve(self, deadline: float) -> IndexedMove | None:
@@ -86,12 +89,10 @@ class Contest:
                 breadth=BREADTH,
                 negligible=NEGLIGIBLE,
             )
-            most = ENDGAME_MOVES if situation.empty_cells >= ALWAYS_EXACT else MAX_MOVES
+            most = ENDGAME_MOVES if situation.empty_cells >= ENDGAME else MAX_MOVES
             ranked = endgame.ranked_moves(situation.letter, situation.row, most, distinct=False)
             moves = [move[1:] for move in ranked]
-            found = endgame.search(
-                moves, math.inf if situation.empty_cells <= ALWAYS_EXACT else until
-            )
+            found = endgame.search(moves, math.inf if situation.empty_cells <= ENDGAME else until)
         return moves[found.index(max(found))] if found else None
 
     def _rollouts(self, borrowing: ExitStack) -> engine.Rollouts:

@@ -23,10 +23,12 @@ from wordsworth.engine.kinds import (
 )
 from wordsworth.engine.shadows import Shadows, partners_calling
 from wordsworth.engine.situation import Situation
+from wordsworth.engine.valuation import Valuation
 from wordsworth.game.lines import lines_of
+from wordsworth.game.rules import Rules
 from wordsworth.kernels import engine
 
-PRIOR = Moods(building=0.05, spoiling=0.12)  # that the opponent is a partner; dice have the rest
+FIRST_MOODS = Moods(building=0.3, spoiling=0.7)  # most who build from the start are soon known
 OFF_SCRIPT = {SPITEFUL: 0.2, UNIFORM: 0.4, ENGLISH: 0.4}  # what one calls when it is not building
 WORTH_SHADOWS = 0.015  # as a chance of a partner
 SHADOWS_SHARE = 0.7
@@ -48,11 +50,20 @@ class Forecast(NamedTuple):
 
 
 class Forecaster(Follower):
-    """Follows the next seat to tell whether it is a partner, and takes the rest to be like it."""
+    """Follows the next seat to tell whether it is a partner, and takes the rest to be like it.
+
+    `prior` is the chance of that before any call. Dice have the rest.
+    """
+
+    def __init__(
+        self, seat: int, seed: int, rules: Rules, valuation: Valuation, prior: float
+    ) -> None:
+        can_tell = rules.players > 1 and line_graph(lines_of(rules))
+        self._prior = prior if can_tell else 0
+        super().__init__(seat, seed, rules, valuation)
 
     def begin(self) -> None:
-        can_tell = self.rules.players > 1 and line_graph(lines_of(self.rules))
-        self._partner = PRIOR if can_tell else Moods(0, 0)
+        self._partner = FIRST_MOODS.scaled(self._prior)
         self._forecast: Forecast | None = None
         self._shadows = Shadows(self.seat, self.seed, self.rules, self.valuation)
 

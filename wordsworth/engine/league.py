@@ -1,7 +1,7 @@
 """The league: opponents to train against that have grids of their own, and answer back.
 
 Values learned against dice know nothing of what a call gives away. So copies of them train on
-against the league. The *partner* values play for their own score against those who build words.
+against the league. The *partner* values play mostly for their own score, against word builders.
 Each set of *duel* values plays for the lead, against all comers: the dice-trained players, with and
 without spite, a fair player, each other, their past selves, and an *exploiter*, which trains
 against them alone to find what they overlook.

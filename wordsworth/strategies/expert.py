@@ -31,6 +31,8 @@ class Expert(Modelled):
     model: as for greedy.
     """
 
+    partner_prior = 0.03  # its search wins the close games without that
+
     def __init__(
         self,
         *,
@@ -53,7 +55,7 @@ class Expert(Modelled):
             shadows = forecaster.shadows(situation)
             believers = {shadows.seat: shadows.belief}
             contest = Contest(situation, valuation, PARTNER, believers, Aim(PARTNER_STAKE))
-            return contest.best_move(self.effort, deadline, self.rng.getrandbits(64), by_letter)
+            return contest.best_move(self.effort, deadline, self.rng, by_letter=by_letter)
         if situation.empty_cells <= SOMETIMES_EXACT:
             chances = predict_calls(situation.calls_by_others(), situation.rules.lexicon)
             turns = turns_against_chance(situation.rules, situation.view.seat, chances)

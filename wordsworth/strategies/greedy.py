@@ -24,6 +24,8 @@ class Greedy(Modelled):
     slips: the share of moves made at random, for an easier opponent.
     """
 
+    partner_prior = 0.17
+
     def __init__(
         self, *, seed: int | None = None, model: str | None = None, slips: float = 0
     ) -> None:

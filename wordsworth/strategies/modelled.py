@@ -8,6 +8,8 @@ from wordsworth.strategies.searcher import Searcher
 
 
 class Modelled(Searcher):
+    partner_prior: float  # the more, the more games it wins, and the fewer points against dice
+
     def __init__(self, seed: int | None, model: str | None) -> None:
         super().__init__(seed)
         self.model = model and str(model)
@@ -21,6 +23,6 @@ class Modelled(Searcher):
         rules = situation.rules
         next_seat = (situation.view.seat + 1) % rules.players
         if not (self._forecaster and self._forecaster.suits(rules, next_seat)):
-            valuation = best_values(rules, self.model)
-            self._forecaster = Forecaster(next_seat, self.rng.getrandbits(32), rules, valuation)
+            valuation, seed = best_values(rules, self.model), self.rng.getrandbits(32)
+            self._forecaster = Forecaster(next_seat, seed, rules, valuation, self.partner_prior)
         return self._forecaster

@@ -1,19 +1,19 @@
-from functools import partial
 from statistics import fmean
 
 from wordsworth.engine.contest import LATE, Aim, Contest
 from wordsworth.engine.duels import choose_duel
+from wordsworth.engine.kinds import DUELS, MIDDLE
 from wordsworth.engine.particle_filter import ParticleFilter
 from wordsworth.engine.situation import IndexedMove, Situation
 from wordsworth.engine.valuation import Valuation
-from wordsworth.engine.variety import gumbel, is_early
+from wordsworth.engine.variety import is_early
 from wordsworth.game.rules import top_points
 from wordsworth.strategies.expert import Expert
 from wordsworth.validation import real_number
 
 FEWEST_PARTICLES, MOST_PARTICLES = 300, 2000  # between these, one for each rollout
 CLOSENESS = 0.3  # in top word scores: a lead of this much is worth half of a certain win
-NOISE = 0.02  # in top word scores, on early moves: it keeps our grid hard to guess
+TEMPERATURE = 0.02  # in top word scores, on early moves: it keeps our grid hard to guess
 RETALIATION = 1.15  # our spite for each unit of an opponent's
 
 
@@ -40,7 +40,7 @@ class Rival(Expert):
         )
         self.spite = real_number("spite", spite, 0, 100)
         self._filters: dict[int, ParticleFilter] = {}
-        self._duel: int | None = None
+        self._kind = MIDDLE
 
     def choose(self, situation: Situation) -> IndexedMove:
         rules = situation.rules
@@ -50,15 +50,15 @@ class Rival(Expert):
         deadline = self.effort.deadline()
         others = [seat for seat in range(rules.players) if seat != situation.view.seat]
         filters = [self._filter(seat, situation, valuation) for seat in others]
-        if self._duel is None or not valuation.has_kind(self._duel):
-            self._duel = choose_duel(situation, valuation, self.rng)
+        if self._kind not in DUELS or not valuation.has_kind(self._kind):  # a duel is for the game
+            self._kind = choose_duel(situation, valuation, self.rng)
 
         spite = self.spite * fmean(_harshness(each) for each in filters)
         closeness = CLOSENESS * top_points(rules) if situation.empty_cells <= LATE else 0
         believers = {each.seat: each.belief for each in filters}
-        contest = Contest(situation, valuation, self._duel, believers, Aim(spite, closeness))
-        noise = partial(gumbel, self.rng, NOISE * top_points(rules) if is_early(situation) else 0)
-        return contest.best_move(self.effort, deadline, self.rng.getrandbits(64), noise=noise)
+        contest = Contest(situation, valuation, self._kind, believers, Aim(spite, closeness))
+        temperature = TEMPERATURE * top_points(rules) if is_early(situation) else 0
+        return contest.best_move(self.effort, deadline, self.rng, temperature=temperature)
 
     def _filter(self, seat: int, situation: Situation, valuation: Valuation) -> ParticleFilter:
         if seat not in self._filters or not self._filters[seat].suits(situation.rules, seat):
