@@ -141,7 +141,7 @@ def scripts() -> None:
     """Random scripts, and the best of them again on fresh seeds, as luck flatters a winner."""
     for player, options, count, trial, games in (
         ("greedy", "", 60, 60, 600),
-        ("rival", "rollouts=20", 16, 40, 200),
+        ("rival", "rollouts=20", 16, 40, 300),
     ):
         defender = f"{player}:{options}".rstrip(":")
         attackers = [
@@ -174,7 +174,7 @@ def share_of(spec: str, opponent: str, games: int, seed: int) -> float:
 @experiment
 def spites() -> None:
     for spite in (0.3, 0.6, 1.4, 2.5):
-        ours, _ = duel(f"rival:rollouts=100,spite={spite}", "rival:rollouts=100", 300)
+        ours, _ = duel(f"rival:rollouts=100,spite={spite}", "rival:rollouts=100", 200)
         print(spite, shown(ours.score), shown(ours.share, 100), flush=True)
 
 

@@ -60,7 +60,7 @@ def test_rollouts_find_better_moves_than_the_values_that_they_start_from():
 def test_rival_wastes_little_spite_on_dice():
     spec = "rival:rollouts=20,spite=3"
     results = run_match(spec, "english-random", games=10, workers=1)
-    assert results.pairing(spec, "english-random").score.value > 58
+    assert results.pairing(spec, "english-random").score.value > 55
 
 
 def test_spite_takes_points_from_the_opponent():

@@ -2,9 +2,11 @@
 
 A particle is one grid that the opponent may have. Each style of layout has particles of its own,
 which the kernel moves on by a call. This module weighs the styles and the habits of calling by how
-well they predicted the opponent's calls. A style lasts for the game; habits may change at any call.
+well they predicted the opponent's calls. Habits may change at any call.
 """
 
+import math
+from collections.abc import Sequence
 from contextlib import AbstractContextManager, ExitStack
 from typing import NamedTuple
 
@@ -51,7 +53,8 @@ HABITS = (
 PRIOR_SHARES = (*(habit.prior for habit in HABITS), 1 - sum(habit.prior for habit in HABITS))
 PRIOR_ODDS = 8.0  # that an opponent is more than dice
 CHANGE_OF_HABIT = 0.1  # the chance, at each call, that it is drawn afresh
-FEWEST_PARTICLES = 4  # for a style, however unlikely
+DOUBT_OF_STYLE = 0.05  # likewise, so that a few calls made to mislead cannot rule one out
+EVEN_SHARE = 0.3  # of the particles, which go to the styles alike, however unlikely
 PARTICLES_WITHOUT_GRAPH = 16
 
 
@@ -77,15 +80,20 @@ class ParticleFilter(Follower):
         super().__init__(seat, seed, rules, valuation)
 
     def begin(self) -> None:
-        self.chances = _normalised([style.prior for style in self.styles])
+        self.chances = self._priors = _normalised([style.prior for style in self.styles])
         self.particles = [self.empty_grid()] * len(self.styles)
         self.shares, self._odds = list(PRIOR_SHARES), PRIOR_ODDS
         self._expects = predict_calls((), self.rules.lexicon)  # of the others, as we do of it
 
     @property
     def trust(self) -> float:
-        """The share of its calls that the particles explain, if it is more than dice at all."""
-        return (1 - self.shares[-1]) * self._odds / (1 + self._odds)
+        """The share of its calls that the particles explain, if it is a player at all."""
+        return (1 - self.shares[-1]) * self.is_player
+
+    @property
+    def is_player(self) -> float:
+        """The chance that it is more than dice."""
+        return self._odds / (1 + self._odds)
 
     @property
     def duelling(self) -> float:
@@ -130,6 +138,7 @@ class ParticleFilter(Follower):
         turns = turns_for_kind(rules, self.seat, MIDDLE)
         if kind == ADAPTING:
             turns = turns_against_chance(rules, self.seat, self._expects)
+        share = (1 - EVEN_SHARE) * self.chances[index] + EVEN_SHARE / len(self.styles)
         with self._borrow(kind) as values:
             self.particles[index], evidence = engine.update_particles(
                 self.particles[index],
@@ -140,7 +149,7 @@ class ParticleFilter(Follower):
                 calling,
                 target,
                 tolerance=tolerance * top_points(rules),
-                most=max(FEWEST_PARTICLES, round(self._most * self.chances[index])),
+                most=math.ceil(self._most * share),
                 seed=self.seed + index,
             )
         return evidence
@@ -156,12 +165,10 @@ class ParticleFilter(Follower):
         ]
         by_dice = evidence[0][-1]
         self._odds *= sum(map(sum, joint)) / by_dice
-        self.chances = _normalised([sum(by_habit) for by_habit in joint])
+        chances = _normalised([sum(by_habit) for by_habit in joint])
         shares = _normalised([sum(by_style) for by_style in zip(*joint, strict=True)])
-        self.shares = [
-            share + CHANGE_OF_HABIT * (prior - share)
-            for share, prior in zip(shares, PRIOR_SHARES, strict=True)
-        ]
+        self.chances = _mixed(chances, self._priors, DOUBT_OF_STYLE)
+        self.shares = _mixed(shares, PRIOR_SHARES, CHANGE_OF_HABIT)
 
     def _calling(self) -> engine.Calling:
         scale = top_points(self.rules)
@@ -187,11 +194,17 @@ class ParticleFilter(Follower):
 
     def _our_gains(self, situation: Situation, placed: int) -> list[float]:
         """What each letter was worth to us then, as a spiteful opponent may have guessed."""
-        turns = turns_for_kind(self.rules, situation.view.seat, MIDDLE)
-        with self.valuation.borrow(MIDDLE) as values:
+        turns = turns_for_kind(self.rules, situation.view.seat, DUELS[1])
+        with self.valuation.borrow(DUELS[1]) as values:
             return self.only_grid(situation.earlier_cells(placed)).gains(values, turns)
 
 
 def _normalised(weights: list[float]) -> list[float]:
     total = sum(weights)
     return [weight / total for weight in weights]
+
+
+def _mixed(chances: Sequence[float], priors: Sequence[float], share: float) -> list[float]:
+    return [
+        chance + share * (prior - chance) for chance, prior in zip(chances, priors, strict=True)
+    ]

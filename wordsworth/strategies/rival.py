@@ -13,8 +13,8 @@ from wordsworth.validation import real_number
 
 FEWEST_PARTICLES, MOST_PARTICLES = 300, 2000  # between these, one for each rollout
 CLOSENESS = 0.3  # in top word scores: a lead of this much is worth half of a certain win
-TEMPERATURE = 0.02  # in top word scores, on early moves: it keeps our grid hard to guess
-RETALIATION = 1.15  # our spite for each unit of an opponent's
+TEMPERATURE = 0.05  # in top word scores, on early moves: it keeps our grid hard to guess
+RETALIATION, MOST_RETALIATION = 2.8, 2.2  # our spite for each unit of an opponent's
 
 
 class Rival(Expert):
@@ -76,6 +76,8 @@ def _harshness(opponent: ParticleFilter) -> float:
     Between two who both spoil, whoever calls the more useful letters feeds the other, and twice
     the usual spite does best. Against a builder that much throws our own words away.
     """
-    deserved = max(1 + opponent.duelling**3, RETALIATION * opponent.spite)
     # Spite that is aimed at a wrong guess costs us points and them none.
-    return deserved if opponent.rules.open_grids else deserved * opponent.trust
+    trust = 1 if opponent.rules.open_grids else opponent.trust
+    # But any junk will answer a spoiler, and it may have opened oddly just to spoil our guess.
+    retaliation = min(RETALIATION * opponent.spite, MOST_RETALIATION) * opponent.is_player**0.4
+    return max((1 + opponent.duelling**3) * trust, retaliation)
