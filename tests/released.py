@@ -3,6 +3,8 @@
 Run with a release's own Python, this writes the file that test_released.py holds later code to:
 
     python tests/released.py > tests/data/released.json
+
+Set WORDSWORTH_SKIP_TRAINING=1, as the tests do.
 """
 
 import hashlib

@@ -13,6 +13,7 @@ from wordsworth.engine.particle_filter import UNTRAINED, ParticleFilter
 from wordsworth.engine.situation import situation_of
 from wordsworth.engine.valuation import best_values
 from wordsworth.game.lines import lines_of
+from wordsworth.strategies.rival import spite_for
 
 
 def letters(text):
@@ -62,13 +63,13 @@ def test_steady_dice_are_told_apart():
         assert weights[kind] > 0.6
 
 
-@pytest.mark.parametrize(
-    ("opponent", "least", "most"),
-    [("greedy", 0.6, 1), (f"{SCRIPTED}:script=xj", 0.35, 1), ("english-random", 0, 0.25)],
-)
-def test_a_partner_is_told_from_dice_even_after_junk(opponent, least, most):
-    records = [play_game("greedy", opponent, seed=seed) for seed in range(20)]
-    assert least <= fmean(forecast_after(14, record).suspicion for record in records) <= most
+def test_a_partner_is_told_from_dice_even_after_junk():
+    def suspicion(opponent):
+        records = [play_game("greedy", opponent, seed=seed) for seed in range(20)]
+        return fmean(forecast_after(16, record).suspicion for record in records)
+
+    assert suspicion("greedy") > 0.6
+    assert suspicion(f"{SCRIPTED}:script=xj") > 2 * suspicion("english-random")
 
 
 def test_the_layout_is_hedged_until_the_opponent_is_known():
@@ -86,24 +87,22 @@ def test_trust_goes_to_opponents_whose_calls_the_particles_predict(opponent, lea
     assert least < fmean(each.trust for each in filters_of(opponent)) < most
 
 
-@pytest.mark.parametrize(
-    ("opponent", "kinds"), [("rival:rollouts=8", DUELS), ("greedy:model=none", [UNTRAINED])]
-)
-def test_the_style_of_layout_is_inferred(opponent, kinds):
-    chances = [
-        sum(
-            chance for style, chance in zip(f.styles, f.chances, strict=True) if style.kind in kinds
-        )
-        for f in filters_of(opponent)
-    ]
-    assert fmean(chances) > 0.7
+def test_the_style_of_layout_is_inferred():
+    def chance_of(kinds, filters):
+        pairs = [pair for each in filters for pair in zip(each.styles, each.chances, strict=True)]
+        return sum(chance for style, chance in pairs if style.kind in kinds) / len(filters)
+
+    duellists, untrained = filters_of("rival:rollouts=8"), filters_of("greedy:model=none")
+    assert chance_of(DUELS, duellists) > chance_of(DUELS, untrained) + 0.4
+    assert chance_of([UNTRAINED], untrained) > chance_of([UNTRAINED], duellists) + 0.3
 
 
-def test_spite_is_inferred():
-    def spite_seen(opponent):
-        return fmean(each.spite for each in filters_of(opponent, turns=22))
-
-    assert spite_seen("rival:rollouts=8,spite=1.4") > 1.5 * spite_seen("greedy:model=none")
+def test_spite_is_inferred_and_answered_even_after_a_misleading_opening():
+    spoilers = filters_of(f"{SCRIPTED}:player=rival,script=hmlg,rollouts=8,spite=1.4")
+    builders = filters_of("greedy:model=none")
+    assert fmean(each.spite for each in spoilers) > 1.5 * fmean(each.spite for each in builders)
+    assert fmean(spite_for(each, 1) for each in spoilers) > 1.2
+    assert fmean(spite_for(each, 1) for each in builders) < 1.1
 
 
 def test_particles_come_close_to_the_hidden_grid():

@@ -8,6 +8,7 @@ from helpers import DATA
 
 RELEASED = json.loads((DATA / "released.json").read_text())
 POSITIONAL = ("POSITIONAL_ONLY", "POSITIONAL_OR_KEYWORD")
+DELIBERATE = {"strategy.rival": ["spite has another default"]}  # 0.6 lost to higher settings
 
 
 def breaks(old, new):
@@ -34,7 +35,7 @@ def test_every_released_name_and_signature_still_works():
     assert RELEASED["interface"].keys() - now.keys() == set()
     signatures = {name: old for name, old in RELEASED["interface"].items() if old is not None}
     broken = {name: list(breaks(old, now[name])) for name, old in signatures.items()}
-    assert {name: ways for name, ways in broken.items() if ways} == {}
+    assert {name: ways for name, ways in broken.items() if ways} == DELIBERATE
 
 
 def test_every_released_flag_still_works():

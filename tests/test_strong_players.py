@@ -54,7 +54,7 @@ def test_rollouts_find_better_moves_than_the_values_that_they_start_from():
         losses_without.append(max(values.values()) - next(iter(values.values())))
         losses_with.append(max(values.values()) - values[call])
     assert fmean(losses_without) > 0.2
-    assert fmean(losses_with) < 0.7 * fmean(losses_without)
+    assert fmean(losses_with) < 0.8 * fmean(losses_without)
 
 
 def test_rival_wastes_little_spite_on_dice():

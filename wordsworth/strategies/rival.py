@@ -53,7 +53,7 @@ class Rival(Expert):
         if self._kind not in DUELS or not valuation.has_kind(self._kind):  # a duel is for the game
             self._kind = choose_duel(situation, valuation, self.rng)
 
-        spite = self.spite * fmean(_harshness(each) for each in filters)
+        spite = fmean(spite_for(each, self.spite) for each in filters)
         closeness = CLOSENESS * top_points(rules) if situation.empty_cells <= LATE else 0
         believers = {each.seat: each.belief for each in filters}
         contest = Contest(situation, valuation, self._kind, believers, Aim(spite, closeness))
@@ -70,8 +70,8 @@ class Rival(Expert):
         return self._filters[seat]
 
 
-def _harshness(opponent: ParticleFilter) -> float:
-    """How much of our spite an opponent gets.
+def spite_for(opponent: ParticleFilter, usual: float) -> float:
+    """The weight that one opponent's score gets.
 
     Between two who both spoil, whoever calls the more useful letters feeds the other, and twice
     the usual spite does best. Against a builder that much throws our own words away.
@@ -80,4 +80,4 @@ def _harshness(opponent: ParticleFilter) -> float:
     trust = 1 if opponent.rules.open_grids else opponent.trust
     # But any junk will answer a spoiler, and it may have opened oddly just to spoil our guess.
     retaliation = min(RETALIATION * opponent.spite, MOST_RETALIATION) * opponent.is_player**0.4
-    return max((1 + opponent.duelling**3) * trust, retaliation)
+    return max(usual * (1 + opponent.duelling**3) * trust, min(usual, 1) * retaliation)
