@@ -101,8 +101,8 @@ def test_spite_is_inferred_and_answered_even_after_a_misleading_opening():
     spoilers = filters_of(f"{SCRIPTED}:player=rival,script=hmlg,rollouts=8,spite=1.4")
     builders = filters_of("greedy:model=none")
     assert fmean(each.spite for each in spoilers) > 1.5 * fmean(each.spite for each in builders)
-    assert fmean(spite_for(each, 1) for each in spoilers) > 1.2
-    assert fmean(spite_for(each, 1) for each in builders) < 1.1
+    assert fmean(spite_for(each, 1) / each.trust for each in spoilers) > 2
+    assert fmean(spite_for(each, 1) / each.trust for each in builders) < 1.5
 
 
 def test_particles_come_close_to_the_hidden_grid():

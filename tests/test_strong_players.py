@@ -78,10 +78,10 @@ def test_greedy_holds_its_own_against_a_script(script):
     assert results.pairing("greedy", scripted).share.value > 0.3
 
 
-@pytest.mark.parametrize(("spec", "games"), [("greedy", 40), ("expert:rollouts=8", 10)])
+@pytest.mark.parametrize(("spec", "games"), [("greedy", 60), ("expert:rollouts=8", 12)])
 def test_games_between_equals_differ(spec, games):
     endings = {play_game(spec, spec, seed=seed).replay().grids[0] for seed in range(games)}
-    assert len({min(str(grid), str(grid.transposed())) for grid in endings}) >= 0.6 * games
+    assert len({min(str(grid), str(grid.transposed())) for grid in endings}) >= 0.8 * games
 
 
 @pytest.mark.parametrize("layouts", ["mum", "umm"])
