@@ -138,3 +138,19 @@ def test_an_open_grid_is_seen_and_not_guessed():
     game.call("b", (4, 4))
     [seen] = followed(situation_of(game.view(0), "b")).particles[0].weights()
     assert str(lines_of(game.rules).grid(seen)) == ".a.../...../...../...../....b"
+
+
+def test_an_open_grid_is_seen_once_its_player_has_placed():
+    game = Game(Rules(open_grids=True, players=3, size=3))
+    game.call("a", (1, 1))
+    game.place((0, 1))
+    game.place((2, 2))
+    game.call("b", (0, 0))
+    game.place((1, 0))
+    game.place((1, 0))
+    game.call("c", (0, 0))
+    follower = followed(situation_of(game.view(0), "c"))
+    game.place((2, 0))
+    game.place((2, 1))
+    follower.catch_up(situation_of(game.view(0), None))
+    assert list(follower.particles[0].weights()) == [lines_of(game.rules).cells(game.grids[1])]

@@ -1,6 +1,8 @@
 """Each part of expert and rival earns its keep."""
 
+import copy
 import math
+import pickle
 import random
 from statistics import fmean
 
@@ -107,3 +109,14 @@ def test_a_player_can_be_asked_out_of_turn_and_given_another_game(name):
     small = Game(Rules(size=3))
     while not small.is_over:
         take_turn(player, small)
+
+
+@pytest.mark.parametrize("name", ["greedy", "expert:rollouts=8", RIVAL])
+def test_a_player_can_be_copied_in_mid_game_and_asked_to_call_at_any_time(name):
+    game = Game(Rules(size=3))
+    players = [make_strategy(name, seed=seat) for seat in range(2)]
+    while not game.is_over:
+        player, view = players[game.to_move], game.view(game.to_move)
+        copies = copy.deepcopy(player), pickle.loads(pickle.dumps(player))
+        assert copies[0].call(view) == copies[1].call(view)
+        take_turn(player, game)

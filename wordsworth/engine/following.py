@@ -29,9 +29,6 @@ class Follower(ABC):
         self._seen: tuple[tuple[Call, ...], tuple[int | None, ...]] = (), ()  # calls and rows
         self._start()
 
-    def suits(self, rules: Rules, seat: int) -> bool:
-        return seat == self.seat and rules == self.rules
-
     def catch_up(self, situation: Situation) -> None:
         calls, rows = situation.view.calls, situation.view.called_rows
         if (calls[: len(self.turns)], rows[: len(self.turns)]) != self._seen:

@@ -9,7 +9,7 @@ SHIPPED = "Using the shipped model."
 CARRIED = "Using the shipped model, carried over to these words; `train` would add little."
 TRAINING = (
     "These rules have no model yet, so they get a short training, once. It takes under a minute;"
-    " `skip_training` does without."
+    " use `skip_training` to go without it."
 )
 SKIPPED_FOR_SHIPPED = (
     "Training is skipped, so using the shipped model, which was made for other rules."

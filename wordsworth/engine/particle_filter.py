@@ -88,10 +88,10 @@ class ParticleFilter(Follower):
     @property
     def trust(self) -> float:
         """The share of its calls that the particles explain, if it is a player at all."""
-        return (1 - self.shares[-1]) * self.is_player
+        return (1 - self.shares[-1]) * self.player_chance
 
     @property
-    def is_player(self) -> float:
+    def player_chance(self) -> float:
         """The chance that it is more than dice."""
         return self._odds / (1 + self._odds)
 
@@ -115,6 +115,10 @@ class ParticleFilter(Follower):
         styles = zip(self.chances, [values[kind] for kind in kinds], self.particles, strict=True)
         return engine.Belief(self._calling(), styles)
 
+    def catch_up(self, situation: Situation) -> None:
+        super().catch_up(situation)
+        self._look(situation, len(self.turns))
+
     def follow(self, turn: Turn, situation: Situation) -> None:
         rules = self.rules
         if turn.caller not in (self.seat, None):
@@ -128,7 +132,6 @@ class ParticleFilter(Follower):
         if turn.caller == self.seat:
             by_dice = chance_of_last((*self.its_calls(), turn.letter), rules.lexicon)
             self._weigh([[*by_habit, by_dice] for by_habit in evidence])
-        self._look(situation, turn.number + 1)
 
     def _update(
         self, index: int, turn: Turn, calling: engine.Calling | None, target: list[float] | None

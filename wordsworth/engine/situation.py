@@ -45,6 +45,8 @@ class Situation(NamedTuple):
     def is_in_turn(self) -> bool:
         """Whether the view has the calls that this move needs: a program may ask out of turn."""
         placing = self.rules.callers[self.placed] != self.view.seat
+        if placing and self.is_call:
+            return False
         return len(self.view.calls) == self.placed + (1 if placing else 0)
 
     def earlier_cells(self, placed: int) -> bytes:

@@ -104,7 +104,7 @@ class Belief:
     ) -> None: ...
 
 @disjoint_base
-class Contest(Position):
+class OpposedPosition(Position):
     def __init__(
         self,
         values: LineValues,
@@ -115,7 +115,7 @@ class Contest(Position):
     ) -> None: ...
 
 @final
-class Endgame(Contest):
+class Endgame(OpposedPosition):
     def __init__(
         self,
         values: LineValues,
@@ -131,7 +131,7 @@ class Endgame(Contest):
     def search(self, moves: Sequence[_Move], deadline: float) -> list[float] | None: ...
 
 @final
-class Rollouts(Contest):
+class Rollouts(OpposedPosition):
     def __init__(
         self,
         values: LineValues,

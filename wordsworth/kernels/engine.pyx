@@ -19,7 +19,7 @@ include "engine/particles.pxi"
 
 # Searches
 include "engine/position.pxi"
-include "engine/contest.pxi"
+include "engine/opposed.pxi"
 include "engine/rollouts.pxi"
 include "engine/endgame.pxi"
 include "engine/expectimax.pxi"

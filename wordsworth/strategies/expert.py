@@ -4,11 +4,11 @@ from contextlib import ExitStack
 from functools import partial
 
 from wordsworth.engine.callers import predict_calls
-from wordsworth.engine.contest import Aim, Contest
 from wordsworth.engine.effort import ENDLESS, Effort
 from wordsworth.engine.forecast import Forecast
 from wordsworth.engine.hedging import hedged_values
 from wordsworth.engine.kinds import PARTNER, PARTNER_STAKE, turns_against_chance
+from wordsworth.engine.opposed_search import Aim, OpposedSearch
 from wordsworth.engine.rollouts import CONSIDERED, best_by_rollouts, open_rollouts
 from wordsworth.engine.situation import IndexedMove, Situation
 from wordsworth.engine.valuation import Valuation
@@ -31,7 +31,7 @@ class Expert(Modelled):
     model: as for greedy.
     """
 
-    partner_prior = 0.03  # its search wins the close games without that
+    partner_prior = 0.03  # less than greedy's, as its search wins the close games anyway
 
     def __init__(
         self,
@@ -54,8 +54,8 @@ class Expert(Modelled):
         if forecast.partner > SURE and situation.rules.players == 2 and situation.is_in_turn:
             shadows = forecaster.shadows(situation)
             believers = {shadows.seat: shadows.belief}
-            contest = Contest(situation, valuation, PARTNER, believers, Aim(PARTNER_STAKE))
-            return contest.best_move(self.effort, deadline, self.rng, by_letter=by_letter)
+            search = OpposedSearch(situation, valuation, PARTNER, believers, Aim(PARTNER_STAKE))
+            return search.best_move(self.effort, deadline, self.rng, by_letter=by_letter)
         if situation.empty_cells <= SOMETIMES_EXACT:
             chances = predict_calls(situation.calls_by_others(), situation.rules.lexicon)
             turns = turns_against_chance(situation.rules, situation.view.seat, chances)

@@ -1,8 +1,8 @@
 from statistics import fmean
 
-from wordsworth.engine.contest import LATE, Aim, Contest
 from wordsworth.engine.duels import choose_duel
 from wordsworth.engine.kinds import DUELS, MIDDLE
+from wordsworth.engine.opposed_search import LATE, Aim, OpposedSearch
 from wordsworth.engine.particle_filter import ParticleFilter
 from wordsworth.engine.situation import IndexedMove, Situation
 from wordsworth.engine.valuation import Valuation
@@ -39,7 +39,6 @@ class Rival(Expert):
             seed=seed, seconds=seconds, rollouts=rollouts, threads=threads, model=model
         )
         self.spite = real_number("spite", spite, 0, 100)
-        self._filters: dict[int, ParticleFilter] = {}
         self._kind = MIDDLE
 
     def choose(self, situation: Situation) -> IndexedMove:
@@ -50,24 +49,27 @@ class Rival(Expert):
         deadline = self.effort.deadline()
         others = [seat for seat in range(rules.players) if seat != situation.view.seat]
         filters = [self._filter(seat, situation, valuation) for seat in others]
-        if self._kind not in DUELS or not valuation.has_kind(self._kind):  # a duel is for the game
+        in_a_duel = self._kind in DUELS and valuation.has_kind(self._kind)
+        if situation.placed == 0 or not in_a_duel:
             self._kind = choose_duel(situation, valuation, self.rng)
 
         spite = fmean(spite_for(each, self.spite) for each in filters)
         closeness = CLOSENESS * top_points(rules) if situation.empty_cells <= LATE else 0
         believers = {each.seat: each.belief for each in filters}
-        contest = Contest(situation, valuation, self._kind, believers, Aim(spite, closeness))
+        search = OpposedSearch(situation, valuation, self._kind, believers, Aim(spite, closeness))
         temperature = TEMPERATURE * top_points(rules) if is_early(situation) else 0
-        return contest.best_move(self.effort, deadline, self.rng, temperature=temperature)
+        return search.best_move(self.effort, deadline, self.rng, temperature=temperature)
 
     def _filter(self, seat: int, situation: Situation, valuation: Valuation) -> ParticleFilter:
-        if seat not in self._filters or not self._filters[seat].suits(situation.rules, seat):
-            particles = round(max(FEWEST_PARTICLES, min(self.effort.rollouts, MOST_PARTICLES)))
-            self._filters[seat] = ParticleFilter(
-                seat, self.rng.getrandbits(32), situation.rules, valuation, particles
-            )
-        self._filters[seat].catch_up(situation)
-        return self._filters[seat]
+        rules = situation.rules
+        particles = round(max(FEWEST_PARTICLES, min(self.effort.rollouts, MOST_PARTICLES)))
+
+        def make(seed: int) -> ParticleFilter:
+            return ParticleFilter(seat, seed, rules, valuation, particles)
+
+        particle_filter = self.follower(ParticleFilter, seat, rules, make)
+        particle_filter.catch_up(situation)
+        return particle_filter
 
 
 def spite_for(opponent: ParticleFilter, usual: float) -> float:
@@ -79,5 +81,5 @@ def spite_for(opponent: ParticleFilter, usual: float) -> float:
     # Spite that is aimed at a wrong guess costs us points and them none.
     trust = 1 if opponent.rules.open_grids else opponent.trust
     # But any junk will answer a spoiler, and it may have opened oddly just to spoil our guess.
-    retaliation = min(RETALIATION * opponent.spite, MOST_RETALIATION) * opponent.is_player**0.4
+    retaliation = min(RETALIATION * opponent.spite, MOST_RETALIATION) * opponent.player_chance**0.4
     return max(usual * (1 + opponent.duelling**3) * trust, min(usual, 1) * retaliation)

@@ -1,4 +1,4 @@
-# The last few turns of a game for two, searched to the end against every guess at the other grid.
+# The last few turns of a game for two, searched to the end against many guesses at the other grid.
 #
 # A rollout plays as if it knew which guess is right. Here each move of ours must serve all the
 # guesses that fit the calls, and each call of theirs makes some guesses likelier than others.
@@ -23,7 +23,7 @@ cdef struct Ply:
 
 
 @cython.final
-cdef class Endgame(Contest):
+cdef class Endgame(OpposedPosition):
     """Searches against up to `guesses` of them, spread evenly over the belief.
 
     After the first move it tries our best `breadth` moves at a turn. It skips a guess's calls that
@@ -40,7 +40,7 @@ cdef class Endgame(Contest):
         self, values, turns, grid, Belief belief not None, aim, *, int guesses, int breadth,
         float negligible
     ):
-        Contest.__init__(self, values, turns, grid, [belief], aim)
+        OpposedPosition.__init__(self, values, turns, grid, [belief], aim)
         cdef int empty = self.turns.area - self.board.placed
         cdef Ply* ply
         if empty > MOST_ENDGAME_CELLS or self.turns.follow_row or guesses < 1:

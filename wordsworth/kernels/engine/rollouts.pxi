@@ -16,8 +16,8 @@ cdef int HORIZON = 5                # turns after the first move
 
 
 @cython.final
-cdef class Rollouts(Contest):
-    """Rolls a contest out. With no beliefs, it plays for our score against dice."""
+cdef class Rollouts(OpposedPosition):
+    """Rolls a position out. With no beliefs, it plays for our score against dice."""
 
     cdef int horizon
     cdef Board* starts      # by player, for the rollouts on one set of letters
@@ -27,7 +27,7 @@ cdef class Rollouts(Contest):
     cdef float first_point  # from 0 to 1, for the first letter that we do not call
 
     def __init__(self, values, turns, grid, beliefs=(), aim=None, *, bint to_the_end=False):
-        Contest.__init__(self, values, turns, grid, beliefs, aim)
+        OpposedPosition.__init__(self, values, turns, grid, beliefs, aim)
         self.horizon = MAX_CELLS if to_the_end else HORIZON
         self.starts = <Board*>self.arena.take(self.players * sizeof(Board))
         self.boards = <Board*>self.arena.take(self.players * sizeof(Board))

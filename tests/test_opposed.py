@@ -56,7 +56,7 @@ def plain_search(rules, ours, guesses, caller, aim):
     return max(by_letter) if caller == US else sum(by_letter)
 
 
-def contest(kind, rules, ours, guessed, caller, aim, **options):
+def opposed(kind, rules, ours, guessed, caller, aim, **options):
     placed, values = rules.size**2 - "".join(ours).count("."), players.kernel_values(rules)
     order = caller, THEY - caller
     callers = [order[(turn - placed) % 2] for turn in range(rules.size**2)]
@@ -68,7 +68,7 @@ def contest(kind, rules, ours, guessed, caller, aim, **options):
 
 
 def endgame(*position):
-    return contest(engine.Endgame, *position, guesses=8, breadth=5, negligible=0)
+    return opposed(engine.Endgame, *position, guesses=8, breadth=5, negligible=0)
 
 
 def two_guesses(rows):
@@ -103,7 +103,7 @@ def test_rollouts_are_right_on_average_when_the_other_has_the_last_call(game, ai
     placed = after_their_placing(rules, guesses, GREEK[0])
     after = reference.written(ours, (row, column), GREEK[0])
     expected = plain_search(rules, after, placed, THEY, aim)
-    rollouts = contest(engine.Rollouts, rules, ours, guesses, US, aim)
+    rollouts = opposed(engine.Rollouts, rules, ours, guesses, US, aim)
     (total,), count = rollouts.run([(row * rules.size + column, 0)], ANY, 1, range(2000), math.inf)
     assert total / count == pytest.approx(expected, abs=0.1)
 
@@ -113,7 +113,7 @@ def test_rollouts_are_right_on_average_when_the_other_has_the_last_call(game, ai
 def test_a_call_is_ranked_by_what_it_gains_us_less_what_it_gains_them(game, spite):
     rules, ours = game
     guesses = two_guesses(ours)
-    search = contest(engine.Rollouts, rules, ours, guesses, US, (spite, 0))
+    search = opposed(engine.Rollouts, rules, ours, guesses, US, (spite, 0))
     theirs = {k: sum(w * players.gains(rules, g)[k] for g, w in guesses) for k in CHANCES}
     expected = max(gain - spite * theirs[k] for k, gain in players.gains(rules, ours).items())
     assert search.ranked_moves(ANY, ANY, 1)[0][0] == pytest.approx(expected, abs=2e-3)

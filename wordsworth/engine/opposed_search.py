@@ -28,14 +28,14 @@ Believers = Mapping[int, Callable[[ExitStack], engine.Belief]]
 
 
 class Aim(NamedTuple):
-    """What a result is worth, as kernels/engine/contest.pxi says."""
+    """What a result is worth, as kernels/engine/opposed.pxi says."""
 
     spite: float
     closeness: float = 0
 
 
 @dataclass
-class Contest:
+class OpposedSearch:
     situation: Situation
     valuation: Valuation
     kind: int  # of our values

@@ -67,7 +67,7 @@ cdef class Belief:
         return &self.guesses[low]
 
 
-cdef class Contest(Position):
+cdef class OpposedPosition(Position):
     """Our grid, a Belief about each tracked opponent, and our aim. The searches extend it.
 
     A letter that is ours to place is already in the beliefs. The aim is (spite, closeness), and
