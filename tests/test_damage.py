@@ -16,7 +16,7 @@ import numpy as np
 import pytest
 
 from wordsworth import InputError, Rules, count_squares, load_games, play_game, save_games, train
-from wordsworth.engine import training
+from wordsworth.engine import training_run
 
 ROUNDS, SEED = int(os.environ.get("FUZZ_ROUNDS", 80)), os.environ.get("FUZZ_SEED", "1")
 ODD_VALUES = [
@@ -269,10 +269,10 @@ def interrupt_training(monkeypatch):
                 save_state(path, about, state)
                 raise KeyboardInterrupt
 
-        save_state = training.save_state
+        save_state = training_run.save_state
         with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-            patch.setattr(training, "SAVE_SECONDS", -1)
-            patch.setattr(training, "save_state", save_and_stop)
+            patch.setattr(training_run, "SAVE_SECONDS", -1)
+            patch.setattr(training_run, "save_state", save_and_stop)
             train(Rules(size=3, lexicon="three.txt"), games=200, threads=1, output="model")
 
     return interrupt_at
@@ -287,7 +287,7 @@ def test_a_damaged_training_state_is_refused(run, interrupt_training, name):
         assert run(TRAIN).refused("model.partial"), kind
 
 
-@pytest.mark.parametrize("step", [1, 32, 42, 43, 62])
+@pytest.mark.parametrize("step", [1, 32, 42, 43, 62, 63, 64, 65, 81])
 def test_a_sound_training_state_goes_on(run, interrupt_training, step):
     run(TRAIN, "--output", "whole")
     interrupt_training(step)

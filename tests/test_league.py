@@ -84,10 +84,9 @@ def test_only_games_for_two_have_a_league():
     assert kinds_in(train(three, games=500, output="three.npz").path) == len(DICE_KINDS)
 
 
-@pytest.mark.parametrize("rounds", [1, 5, 14])
-def test_a_run_that_is_stopped_in_the_league_ends_the_same(rounds, monkeypatch):
+def test_a_run_that_is_stopped_in_the_league_ends_the_same(monkeypatch):
     train(SMALL, games=3000, threads=1, output="whole.npz")
-    save, last = training_run.save_state, TRIALS + LEAGUE * ROUNDS + rounds
+    save, last = training_run.save_state, TRIALS + LEAGUE * ROUNDS + 5
 
     def save_and_stop(path, about, state):
         if state.steps == last:

@@ -7,6 +7,7 @@
 cimport cython
 from cpython.time cimport monotonic
 from libc.stdint cimport int64_t, uint64_t
+from libc.string cimport memset
 
 from wordsworth._core cimport MAX_CELLS, MAX_LETTERS
 from wordsworth.kernels.rng cimport letter_at, random_unit, stream
@@ -112,7 +113,8 @@ cdef class Rollouts(OpposedPosition):
                 point = random_unit(&rng)
 
         cdef float[MAX_PLAYERS] scores
-        for player in range(self.players):
+        scores[US] = self.leaf_value(US)
+        for player in range(1, self.players):
             scores[player] = self.leaf_value(player)
         return self.worth(scores) - luck
 
@@ -153,8 +155,10 @@ cdef class Rollouts(OpposedPosition):
         cdef float[MAX_LETTERS] worths
         cdef float[MAX_PLAYERS] scores
         cdef int letter, player
+        memset(worths, 0, sizeof(worths))
         for letter in range(self.values.letters):
-            for player in range(self.players):
+            scores[US] = self.options[US].best[letter]
+            for player in range(1, self.players):
                 scores[player] = self.options[player].best[letter]
             worths[letter] = self.worth(scores)
         return worths[called] - weighted_sum(chances, worths, self.values.letters)
