@@ -31,6 +31,8 @@ class Follower(ABC):
 
     def catch_up(self, situation: Situation) -> None:
         calls, rows = situation.view.calls, situation.view.called_rows
+        if calls == self._seen[0] and rows == self._seen[1]:
+            return
         if (calls[: len(self.turns)], rows[: len(self.turns)]) != self._seen:
             self._start()
         for number in range(len(self.turns), len(calls)):

@@ -24,6 +24,8 @@ class Shadows(Follower):
     def begin(self) -> None:
         self._particles = self.empty_grid()
         self._turns = turns_for_kind(self.rules, self.seat, ENGLISH)
+        self._calling = partners_calling(self.rules)
+        self._tolerance = PLACING_TOLERANCE * top_points(self.rules)
         self.chances: dict[int, float] = {}  # that they gave each of its calls, by turn
 
     def follow(self, turn: Turn, situation: Situation) -> None:
@@ -34,8 +36,8 @@ class Shadows(Follower):
                 self._turns,
                 turn.letter,
                 turn.row,
-                partners_calling(self.rules) if turn.caller == self.seat else None,
-                tolerance=PLACING_TOLERANCE * top_points(self.rules),
+                self._calling if turn.caller == self.seat else None,
+                tolerance=self._tolerance,
                 most=SHADOWS,
                 seed=self.seed,
                 by_network=False,
@@ -52,4 +54,4 @@ class Shadows(Follower):
     def belief(self, borrowing: ExitStack) -> engine.Belief:
         """For one thread's search, with values that stay borrowed until the stack closes."""
         values = borrowing.enter_context(self.valuation.borrow(ENGLISH))
-        return engine.Belief(partners_calling(self.rules), [(1, values, self._particles)])
+        return engine.Belief(self._calling, [(1, values, self._particles)])

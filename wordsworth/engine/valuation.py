@@ -2,8 +2,7 @@
 
 import hashlib
 import os
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
 from functools import lru_cache, partial
 from pathlib import Path
 
@@ -36,6 +35,19 @@ from wordsworth.progress import OnProgress, reporter
 READY = "ready"  # as a `model`: the best values that need no wait
 
 
+class _Loan:
+    """Not a generator, which is slower: greedy borrows several times a move."""
+
+    def __init__(self, values: engine.LineValues, idle: list[engine.LineValues]) -> None:
+        self._values, self._idle = values, idle
+
+    def __enter__(self) -> engine.LineValues:
+        return self._values
+
+    def __exit__(self, *_: object) -> None:
+        self._idle.append(self._values)
+
+
 class Valuation:
     """Line values for each kind of caller. Any number of threads may borrow them at once."""
 
@@ -48,19 +60,16 @@ class Valuation:
 
     def stand_in(self, kind: int) -> int:
         """The kind whose values serve for this one."""
-        return kind if self.has_kind(kind) else min(nearest_dice(kind), len(self._makers) - 1)
+        count = len(self._makers)
+        return kind if kind < count else min(nearest_dice(kind), count - 1)
 
-    @contextmanager
-    def borrow(self, kind: int = 0) -> Iterator[engine.LineValues]:
+    def borrow(self, kind: int = 0) -> _Loan:
         kind = self.stand_in(kind)
+        idle = self._idle[kind]
         try:
-            values = self._idle[kind].pop()
+            return _Loan(idle.pop(), idle)
         except IndexError:
-            values = self._makers[kind]()
-        try:
-            yield values
-        finally:
-            self._idle[kind].append(values)
+            return _Loan(self._makers[kind](), idle)
 
 
 def solved_values(rules: Rules) -> Valuation:

@@ -46,9 +46,9 @@ class Modelled(Searcher):
     def follower(self, cls: type[F], seat: int, rules: Rules, make: Callable[[int], F]) -> F:
         """The one of this class for a seat. `make` is given a seed, if a new one is needed."""
         key = cls, seat
-        if key not in self._seeds:
-            self._seeds[key] = self.rng.getrandbits(32)
-        if key not in self._followers or self._followers[key].rules != rules:
-            self._followers[key] = make(self._seeds[key])
-        follower: F = self._followers[key]
+        follower: F | None = self._followers.get(key)
+        if follower is None or (follower.rules is not rules and follower.rules != rules):
+            if key not in self._seeds:
+                self._seeds[key] = self.rng.getrandbits(32)
+            follower = self._followers[key] = make(self._seeds[key])
         return follower
