@@ -35,9 +35,10 @@ class Follower(ABC):
             return
         if (calls[: len(self.turns)], rows[: len(self.turns)]) != self._seen:
             self._start()
+        index = self.rules.alphabet.index
         for number in range(len(self.turns), len(calls)):
             row = rows[number] if rows else None
-            letter = self.rules.alphabet.index(calls[number].letter)
+            letter = index(calls[number].letter)
             turn = Turn(number, calls[number].seat, letter, engine.ANY if row is None else row)
             self.follow(turn, situation)
             self.turns.append(turn)

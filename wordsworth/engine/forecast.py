@@ -4,8 +4,8 @@ Most callers are best taken for dice. But a *partner*, who builds words as we do
 letters that we need, and then a bolder layout pays.
 """
 
-from collections import defaultdict
-from operator import attrgetter
+from functools import lru_cache
+from operator import itemgetter
 from typing import NamedTuple
 
 from wordsworth.engine.callers import Moods, chance_of_last, hedge, nearest_kind, predict_calls
@@ -60,6 +60,10 @@ class Forecaster(Follower):
     ) -> None:
         can_tell = rules.players > 1 and line_graph(lines_of(rules))
         self._prior = prior if can_tell else 0
+        # Looked up once, as greedy has a fifth of a millisecond for a move.
+        self._stand_ins = [valuation.stand_in(kind) for kind in range(PARTNER + 1)]
+        self._turns, self._calling = _turns_by_seat_and_kind(rules), partners_calling(rules)
+        self._off_script = _off_script_chances(rules)
         super().__init__(seat, seed, rules, valuation)
 
     def begin(self) -> None:
@@ -73,8 +77,7 @@ class Forecaster(Follower):
         if turn.caller != self.seat or not any(self._partner):
             return
         lexicon = self.rules.lexicon
-        kinds = kinds_of_caller(lexicon)
-        spoiling = sum([share * kinds[kind][turn.letter] for kind, share in OFF_SCRIPT.items()])
+        spoiling = self._off_script[turn.letter]
         dice = (1 - sum(self._partner)) * chance_of_last((*self.its_calls(), turn.letter), lexicon)
         partner = self._partner.after(self._chance_if_building(turn, situation), spoiling)
         self._partner = partner.scaled(1 / (dice + sum(partner)))
@@ -82,9 +85,9 @@ class Forecaster(Follower):
     def _chance_if_building(self, turn: Turn, situation: Situation) -> float:
         """Our own grid is one guess at a partner's. Shadows are better, and dearer."""
         with self.valuation.borrow(MIDDLE) as values:
-            turns = turns_for_kind(self.rules, self.seat, MIDDLE)
+            turns = self._turns[self.seat][MIDDLE]
             position = engine.Position(values, turns, situation.earlier_cells(turn.number))
-            chance = position.call_chance(partners_calling(self.rules), turn.letter)
+            chance = position.call_chance(self._calling, turn.letter)
         if sum(self._partner) > WORTH_SHADOWS:
             chance += SHADOWS_SHARE * (self.shadows(situation).chances[turn.number] - chance)
         return chance
@@ -108,20 +111,34 @@ class Forecaster(Follower):
         if partner < LEAST_WEIGHT:
             partner = 0
         by_dice, odd = hedge(heard, rules.lexicon)
-        weights: dict[int, float] = defaultdict(float)
-        weights[self.valuation.stand_in(PARTNER)] = partner
-        for kind, weight in enumerate(by_dice):
-            weights[self.valuation.stand_in(kind)] += (1 - partner) * weight
-        outlooks = [
-            Outlook(weight, kind, turns_for_kind(rules, seat, kind))
+        weights = {self._stand_ins[PARTNER]: partner}
+        for kind, weight in zip(self._stand_ins, by_dice, strict=False):
+            weights[kind] = weights.get(kind, 0) + (1 - partner) * weight
+        likely = [
+            (weight, kind, self._turns[seat][kind])
             for kind, weight in weights.items()
             if weight >= LEAST_WEIGHT
         ]
         if (weight := (1 - partner) * odd) >= LEAST_WEIGHT:
             chances = predict_calls(heard, rules.lexicon)
             turns = turns_against_chance(rules, seat, chances)
-            outlooks.append(Outlook(weight, nearest_kind(chances, rules.lexicon), turns))
-        total = sum([outlook.weight for outlook in outlooks])
-        outlooks.sort(key=attrgetter("weight"), reverse=True)
-        outlooks = [Outlook(weight / total, kind, turns) for weight, kind, turns in outlooks]
+            likely.append((weight, nearest_kind(chances, rules.lexicon), turns))
+        total = sum([weight for weight, _, _ in likely])
+        likely.sort(key=itemgetter(0), reverse=True)
+        outlooks = [Outlook(weight / total, kind, turns) for weight, kind, turns in likely]
         return Forecast(outlooks, suspicion, partner)
+
+
+@lru_cache(maxsize=8)
+def _turns_by_seat_and_kind(rules: Rules) -> list[list[engine.Turns]]:
+    kinds = range(PARTNER + 1)
+    return [[turns_for_kind(rules, seat, kind) for kind in kinds] for seat in range(rules.players)]
+
+
+@lru_cache(maxsize=8)
+def _off_script_chances(rules: Rules) -> list[float]:
+    kinds = kinds_of_caller(rules.lexicon)
+    return [
+        sum([share * kinds[kind][letter] for kind, share in OFF_SCRIPT.items()])
+        for letter in range(len(rules.alphabet))
+    ]

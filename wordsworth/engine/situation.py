@@ -30,7 +30,7 @@ class Situation(NamedTuple):
 
     @property
     def placed(self) -> int:
-        return len(self.cells) - self.empty_cells
+        return len(self.cells) - self.cells.count(NO_LETTER)
 
     @property
     def progress(self) -> float:
@@ -51,6 +51,8 @@ class Situation(NamedTuple):
 
     def earlier_cells(self, placed: int) -> bytes:
         """Our grid when it had so many letters, or nearly: like letters may have changed places."""
+        if placed >= self.placed:
+            return self.cells
         cells = bytearray(self.cells)
         for call in self.view.calls[placed : self.placed]:
             if (cell := cells.find(self.rules.alphabet.index(call.letter))) >= 0:

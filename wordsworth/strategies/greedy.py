@@ -35,8 +35,8 @@ class Greedy(Modelled):
     def choose(self, situation: Situation) -> IndexedMove:
         forecaster = self.forecaster(situation)
         forecast, bonus = forecaster.forecast(situation), None
-        stake = _stake(situation, forecast)
-        if situation.is_call and stake > LEAST_STAKE and situation.is_in_turn:
+        stake = _stake(situation, forecast) if situation.is_call else 0
+        if stake > LEAST_STAKE and situation.is_in_turn:
             gains = forecaster.shadows(situation).gains()
             pairs = zip(whims(situation, forecast.partner, self.rng), gains, strict=True)
             bonus = [whim - stake * gain for whim, gain in pairs]
