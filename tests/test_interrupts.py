@@ -9,7 +9,7 @@ import pytest
 PROGRAM = """
 import os, signal, sys, threading
 import wordsworth
-from wordsworth.engine import annealing, training
+from wordsworth.engine import annealing, training_run
 
 def interrupt_soon(function):
     def call(*arguments, **keywords):
@@ -20,9 +20,9 @@ def interrupt_soon(function):
 
 once, rules = threading.Lock(), wordsworth.Rules(size=3)
 signal.signal(signal.SIGINT, signal.default_int_handler)
-annealing.STEPS = training.CHUNK = 10**15
+annealing.STEPS = training_run.CHUNK = 10**15
 annealing.Annealing.run = interrupt_soon(annealing.Annealing.run)
-training._Training.learn = interrupt_soon(training._Training.learn)
+training_run.TrainingRun.learn = interrupt_soon(training_run.TrainingRun.learn)
 try:
     {work}
 except KeyboardInterrupt:
