@@ -18,7 +18,7 @@ SANITIZING = PYTHONPATH="$(CURDIR)/$(SANITIZED)/lib" \
 # Kernels run up to a hundred times slower when sanitized or emulated, so this leaves out the
 # longest tests.
 LONGEST := improves or unbiased or in_the_endgame or finite_differences or real_list \
-	or chardet_is_skipped or every_line_is_examined
+	or every_line_is_examined
 KERNEL_TESTS := -k 'not ($(LONGEST))' \
 	$(patsubst %,tests/test_%.py,arrays kernels network opposed particles scoring search solve) \
 	tests/test_shortcuts.py \

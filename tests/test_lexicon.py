@@ -103,13 +103,6 @@ def test_scores_are_kept_and_counts_become_scores():
     assert ranked.score("the") > ranked.score("fig") > ranked.score("yex")
 
 
-def test_merged_lists_keep_the_highest_score():
-    Path("a").write_text("pear;30\nfig;70\n")
-    Path("b").write_text("pear\nfig\n")
-    merged = Lexicon.load("a", "b")
-    assert (merged.score("pear"), merged.score("fig")) == (50, 70)
-
-
 def test_options_settle_ambiguous_files():
     pairs = "ice age\nhot potato\n"
     with pytest.raises(InputError, match="`form`"):
@@ -165,7 +158,9 @@ def test_a_file_in_two_encodings_is_never_read_in_silence(run):
 
 
 def test_the_report_says_what_was_skipped_and_keeps_it_as_text(run):
-    out = run("words -", stdin=b"Ada\nAda's\napple\ngrape\nlemon\n\x1b[2Jboo\n").out
+    out = run(
+        "words - --encoding utf-8", stdin=b"Ada\nAda's\napple\ngrape\nlemon\n\x1b[2Jboo\n"
+    ).out
     assert "one word a line" in out
     assert "3 words" in out
     assert "1 names (--capitals words keeps them): Ada" in out

@@ -2,9 +2,7 @@
 
 import subprocess
 import sys
-import unicodedata
 import warnings
-from functools import partial
 from pathlib import Path
 
 import pytest
@@ -12,11 +10,10 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from wordsworth import InputError, Lexicon
-from wordsworth.lexicon import ReadOptions, alphabet, files, offensive, sifting, tables
+from wordsworth.lexicon import ReadOptions, offensive, sifting, tables
 from wordsworth.lexicon.lexicon import as_lexicon, cleaned_out, offensive_words, tiers_of
 from wordsworth.lexicon.lines import Lines
 from wordsworth.lexicon.reading import read_words
-from wordsworth.text import lower
 
 thoroughly = settings(max_examples=5 * settings.default.max_examples)
 
@@ -64,39 +61,6 @@ def test_the_kernel_checks_its_arguments():
             misuse(Lines("a\n"))
 
 
-@thoroughly
-@given(st.text("aeéIıςσй\n\u0301\u0323\u1100\u1161\u11a8가\u0b47\u0b3e\u0f73", max_size=4))
-@example("a\u0316\u0301")
-@example("\u0316\u05b0a\u0302")
-@example("\u1100\u1161")
-def test_text_is_left_alone_only_if_it_would_not_change(text):
-    characters = "".join(set(text))
-    for change in (lower, partial(lower, turkish=True), partial(unicodedata.normalize, "NFC")):
-        assert change(text) == text or not alphabet.leaves_alone(change, characters)
-
-
-PIECES = [
-    *(text.encode() for text in ["cat", "été", "кот", "\n", "\r\n", "\t", "\ufeff", "BM", "\x85"]),
-    *(b"\0", b"\x1b$B$3$s\x1b(B", b"~{<:Ky~}", b"+AOk-", b"\x7f", b"\x0c", b"\xe9", b"\xc3"),
-    *(b"# coding: cp1250\n", b'<meta charset="koi8-r">'),
-]
-
-
-def text_and_doubt(path, **options):
-    try:
-        text, encoding = files.read_text(path, "list", None, **options)
-    except InputError as error:
-        return str(error)
-    return text, None if encoding in ("ascii", "utf-8", "utf-8-sig") else encoding
-
-
-@thoroughly
-@given(st.lists(st.sampled_from(PIECES), max_size=4).map(b"".join))
-def test_chardet_is_skipped_only_where_it_would_agree(data):
-    Path("list").write_bytes(data)
-    assert text_and_doubt("list") == text_and_doubt("list", always_detect=True)
-
-
 WORDS = st.sampled_from(
     ["cat", "dog", "dogs", "Paris", "été", "кот", "кoт", "ısı", "ĳs", "total", "a" * 65]
 )
@@ -123,8 +87,8 @@ def outcome(options, *, for_report):
     except InputError as error:
         return str(error)
     reading.skipped.pop(sifting.REPEATS, None)
-    skipped = [(reason, vars(each)) for reason, each in reading.skipped.items()]
-    return list(reading.scores.items()), reading.form, skipped, reading.doubts
+    scores, skipped = list(reading.kept.select(None).items()), list(reading.skipped.items())
+    return scores, reading.form, skipped, reading.doubts
 
 
 def take_no_shortcuts(patch):
@@ -135,8 +99,6 @@ def take_no_shortcuts(patch):
         patch.setattr(Lines, search, every_line)
     patch.setattr(Lines, "with_any", lambda lines, test: where(lines, lambda s: any(map(test, s))))
     patch.setattr(tables, "_are_pairs", lambda _: False)
-    for module in (alphabet, sifting):
-        patch.setattr(module, "leaves_alone", lambda *_: False)
 
 
 @thoroughly
@@ -183,7 +145,8 @@ def test_a_small_count_loads_nothing_that_it_does_not_use():
     Path("list").write_text("\ufeffAT\r\nTÉ\r\n", "utf-8", newline="")
     code = (
         "import sys; from wordsworth.cli import run;"
-        " run('squares --size 2 --count --words list'.split()); print(*sys.modules)"
+        " run('squares --size 2 --count --words list --encoding utf-8'.split());"
+        " print(*sys.modules)"
     )
     count, *loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert count == "1"

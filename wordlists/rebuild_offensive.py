@@ -37,7 +37,7 @@ def inflections(word: str) -> set[str]:
 
 def offensive_text(source: Path) -> str:
     chosen = choices()
-    every_word = bundled.all_words("large") | bundled.all_words("knuth")
+    every_word = bundled.select("large", None) | bundled.select("knuth", None)
     stems = (rated_words(source) | chosen["add"] | offensive.by_root(every_word)) - chosen["spare"]
     real = stems & (every_word.keys() | chosen["add"])
     # Many entries are misspellings, whose inflections may be innocent: cunn would give cunning.

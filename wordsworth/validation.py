@@ -77,6 +77,15 @@ def file_path(name: str, value: object) -> str:
     return path
 
 
+def file_paths(name: str, value: Any) -> list[Any]:
+    """None, one or several, each as it was given."""
+    paths = [value] if value and isinstance(value, str | os.PathLike) else value or ()
+    paths = items_of(name, paths, "a file's path, or several")
+    for path in paths:
+        file_path(name, path)
+    return paths
+
+
 def kernel_seed(seed: object) -> int:
     """64 bits from any integer, or fresh ones for None."""
     if seed is None:

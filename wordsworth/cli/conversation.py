@@ -17,6 +17,7 @@ from wordsworth.errors import IllegalMoveError, InputError
 from wordsworth.grid import Grid, cell_name
 from wordsworth.session.state import Session
 from wordsworth.session.wording import as_sentence, rules_in_brief
+from wordsworth.storage.reading import MB
 from wordsworth.text import capital, printable
 
 QUITTING = ("quit", "exit")
@@ -135,7 +136,7 @@ class Conversation:
             if session.paper and person not in session.paper_grids:
                 self._take_paper_grid(person)
         self._terminal.print(screens.final_view(session))
-        if session.path:
+        if session.is_saved:
             again = printable(f"To go over it: wordsworth review {shlex.quote(str(session.path))}")
             self._terminal.print(again, style="dim", soft_wrap=True)
 
@@ -159,7 +160,12 @@ class Conversation:
 def _ask(prompt: str) -> str:
     if sys.stdin is None:
         raise EOFError
-    answer = input(prompt)
-    if not sys.stdin.isatty():
-        print(printable(answer))  # as a terminal would have echoed it
+    if sys.stdin.isatty():
+        return input(prompt).strip()
+    print(prompt, end="", flush=True)
+    if not (answer := sys.stdin.readline(MB + 1)):
+        raise EOFError
+    if len(answer) > MB:
+        raise click.UsageError("a line of standard input holds more than 1 MB, and is no move")
+    print(printable(answer.rstrip("\n")))  # as a terminal would have echoed it
     return answer.strip()

@@ -16,7 +16,7 @@ from wordsworth.errors import InputError
 from wordsworth.lexicon.sources import files_of_list
 from wordsworth.storage.paths import identity
 
-WORD_LISTS = ("words", "exclude_file", "source")
+WORD_LISTS = ("words", "exclude_file", "rescore", "sources")
 STRATEGIES = ("strategies", "against", "level")
 OTHER_INPUTS = ("pattern", "file")
 OUTPUTS = ("checkpoint", "save", "output", "heatmap")

@@ -11,11 +11,11 @@ from wordsworth.cli.options import optional_from_one
 from wordsworth.cli.rule_options import (
     Variant,
     any_rule_was_given,
-    clean_as_given,
     rule_options,
     was_given,
 )
 from wordsworth.cli.terminal import console
+from wordsworth.cli.word_options import clean_as_given
 from wordsworth.errors import InputError
 from wordsworth.kernels.engine import MAX_PLAYERS
 from wordsworth.session.levels import LEVELS, USUAL_LEVEL
@@ -73,7 +73,7 @@ def command(
     except EOFError:
         terminal.print()
     finally:
-        if session.path and session.path.exists() and not session.game.is_over:
+        if session.is_saved and not session.game.is_over:
             terminal.print(
                 printable(f"Saved. To go on: {_resuming(session, save)}"), soft_wrap=True
             )

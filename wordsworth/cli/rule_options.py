@@ -87,12 +87,6 @@ def any_rule_was_given() -> bool:
     return was_given("words", "clean", "spell", "fold_accents", *(f.name for f in fields(Variant)))
 
 
-def clean_as_given() -> bool | None:
-    """None if neither --clean nor --no-clean was."""
-    clean: bool | None = click.get_current_context().params["clean"]
-    return clean
-
-
 def _points(_: click.Context, __: click.Parameter, text: str | None) -> dict[int, int] | None:
     if text is None:
         return None

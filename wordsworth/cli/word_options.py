@@ -28,12 +28,29 @@ reading_options = option_group(
     click.option(
         "--affixes", is_flag=True, help="Read a hunspell dictionary with its plurals and so on."
     ),
+    click.option("--phrases", is_flag=True, help="Keep ice cream as icecream, in any list."),
+    click.option(
+        "--default-score", type=int, metavar="N", help="Of words that no list scores; default 50."
+    ),
+    click.option(
+        "--rescore",
+        multiple=True,
+        metavar="FILE",
+        help="A scored list whose scores replace the others', downwards too; repeatable.",
+    ),
 )
 clean_option = click.option(
     "--clean/--no-clean",
     default=None,
-    help="Leave out slurs, obscenities and sexual terms. Only play and serve do so by default.",
+    help="Leave out slurs, obscenities and sexual terms. By default play and serve do, and so does"
+    " a search that chooses some grids from a bundled list.",
 )
+
+
+def clean_as_given() -> bool | None:
+    """None if neither --clean nor --no-clean was."""
+    clean: bool | None = click.get_current_context().params["clean"]
+    return clean
 
 
 def _load(words: tuple[str, ...], reading: ReadOptions, clean: bool | None) -> Lexicon:

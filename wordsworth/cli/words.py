@@ -7,9 +7,10 @@ import click
 
 from wordsworth.cli.terminal import with_flags
 from wordsworth.cli.word_options import clean_option, reading_options
-from wordsworth.lexicon import ReadOptions
-from wordsworth.lexicon.lexicon import as_lexicon, cleaned_out, of_spelled_words
-from wordsworth.lexicon.reading import ADVICE, read_words
+from wordsworth.errors import InputError
+from wordsworth.lexicon import Lexicon, ReadOptions
+from wordsworth.lexicon.lexicon import MergedLexicon, as_lexicon, cleaned_out, scores_of
+from wordsworth.lexicon.reading import ADVICE, Reading, read_lists
 from wordsworth.text import printable
 
 FORM_NAMES = {
@@ -21,44 +22,69 @@ FORM_NAMES = {
     "definitions": "a word, then its definition",
     "hunspell": "a hunspell dictionary",
     "json": "JSON",
+    "grids": "the answers of puzzles or grids",
 }
+
+Line = tuple[str, str]  # of the report: a label and its text
 
 
 @click.command("words")
-@click.argument("source", metavar="LIST|FILE")
+@click.argument("sources", nargs=-1, required=True, metavar="LIST|FILE...")
 @click.option("--list", "listing", is_flag=True, help="Print the words, sorted, one a line.")
 @clean_option
 @reading_options
-def command(source: str, listing: bool, clean: bool | None, reading: ReadOptions) -> None:
-    """Show how a word list is read: what is kept, and what is skipped and why."""
-    report = read_words(source, reading, for_report=True)
-    report.require_words()
-    lexicon = of_spelled_words(report.scores, report.name, reading.spelling)
-    report.warn()
-    if clean:
-        lexicon = as_lexicon(lexicon, clean=True)
-        report.withhold("offensive words", cleaned_out(lexicon))
-        report.require_words()
+def command(
+    sources: tuple[str, ...], listing: bool, clean: bool | None, reading: ReadOptions
+) -> None:
+    """Show how word lists are read and merged: what is kept, and what is skipped and why."""
+    lists = read_lists(sources, reading, for_report=True)
+    merged = MergedLexicon(lists.words, lists.name, reading.spelling)
+    lexicon = as_lexicon(merged, clean=bool(clean))
+    for each in lists.readings:
+        each.warn()
+    if not lexicon:
+        raise InputError(f"{lists.name} has no words but offensive ones, which `clean` leaves out")
     if listing:
         sys.stdout.write("\n".join(lexicon) + "\n")
         return
 
-    lengths = sorted(Counter(map(len, report.scores)).items())
-    lowest, highest = min(report.scores.values()), max(report.scores.values())
-    examples = list(report.scores)[:: len(lexicon) // 3 + 1]
-    lines = [
-        ("source", report.name),
-        ("form", f"{report.form}: {FORM_NAMES[report.form]} ({report.encoding})"),
-        ("kept", f"{len(lexicon):,} words, such as {', '.join(examples)}"),
+    first, *others = lists.readings
+    if others:
+        sections = [[*_origin(each), _size(each), *_losses(each)] for each in lists.readings]
+        sections.append([("merged", lexicon.name), *_contents(lexicon)])
+    else:
+        sections = [[*_origin(first), *_contents(lexicon), *_losses(first)]]
+    if offensive := cleaned_out(lexicon):
+        sections[-1].append(("cleaned", f"{len(offensive):,} offensive words"))
+    texts = ["".join(f"{label:9}{printable(text)}\n" for label, text in each) for each in sections]
+    sys.stdout.write("\n".join(texts))
+
+
+def _origin(reading: Reading) -> list[Line]:
+    form = f"{reading.form}: {FORM_NAMES[reading.form]} ({reading.encoding})"
+    return [("source", reading.name), ("form", form)]
+
+
+def _size(reading: Reading) -> Line:
+    return "kept", f"{len(reading.kept.select(None)):,} words"
+
+
+def _contents(lexicon: Lexicon) -> list[Line]:
+    words = list(lexicon)
+    lengths = sorted(Counter(map(len, words)).items())
+    scores = {score for length, _ in lengths for score in scores_of(lexicon, length).values()}
+    examples = words[:: len(words) // 3 + 1]
+    return [
+        ("kept", f"{len(words):,} words, such as {', '.join(examples)}"),
         ("lengths", "  ".join(f"{length}: {count:,}" for length, count in lengths)),
         ("alphabet", f"{lexicon.alphabet} ({len(lexicon.alphabet)} letters)"),
-        ("scores", f"{lowest} to {highest}" if lowest < highest else f"all {lowest}"),
+        ("scores", f"{min(scores)} to {max(scores)}" if len(scores) > 1 else f"all {min(scores)}"),
     ]
-    for reason, skipped in report.skipped.items():
+
+
+def _losses(reading: Reading) -> list[Line]:
+    lines = []
+    for reason, (count, examples) in reading.skipped.items():
         advice = f" ({with_flags(ADVICE[reason], command)})" if reason in ADVICE else ""
-        shown = f": {' | '.join(skipped.examples)}" if skipped.examples else ""
-        lines.append(("skipped", f"{skipped.count:,} {reason}{advice}{shown}"))
-    if not report.skipped:
-        lines.append(("skipped", "nothing"))
-    for label, text in lines:
-        print(f"{label:9}{printable(text)}")
+        lines.append(("skipped", f"{count:,} {reason}{advice}: {' | '.join(examples)}"))
+    return lines or [("skipped", "nothing")]

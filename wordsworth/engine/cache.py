@@ -13,7 +13,9 @@ from typing import Any
 from wordsworth import storage
 from wordsworth.errors import InputError
 from wordsworth.folders import cache_folder
+from wordsworth.storage.drafts import discard_kept
 from wordsworth.storage.locks import InUseError, clear_leftovers
+from wordsworth.storage.paths import real_path
 
 VERSION = 1  # part of every file's name: raise it when a table's meaning changes
 _HEADER_SIZE = 4096
@@ -33,6 +35,7 @@ def cached_tables(name: str, build: Callable[[], Sequence[Buffer]]) -> list[memo
         path.parent.mkdir(parents=True, exist_ok=True)
         clear_leftovers(path.parent)
         _write(path, tables)
+    discard_kept(real_path(path))  # it is no use under another name
     return _map(path) or tables
 
 

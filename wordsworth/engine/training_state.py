@@ -8,8 +8,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from wordsworth import storage
-from wordsworth.engine.model import Floats, checked_floats, read_arrays, write_arrays
+from wordsworth.engine.model import MOST_BYTES, Floats, checked_floats, read_arrays, write_arrays
 from wordsworth.errors import InputError
+from wordsworth.storage.reading import read_archive
 
 KIND = "training"
 _ARRAYS = ("tables", "phases", "networks")
@@ -58,7 +59,7 @@ def load_state(
     """
     if not path.exists():
         return TrainingState()
-    saved, arrays = read_arrays(storage.read_bytes(path), KIND, path)
+    saved, arrays = read_arrays(read_archive(path, KIND, MOST_BYTES), KIND, path)
     if saved.get("training") != about:
         raise InputError(
             f"{path} is an unfinished run with other rules, games or seed:"

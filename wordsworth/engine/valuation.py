@@ -6,7 +6,6 @@ from collections.abc import Callable, Sequence
 from functools import lru_cache, partial
 from pathlib import Path
 
-from wordsworth import storage
 from wordsworth.engine import notices
 from wordsworth.engine.cache import Buffer, cached_tables
 from wordsworth.engine.closeness import close_lines
@@ -31,8 +30,10 @@ from wordsworth.kernels import engine
 from wordsworth.lexicon.lexicon import amendments_of, unamended
 from wordsworth.parallel.pool import worker_count
 from wordsworth.progress import OnProgress, reporter
+from wordsworth.storage.reading import GB, read_archive
 
 READY = "ready"  # as a `model`: the best values that need no wait
+MOST_MODEL_BYTES = GB
 
 
 class _Loan:
@@ -226,7 +227,7 @@ def _model_values(lines: Lines, path: Path) -> Valuation:
 
 @lru_cache(maxsize=4)
 def _trained(lines: Lines, path: Path, _changed: int) -> Valuation:
-    data = storage.read_bytes(path)
+    data = read_archive(path, "model", MOST_MODEL_BYTES)
     name = f"model-{lines.digest}-{hashlib.sha256(data).hexdigest()[:16]}"
     return _by_kind(lines, cached_tables(name, lambda: _unpack(data, path, lines)))
 

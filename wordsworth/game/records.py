@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterable, Iterator
+from contextlib import closing
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -13,6 +14,7 @@ from wordsworth.game.drawing import game_html
 from wordsworth.game.rules import Rules
 from wordsworth.game.saved_rules import NEWEST_VERSION, rules_from_json, rules_to_json, version_for
 from wordsworth.game.state import Game, Move
+from wordsworth.storage.reading import GB, read_lines
 from wordsworth.text import lower
 from wordsworth.validation import (
     file_path,
@@ -25,6 +27,7 @@ from wordsworth.validation import (
 
 KIND = "games"
 LONGEST_SECONDS = 1e9
+MOST_BYTES = 2 * GB  # in a file: about three million games
 
 
 class _Forfeit(NamedTuple):
@@ -155,7 +158,11 @@ class GamesFile(NamedTuple):
 
 
 def read_games_file(path: storage.StrPath) -> GamesFile:
-    first, *lines = storage.read_bytes(path).splitlines(keepends=True) or [b""]
+    with closing(read_lines(path, MOST_BYTES)) as lines:
+        return _parse_games(next(lines, b""), lines, path)
+
+
+def _parse_games(first: bytes, lines: Iterable[bytes], path: storage.StrPath) -> GamesFile:
     header = storage.parse_document(first, KIND, NEWEST_VERSION, path)
     with storage.fields_of(path):
         rules = rules_from_json(header["rules"])

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 
 from wordsworth._core import characters_in
 
@@ -10,7 +10,6 @@ ENGLISH = "abcdefghijklmnopqrstuvwxyz"
 
 # Letters with a stroke, which Unicode does not decompose.
 _STROKED = str.maketrans("øłđħ", "oldh")
-_MOST_TO_PAIR = 200
 
 
 def fold_accents(text: str, *, spare: str = "") -> str:
@@ -32,17 +31,6 @@ def alphabet_of(words: Iterable[str]) -> str:
     if text.isascii():
         return ENGLISH
     return characters_in(text)
-
-
-def leaves_alone(change: Callable[[str], str], characters: str) -> bool:
-    """Whether changing case or composing is sure to leave any text of these characters as it is.
-
-    Characters that compose or change places would do so side by side, so it tries every pair.
-    """
-    if len(characters) > _MOST_TO_PAIR:
-        return False
-    pairs = "".join(first.join(["", *characters]) for first in characters)
-    return change(pairs) == pairs
 
 
 def encode(text: str, alphabet: str) -> bytes:

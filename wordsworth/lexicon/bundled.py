@@ -59,16 +59,10 @@ def tiers(name: str, length: int) -> dict[int, Sequence[str]]:
     return _scowl(length, HIGHEST_LEVEL[name])
 
 
-def words_of_length(name: str, length: int) -> dict[str, int]:
-    """Some of a bundled list's words, with their scores."""
+def select(name: str, length: int | None) -> dict[str, int]:
+    """A bundled list's words of one length, or of all, with their scores."""
     scores: dict[str, int] = {}
-    for score, words in tiers(name, length).items():
-        scores.update(dict.fromkeys(words, score))
-    return scores
-
-
-def all_words(name: str) -> dict[str, int]:
-    scores: dict[str, int] = {}
-    for length in _sections():
-        scores.update(words_of_length(name, length))
+    for each in _sections() if length is None else [length]:
+        for score, words in tiers(name, each).items():
+            scores.update(dict.fromkeys(words, score))
     return scores

@@ -31,7 +31,7 @@ def everyday_words(lexicon: Lexicon, lengths: Collection[int]) -> list[str]:
             least += 1
         words = [word for word, score in scores.items() if score >= least]
     else:
-        common = {word for n in lengths for word in bundled.words_of_length("common", n)}
+        common = {word for n in lengths for word in bundled.select("common", n)}
         shared = [word for word in scores if word in common]
         is_english = 2 * len(shared) > min(len(common), len(scores))
         words = shared if is_english else list(scores)

@@ -5,11 +5,10 @@ from collections.abc import Callable, Sequence
 from itertools import islice
 
 from wordsworth.errors import InputError
-from wordsworth.lexicon import records, tables
-from wordsworth.lexicon.entries import TITLES, Doubt, Entries
-from wordsworth.lexicon.files import MAX_ENTRIES
-from wordsworth.lexicon.hunspell import is_hunspell
+from wordsworth.lexicon import answers, hunspell, records, tables
+from wordsworth.lexicon.entries import MAX_ENTRIES, TITLES, Doubt, Entries
 from wordsworth.lexicon.lines import Lines
+from wordsworth.lexicon.options import ReadOptions
 from wordsworth.lexicon.tables import WORD_HEADINGS, sample_of, split_row
 
 _COMMENTS = ("#", "//", "%", ";", "--", "```")
@@ -22,9 +21,25 @@ _OTHER_HEADINGS = (
 )
 
 
-def cut_entries(
-    text: str, name: str, form: str | None, read_hunspell: Callable[[list[str]], Entries]
-) -> Entries:
+def cut_entries(text: str, name: str, options: ReadOptions, *, to_exclude: bool) -> Entries:
+    form = options.form
+    if form in (None, "grids", "json", "scored") and (entries := answers.read_answers(text, name)):
+        return entries
+    grids = answers.paragraphs_as_grids(text) if form in (None, "grids") else []
+    if form == "grids" and not grids:
+        raise InputError(f"{name} holds no grids, which `form='grids'` needs")
+    verdict = bool(grids) and (form == "grids" or answers.are_grids(grids, text))
+    if verdict or (verdict is None and to_exclude):  # to exclude what is no word does no harm
+        return answers.answers_in(grids)
+    entries = _cut_list(text, name, options)
+    if verdict is None:
+        advice = "`form='grids'` adds the words down, and `form='plain'` accepts that"
+        entries.doubts.append(Doubt("took its lines for words, and not for rows of grids", advice))
+    return entries
+
+
+def _cut_list(text: str, name: str, options: ReadOptions) -> Entries:
+    form = options.form
     if form == "json" or (form in (None, "scored", "counts") and records.is_json(text)):
         return records.read_json(text, name, form)
     text = text.lstrip("\n")
@@ -36,10 +51,10 @@ def cut_entries(
         lines = lines.without_first(1)
     if not lines:
         entries = Entries("plain", [])
-    elif form == "hunspell" or (form is None and is_hunspell(sample_of(lines), name)):
-        entries = read_hunspell(list(lines))
+    elif form == "hunspell" or (form is None and _is_hunspell(sample_of(lines), name)):
+        entries = hunspell.read_stems(lines, name, affixes=options.affixes)
     else:
-        entries = _cut_lines(lines, name, form)
+        entries = _cut_lines(lines, name, options)
     entries.leave_out(TITLES, _content(Lines.of(title)))
     return entries
 
@@ -49,8 +64,16 @@ def _content(lines: Lines) -> Lines:
     changes: dict[int, str | None] = dict.fromkeys(lines.of_length(0, 0))
     for at, padded in lines.numbered(lines.edged_with("".join([*_COMMENTS, _BLANK, _PADDING]))):
         line = padded.strip(_PADDING)
-        changes[at] = line if line.strip(_BLANK) and not line.startswith(_COMMENTS) else None
+        is_comment = line.startswith(_COMMENTS) and not answers.GRID.match(line)  # from a block
+        changes[at] = line if line.strip(_BLANK) and not is_comment else None
     return lines.edited(changes)
+
+
+def _is_hunspell(sample: Sequence[str], name: str) -> bool:
+    flagged = sum(1 for line in sample if "/" in line and re.match(r"[^\s/]+/\S", line))
+    if sample[0].strip().isdecimal():
+        return flagged > 0 or name.lower().endswith(".dic")
+    return flagged > len(sample) / 3 and not any(map(_is_header, sample[:4]))
 
 
 def _title(lines: Lines) -> list[str]:
@@ -80,8 +103,8 @@ def _most(lines: Sequence[str], test: Callable[[str], object]) -> bool:
     return 2 * sum(1 for line in lines if test(line)) > len(lines)
 
 
-def _cut_lines(lines: Lines, name: str, form: str | None) -> Entries:
-    sample = [line[:1000] for line in sample_of(lines)]
+def _cut_lines(lines: Lines, name: str, options: ReadOptions) -> Entries:
+    form, sample = options.form, [line[:1000] for line in sample_of(lines)]
     if form in (None, "scored", "counts"):
         if "=" in lines.text and _most(sample, records.is_keyed):
             return records.read_keyed_lines(lines, form)
@@ -90,17 +113,18 @@ def _cut_lines(lines: Lines, name: str, form: str | None) -> Entries:
         if form:
             raise InputError(f"{name} has no column of numbers, which `form={form!r}` needs")
     if form is None:
-        return _cut_unnamed_form(lines, sample, name)
+        return _cut_unnamed_form(lines, sample, name, phrases=options.phrases)
     if form == "definitions":
         return _definitions(lines, sample)
     return _several(lines) if form == "several" else _plain(lines)
 
 
-def _cut_unnamed_form(lines: Lines, sample: list[str], name: str) -> Entries:
+def _cut_unnamed_form(lines: Lines, sample: list[str], name: str, *, phrases: bool) -> Entries:
     """Tell a word a line from a word and its definition, and from several words a line."""
     if _is_header(sample[0]):
         return _definitions(lines, sample)
-    if not _most(sample[1:] or sample, _has_several_tokens):
+    has_several = _HEADWORD_END.search if phrases else _has_several_tokens
+    if not _most(sample[1:] or sample, has_several):
         return _one_column(lines) if name.lower().endswith((".csv", ".tsv")) else _plain(lines)
     if _most(sample, _is_capitals_then_text):
         return _definitions(lines, sample)
@@ -113,10 +137,10 @@ def _cut_unnamed_form(lines: Lines, sample: list[str], name: str) -> Entries:
     if _most(sample, _is_marked_off):
         return _definitions(lines, sample)
     example = f"lines such as {sample[-1][:40]!r}"
-    choices = "set `form` to several (words), definitions (the first word) or plain (skip phrases)"
+    choices = "set `form` to several, definitions or plain, or keep them whole with `phrases`"
     is_prose = not bare or "a" in words or len(set(words)) < len(words)
     if not is_prose:
-        raise InputError(f"{name} has {example}, which may be read three ways: {choices}")
+        raise InputError(f"{name} has {example}, which may be read several ways: {choices}")
     entries = _definitions(lines, sample)
     entries.doubts.append(Doubt(f"took {example} for a word and its definition", choices))
     return entries

@@ -1,17 +1,15 @@
 """Words that a user names, one by one or in files, to add to a list or to take out of it."""
 
-import os
 import re
 from collections.abc import Iterable
 
 from wordsworth.errors import InputError
 from wordsworth.lexicon.lexicon import Lexicon, amend, amendments_of, spelling_in, unamended
 from wordsworth.lexicon.options import ReadOptions
-from wordsworth.storage import StrPath
-from wordsworth.validation import boolean, file_path, items_of
+from wordsworth.storage.paths import Paths
+from wordsworth.validation import boolean, file_paths, items_of
 
 Words = str | Iterable[str]
-Paths = StrPath | Iterable[StrPath]
 
 
 def typed_word(text: str, keyword: str, lexicon: Lexicon, *, joined: bool = False) -> str:
@@ -35,24 +33,17 @@ def typed_words(
 
 def words_in_files(paths: Paths | None, lexicon: Lexicon) -> frozenset[str]:
     """The words of `exclude_file`, spelled as the list spells its own."""
-    if not paths:
-        return frozenset()
-    from wordsworth.lexicon.reading import read_words  # most runs start faster without
-
-    if isinstance(paths, str | os.PathLike):
-        paths = [paths]
-    spelling = spelling_in(lexicon)
-    options = ReadOptions(
-        capitals="words", spell=dict(spelling.pairs), fold_accents=spelling.folded
-    )
     words: set[str] = set()
-    for path in items_of("exclude_file", paths, "a file's path, or several"):
-        file_path("exclude_file", path)
-        reading = read_words(path, options)
+    for path in file_paths("exclude_file", paths):
+        from wordsworth.lexicon.reading import read_words  # most runs start faster without
+
+        pairs, folded = spelling_in(lexicon)
+        options = ReadOptions(capitals="words", spell=dict(pairs), fold_accents=folded)
+        reading = read_words(path, options, to_exclude=True)
         if reading.skipped:  # an empty file excludes nothing, but a misread one must not pass
             reading.require_words()
         reading.warn(with_advice=False)  # the options are for the list, not for this file
-        words.update(reading.scores)
+        words.update(reading.kept.select(None))
     return frozenset(words)
 
 

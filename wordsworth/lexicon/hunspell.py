@@ -1,207 +1,189 @@
 """Hunspell dictionaries: a .dic file of stems with flags, which the .aff beside it explains.
 
-spylls parses the .aff file. The rules for combining affixes are those of hunspell(5).
+spylls parses the affixes. It can check a word but not list them all, so that is done here, by the
+rules that hunspell follows. Compounds are endless, so none is made.
 """
 
-from __future__ import annotations
-
-import codecs
-import io
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
 from itertools import islice
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Any
 
 from wordsworth.errors import InputError
-from wordsworth.lexicon.entries import TITLES, Doubt, Entries
-from wordsworth.lexicon.files import MAX_ENTRIES, check_entry_count, read_bytes
-from wordsworth.lexicon.lines import Lines
-from wordsworth.storage import StrPath
+from wordsworth.lexicon.entries import MAX_ENTRIES, TITLES, Doubt, Entries, check_entry_count
+from wordsworth.storage.reading import as_text, read_input
 
 NO_WORDS = "stems that the .aff file marks as no words"
-# Only these are parsed, and in this order, since each group says how to read the next.
-_DIRECTIVES = ("FLAG", "NEEDAFFIX|PSEUDOROOT|FORBIDDENWORD|ONLYINCOMPOUND|CIRCUMFIX", "AF|OCONV")
-_STEM = re.compile(r"((?:\\/|[^/\t])*?)(?:/(\S*).*|\t.*| \w\w:.*)?")
+STEMS_ONLY = "read it as stems only, so plurals and other forms are missing"
+_MARKS = ("NEEDAFFIX", "FORBIDDENWORD", "ONLYINCOMPOUND", "CIRCUMFIX")
+_SETTINGS = "|".join([*_MARKS, "PSEUDOROOT|FLAG|AF|OCONV|IGNORE|FULLSTRIP|COMPLEXPREFIXES"])
+_STEM = re.compile(r"((?:\\/|[^/\t])*?)(?:/([^ \t]*).*|\t.*| \w\w:.*)?")
 
 Affix = Any  # spylls' Prefix or Suffix
+Flags = frozenset[str]
 
 
-class AffixFile:
-    def __init__(self, path: Path) -> None:
-        self.path, self._data = path, read_bytes(path, str(path)).removeprefix(codecs.BOM_UTF8)
-        self.encoding: str | None = None  # of both files
-        if found := re.search(rb"^SET\s+(?:microsoft-)?([-\w]+)", self._data, re.MULTILINE):
-            try:
-                "a".encode(declared := found[1].decode())
-                self.encoding = declared
-            except (LookupError, UnicodeError):
-                pass  # so it is detected, as for any other file
-
-    @classmethod
-    def beside(cls, dictionary: StrPath) -> AffixFile | None:
-        path = Path(dictionary)
-        if path.suffix.lower() != ".dic" or not path.with_suffix(".aff").is_file():
-            return None
-        return cls(path.with_suffix(".aff"))
-
-    def parse(self, encoding: str, *, affixes: bool) -> Morphology:
-        from spylls.hunspell.readers.aff import read_aff  # slow to load
-        from spylls.hunspell.readers.file_reader import BaseReader
-
-        class Decoded(BaseReader):  # type: ignore[misc]
-            def reset_encoding(self, encoding: str) -> None:
-                pass
-
-        groups = [*_DIRECTIVES, "PFX|SFX"] if affixes else _DIRECTIVES
-        try:
-            text = self._data.decode(encoding, "replace")
-            lines = [
-                line for names in groups for line in re.findall(rf"(?m)^(?:{names})\s.*", text)
-            ]
-            return Morphology(*read_aff(Decoded(io.StringIO("\n".join(lines)))))
-        except (ValueError, TypeError, LookupError, re.error) as error:
-            raise InputError(f"{self.path} is not a usable affix file: {error}") from None
-
-
-class Morphology:
-    """The words that a stem's flags make of it. Compounds are endless, so none is made."""
-
-    def __init__(self, rules: Any, context: Any) -> None:
-        self._rules, self._context = rules, context
-        self._outputs = dict(rules.OCONV.pairs) if rules.OCONV else {}
-        self._prefixes, self._suffixes = (
-            {flag: list(filter(self._is_usable, affixes)) for flag, affixes in table.items()}
-            for table in (rules.PFX, rules.SFX)
-        )
-        context.parse_flags("")  # an unknown FLAG fails here
-
-    def _is_usable(self, affix: Affix) -> bool:
-        """Not for compounds alone, nor one that adds a hyphen or an inner capital."""
-        adds_a_sign = re.search(r"[-.'’]", affix.add)
-        adds_a_capital = affix.add != affix.add.lower() and affix.flag not in self._rules.PFX
-        return not (adds_a_sign or adds_a_capital or self._rules.ONLYINCOMPOUND in affix.flags)
-
-    def flags(self, text: str) -> frozenset[str]:
-        try:
-            return frozenset(self._context.parse_flags(text))
-        except KeyError:  # an alias that the .aff file lacks, which hunspell ignores too
-            return frozenset()
-
-    def is_forbidden(self, flags: frozenset[str]) -> bool:
-        return self._rules.FORBIDDENWORD in flags
-
-    def stands_alone(self, flags: Iterable[str]) -> bool:
-        return {self._rules.NEEDAFFIX, self._rules.ONLYINCOMPOUND}.isdisjoint(flags)
-
-    def as_written(self, words: list[str]) -> list[str]:
-        """Undo the dictionary's inner spelling, such as the Dutch one's ĳ for ij."""
-        if not self._outputs or not words:
-            return words
-        inner = "|".join(map(re.escape, sorted(self._outputs, key=len, reverse=True)))
-        return re.sub(inner, lambda found: self._outputs[found[0]], "\n".join(words)).split("\n")
-
-    def affixed(self, stem: str, flags: frozenset[str]) -> Iterator[str]:
-        """With a prefix, one or two suffixes, or both. An affix's own flags can admit others."""
-        if self._rules.ONLYINCOMPOUND in flags:
-            return
-        own_prefixes = self._prefixes_for(flags)
-        for prefix in own_prefixes:
-            if self.stands_alone(prefix.flags):
-                yield from _with_prefix(prefix, stem)
-        for word, suffixes in self._suffixed(stem, flags):
-            passed_on = frozenset().union(*(suffix.flags for suffix in suffixes))
-            if self._complete(None, suffixes):
-                yield word
-            for prefix in self._prefixes_for(flags | passed_on):
-                if self._complete(prefix, suffixes):
-                    yield from _with_prefix(prefix, word)
-        for prefix in own_prefixes:
-            for word, suffixes in self._suffixed(stem, frozenset(prefix.flags) - flags):
-                if self._complete(prefix, suffixes):
-                    yield from _with_prefix(prefix, word)
-
-    def _prefixes_for(self, flags: Iterable[str]) -> list[Affix]:
-        return [prefix for flag in sorted(flags) for prefix in self._prefixes.get(flag, ())]
-
-    def _suffixed(self, stem: str, flags: frozenset[str]) -> Iterator[tuple[str, list[Affix]]]:
-        for word, first in self._with_one_suffix(stem, flags):
-            yield word, [first]
-            for longer, second in self._with_one_suffix(word, first.flags):
-                yield longer, [first, second]
-
-    def _with_one_suffix(self, stem: str, flags: Iterable[str]) -> Iterator[tuple[str, Affix]]:
-        for flag in sorted(flags):
-            for suffix in self._suffixes.get(flag, ()):
-                fits = stem.endswith(suffix.strip) and suffix.cond_regexp.search(stem)
-                if fits and stem != suffix.strip:
-                    yield stem.removesuffix(suffix.strip) + suffix.add, suffix
-
-    def _complete(self, prefix: Affix | None, suffixes: list[Affix]) -> bool:
-        """Whether these affixes go together, and need no other."""
-        rules, affixes = self._rules, [prefix, *suffixes] if prefix else suffixes
-        if prefix and not all(affix.crossproduct for affix in affixes):
-            return False
-        opens = prefix is not None and rules.CIRCUMFIX in prefix.flags
-        closes = any(rules.CIRCUMFIX in suffix.flags for suffix in suffixes)
-        return opens == closes and any(rules.NEEDAFFIX not in affix.flags for affix in affixes)
-
-
-def _with_prefix(prefix: Affix, word: str) -> Iterator[str]:
-    if word.startswith(prefix.strip) and word != prefix.strip and prefix.cond_regexp.search(word):
-        yield prefix.add + word.removeprefix(prefix.strip)
-
-
-def is_hunspell(sample: Sequence[str], name: str) -> bool:
-    flagged = sum(1 for line in sample if "/" in line and re.match(r"[^\s/]+/\S", line))
-    if sample[0].strip().isdecimal():
-        return flagged > 0 or name.lower().endswith(".dic")
-    return flagged > len(sample) / 3
-
-
-def read_hunspell(
-    lines: list[str], name: str, morphology: Morphology | None, *, affixes: bool
-) -> Entries:
-    if affixes and morphology is None:
+def read_stems(lines: Sequence[str], name: str, *, affixes: bool) -> Entries:
+    """Of a dictionary that has no .aff file."""
+    if affixes:
         raise InputError(f"`affixes` needs the .aff file beside {name}, under the same name")
-    count_line = lines[:1] if lines[0].strip().isdecimal() else []
-    found = map(_STEM.fullmatch, lines[len(count_line) :])
-    # A line that starts with a tab is a comment.
-    stems = [(match[1].strip(), match[2] or "") for match in found if match and match[1]]
-    entries = Entries("hunspell", [stem for stem, _ in stems])
-    entries.leave_out(TITLES, count_line)
-    if morphology:
-        _honour_flags(entries, stems, morphology, name, affixes=affixes)
-    if not affixes:
-        finding = "read it as stems only, so plurals and other forms are missing"
-        needs = "" if morphology else ", given its .aff file"
-        entries.doubts.append(Doubt(finding, f"`affixes` adds them{needs}"))
+    entries = Entries("hunspell", [stem for stem, _ in _stems_in(lines)])
+    entries.doubts.append(Doubt(STEMS_ONLY, "`affixes` adds them, given its .aff file"))
     return entries
 
 
-def _honour_flags(
-    entries: Entries,
-    stems: list[tuple[str, str]],
-    morphology: Morphology,
-    name: str,
-    *,
-    affixes: bool,
-) -> None:
-    flags_for = {text: morphology.flags(text) for text in {text for _, text in stems}}
-    flagged = [(stem, flags_for[text]) for stem, text in stems]
-    banned = [(stem, flags) for stem, flags in flagged if morphology.is_forbidden(flags)]
+def _stems_in(lines: Sequence[str]) -> list[tuple[str, str]]:
+    """Each with its flags as written. The first line is a count, and an indented one a comment."""
+    found = (_STEM.fullmatch(line) for line in lines if line[:1] not in " \t#/")
+    stems = [(match[1].rstrip(), match[2] or "") for match in found if match]
+    return stems[1:] if stems and stems[0][0].isdecimal() else stems
+
+
+def read_dictionary(
+    data: bytes, path: Path, encoding: str | None, *, affixes: bool
+) -> tuple[Entries, str]:
+    """The entries of a .dic file that has its .aff file, and the encoding of both."""
+    rules_path = path.with_suffix(".aff")
+    rules_data = read_input(rules_path, str(rules_path))
+    if found := re.search(rb"(?m)^(?:\xef\xbb\xbf)?SET\s+(?:microsoft-)?([-\w]+)", rules_data):
+        encoding = encoding or found[1].decode().removesuffix("-2533")  # Thai, as Python names it
+    try:
+        # Flags are bytes, which need not be text in the encoding of the words.
+        text, encoding = as_text(data, str(path), encoding, "surrogateescape")
+        rules_text, _ = as_text(rules_data, str(rules_path), encoding, "surrogateescape")
+        rules = Morphology(rules_text, encoding, affixes=affixes)
+    except (ValueError, TypeError, LookupError, re.error) as error:
+        raise InputError(f"{rules_path} is not a usable affix file: {error}") from None
+    lines = text.split("\n")
+    stems = [(stem.translate(rules.ignored), rules.flags(f)) for stem, f in _stems_in(lines)]
+    banned = [(stem, flags) for stem, flags in stems if rules.forbidden in flags]
     forbidden = {stem for stem, _ in banned}
-    alone = (stem for stem, flags in flagged if morphology.stands_alone(flags))
+    alone = (stem for stem, flags in stems if flags.isdisjoint([rules.needs, rules.in_compounds]))
     words = dict.fromkeys(stem for stem in alone if stem not in forbidden)
-    entries.leave_out(NO_WORDS, [stem for stem, _ in stems if stem not in words])
-
-    def forms_of(stems: list[tuple[str, frozenset[str]]]) -> list[str]:
-        forms = (form for stem, flags in stems for form in morphology.affixed(stem, flags))
-        first = list(islice(forms, MAX_ENTRIES + 1))
-        check_entry_count(len(first), f"with `affixes`, {name}")
-        return first
-
+    no_words = [stem for stem, _ in stems if stem not in words]
     if affixes:
-        forbidden.update(forms_of(banned))
-        words |= dict.fromkeys(form for form in forms_of(flagged) if form not in forbidden)
-    entries.texts = Lines.of(morphology.as_written(list(words)))
+        forbidden.update(rules.forms_of(banned, path))
+        words |= dict.fromkeys(f for f in rules.forms_of(stems, path) if f not in forbidden)
+    entries = Entries("hunspell", rules.as_written(list(words)))
+    entries.leave_out(TITLES, [line for line in lines if line[:1].isspace() and line.strip()])
+    entries.leave_out(NO_WORDS, no_words)
+    entries.doubts += [] if affixes else [Doubt(STEMS_ONLY, "`affixes` adds them")]
+    return entries, encoding
+
+
+class Morphology:
+    """A word takes up to two inner affixes, and then an outer one: usually a prefix."""
+
+    def __init__(self, text: str, encoding: str, *, affixes: bool) -> None:
+        self._encoding, self.flags = encoding, cache(self._flags)
+        self._settings, tables = _parse(text, f"{_SETTINGS}|PFX|SFX" if affixes else _SETTINGS)
+        self.needs, self.forbidden, self.in_compounds, self._circumfix = (
+            self._split(self._settings[mark])[0] if mark in self._settings else ""
+            for mark in _MARKS
+        )
+        self.ignored = self._settings["IGNORE"].tr if "IGNORE" in self._settings else {}
+        self._outer = self._prefixes = self._by_flag(tables["PFX"])
+        self._inner = self._by_flag(s for s in tables["SFX"] if s.add == s.add.lower())
+        if "COMPLEXPREFIXES" in self._settings:
+            self._inner, self._outer = self._outer, self._inner
+
+    def _split(self, text: str) -> list[str]:
+        style = self._settings.get("FLAG")
+        if style == "num":
+            return [str(int(number)) for number in re.findall(r"\d{1,9}", text)]
+        data = text.encode(self._encoding, "surrogateescape")
+        characters = data.decode("utf-8" if style == "UTF-8" else "latin-1", "replace")
+        return re.findall("(?s).." if style == "long" else "(?s).", characters)
+
+    def _flags(self, text: str) -> Flags:
+        if aliases := self._settings.get("AF"):  # hunspell ignores one that the file lacks
+            [text] = aliases.get(text.lstrip("0"), [""])
+        return frozenset(self._split(text))
+
+    def _by_flag(self, affixes: Iterable[Affix]) -> dict[str, list[Affix]]:
+        """Without those for compounds alone, and those that add a hyphen or an apostrophe."""
+        table = defaultdict(list)
+        for affix in affixes:
+            affix.flag, affix.flags = self._split(affix.flag)[0], self.flags(*affix.flags)
+            if not (re.search(r"[-.'’]", affix.add) or self.in_compounds in affix.flags):
+                table[affix.flag].append(affix)
+        return table
+
+    def as_written(self, words: list[str]) -> list[str]:
+        """Undo the dictionary's inner spelling, such as the Dutch one's ĳ for ij."""
+        if not (table := self._settings.get("OCONV")) or not table.pairs:
+            return words
+        is_inner = re.compile("|".join(re.escape(inner) for inner, _, _ in table.table)).search
+        return [table(word) if is_inner(word) else word for word in words]
+
+    def forms_of(self, stems: Iterable[tuple[str, Flags]], path: Path) -> list[str]:
+        usable = ((stem, flags) for stem, flags in stems if self.in_compounds not in flags)
+        forms = list(islice((f for each in usable for f in self._forms(*each)), MAX_ENTRIES + 1))
+        check_entry_count(len(forms), f"with `affixes`, {path}")
+        return forms
+
+    def _forms(self, stem: str, flags: Flags) -> Iterator[str]:
+        """An affix's own flags can admit others."""
+        for word, outer in self._affixed(stem, self._outer, flags):
+            if self.needs not in outer.flags:
+                yield word
+        outers = (affix for flag in flags for affix in self._outer.get(flag, ()))
+        for word, first in self._affixed(
+            stem, self._inner, flags.union(*(o.flags for o in outers))
+        ):
+            for longer, second in [(word, None), *self._affixed(word, self._inner, first.flags)]:
+                if self._go_together(flags, first, second, None):
+                    yield longer
+                admitted = flags | first.flags | (second or first).flags
+                for longest, outer in self._affixed(longer, self._outer, admitted):
+                    if self._go_together(flags, first, second, outer):
+                        yield longest
+
+    def _affixed(
+        self, word: str, table: dict[str, list[Affix]], flags: Flags
+    ) -> Iterator[tuple[str, Affix]]:
+        at_start = table is self._prefixes
+        has_at_edge = word.startswith if at_start else word.endswith
+        for flag in sorted(flags):
+            for affix in table.get(flag, ()):
+                if has_at_edge(affix.strip) and affix.cond_regexp.search(word):
+                    rest = (word.removeprefix if at_start else word.removesuffix)(affix.strip)
+                    if rest or "FULLSTRIP" in self._settings:
+                        yield affix.add + rest if at_start else rest + affix.add, affix
+
+    def _go_together(self, flags: Flags, first: Affix, second: Affix, outer: Affix) -> bool:
+        """Whether a stem with these flags takes these affixes. The last two may be None."""
+        if outer and not (outer.crossproduct and (second or first).crossproduct):
+            return False
+        if outer and second and outer.flag in second.flags:
+            outer = None  # the second admits it, and the first has no say
+        if outer and not (first.crossproduct and outer.flag in flags | first.flags):
+            return False
+        passed_on = outer.flags if outer else frozenset()
+        is_closed = (self._circumfix in first.flags) == (self._circumfix in passed_on)
+        is_helped = second or (outer and self.needs not in passed_on)
+        is_complete = self.needs not in first.flags or bool(is_helped)
+        return first.flag in flags | passed_on and is_closed and is_complete
+
+
+def _parse(text: str, names: str) -> tuple[dict[str, Any], dict[str, list[Affix]]]:
+    """Some directives' values, and the affixes. Flags stay as written, which spylls misreads."""
+    from spylls.hunspell.readers.aff import read_directive  # slow to load
+
+    context = SimpleNamespace(ignore=None, parse_flag=str, parse_flags=lambda text: [text])
+    lines = filter(str.strip, text.split("\n"))
+    rows = ((0, line.strip()) for line in lines)  # a table's rows may be indented, but no directive
+    settings: dict[str, Any] = {}
+    tables: dict[str, list[Affix]] = {"PFX": [], "SFX": []}
+    for line in filter(re.compile(rf"(?:{names})(\s|$)").match, lines):
+        name, value = read_directive(rows, line.strip(), context=context)
+        if name in tables:
+            tables[name] += value
+        else:
+            settings[name] = value
+            context.ignore = settings.get("IGNORE")
+    return settings, tables

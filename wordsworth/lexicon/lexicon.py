@@ -14,12 +14,12 @@ from wordsworth.lexicon import alphabet, bundled, offensive
 from wordsworth.lexicon.options import Capitals, ReadOptions, WordFileForm
 from wordsworth.lexicon.scores import MAX_SCORE, UNSCORED
 from wordsworth.lexicon.spelling import AS_WRITTEN, Respellings, Spelling
-from wordsworth.storage import StrPath
+from wordsworth.storage.paths import Paths, StrPath
 from wordsworth.text import lower
-from wordsworth.validation import boolean, file_path, instance_of, items_of, whole_number
+from wordsworth.validation import boolean, instance_of, items_of, whole_number
 
 if TYPE_CHECKING:
-    from wordsworth.lexicon.kept import KeptWords
+    from wordsworth.lexicon.merging import MergedWords
 
 
 class Lexicon:
@@ -37,6 +37,7 @@ class Lexicon:
     """
 
     _difference: frozenset[str] = frozenset()  # the words that amendments add or remove
+    _bundled_offensive: frozenset[str] = frozenset()
 
     def __init__(self, words: Iterable[str] | Mapping[str, int]) -> None:
         if isinstance(words, str):
@@ -65,6 +66,7 @@ class Lexicon:
     def _set_up(self, name: str, spelling: Spelling, letters: str) -> None:
         self._name, self._spelling, self._alphabet = name, spelling, letters
         self._groups: dict[int, dict[str, int]] = {}
+        self._known_tiers: dict[int, dict[int, Sequence[str]]] = {}
         if len(self._alphabet) > MAX_LETTERS:
             folded = set(alphabet.fold_accents(self._alphabet, spare=spelling.chosen_letters))
             advice = "`spell` can merge letters, each written as FROM=TO"
@@ -86,6 +88,9 @@ class Lexicon:
         fold_accents: bool = False,
         spell: Respellings | None = None,
         affixes: bool = False,
+        phrases: bool = False,
+        default_score: int | None = None,
+        rescore: Paths | None = None,
         clean: bool = False,
     ) -> Lexicon:
         """Read a word list, or merge several.
@@ -93,7 +98,7 @@ class Lexicon:
         Args:
             source: A bundled list ("standard", "knuth", "common" or "large"), a file's path,
                 or "-" for standard input.
-            *more_sources: Lists to merge with it. A word keeps its highest score.
+            *more_sources: Lists to merge with it. A word has the highest score that any gives it.
             form: How the files are laid out, where that is ambiguous.
             encoding: The files' text encoding, where that is ambiguous.
             capitals: "names" skips capitalised entries, and "words" keeps them.
@@ -101,6 +106,9 @@ class Lexicon:
             spell: Respell them too, as in {"ij": "ĳ"} or "ö=oe". This comes before
                 `fold_accents`, which spares the letters that it writes.
             affixes: Read a hunspell dictionary with the forms that its .aff file makes.
+            phrases: Keep "ice cream" as icecream in any list, as a scored one does.
+            default_score: The score of the words that no list scores; 50 by default.
+            rescore: A scored file, or several, whose scores replace the lists'. It adds no word.
             clean: Leave out English slurs, obscenities and sexual terms.
 
         Example:
@@ -116,10 +124,20 @@ class Lexicon:
             fold_accents=fold_accents,
             spell=spell,
             affixes=affixes,
+            phrases=phrases,
+            default_score=default_score,
+            rescore=rescore,
         )
-        parts = [_load_one(each, options) for each in (source, *more_sources)]
-        merged = MergedLexicon(parts, options.spelling) if more_sources else parts[0]
-        return as_lexicon(merged, clean=clean)
+        is_bundled = isinstance(source, str) and source in bundled.NAMES
+        if is_bundled and not (more_sources or rescore or options.spelling.pairs):
+            return as_lexicon(_bundled(str(source), options.spelling), clean=clean)
+        from wordsworth.lexicon.reading import read_lists  # a bundled list starts faster without
+
+        lists = read_lists([source, *more_sources], options)
+        lexicon = MergedLexicon(lists.words, lists.name, options.spelling)
+        for reading in lists.readings:
+            reading.warn()
+        return as_lexicon(lexicon, clean=clean)
 
     @property
     def name(self) -> str:
@@ -162,16 +180,19 @@ class Lexicon:
             self._groups[length] = {word: scores[word] for word in sorted(scores)}
         return self._groups[length]
 
-    @cached_property
-    def _known_tiers(self) -> dict[int, dict[int, Sequence[str]]]:
-        return {}
-
     def _tiers(self, length: int) -> dict[int, Sequence[str]]:
-        scores = self._group(length)
+        scores = self._select(length)
         by_score = groupby(sorted(scores, key=scores.__getitem__), scores.__getitem__)
-        return {score: list(words) for score, words in by_score}
+        return {score: sorted(words) for score, words in by_score}
 
-    def _select(self, length: int) -> dict[str, int]:
+    @cached_property
+    def _scores(self) -> dict[str, int]:
+        return self._select(None)
+
+    def _select(self, length: int | None) -> dict[str, int]:
+        """The words of one length, or of all."""
+        if length is None:
+            return self._scores
         return {word: score for word, score in self._scores.items() if len(word) == length}
 
     def _listed_among(self, words: frozenset[str]) -> set[str]:
@@ -188,11 +209,7 @@ class Lexicon:
 
     @cached_property
     def _offensive(self) -> frozenset[str]:
-        return self._offensive_among(self._scores)
-
-    def _offensive_among(self, words: Iterable[str]) -> frozenset[str]:
-        """The offensive ones of some of its words, and perhaps others."""
-        return offensive.by_root(words) | offensive.respelled(self._spelling)
+        return offensive.by_root(self._scores) | offensive.respelled(self._spelling)
 
     @cached_property
     def _digest(self) -> str:
@@ -225,7 +242,8 @@ class Lexicon:
         return f"<Lexicon of {len(self):,} words from {self._name!r}>"
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return of_spelled_words, (self._scores, self._name, self._spelling)
+        state = {"_bundled_offensive": self._bundled_offensive}
+        return of_spelled_words, (self._scores, self._name, self._spelling), state
 
 
 class BundledLexicon(Lexicon):
@@ -238,15 +256,8 @@ class BundledLexicon(Lexicon):
     def _offensive(self) -> frozenset[str]:
         return offensive.listed()
 
-    def _offensive_among(self, words: Iterable[str]) -> frozenset[str]:
-        return self._offensive
-
-    @cached_property
-    def _scores(self) -> dict[str, int]:  # type: ignore[override]
-        return bundled.all_words(self._name)
-
-    def _select(self, length: int) -> dict[str, int]:
-        return bundled.words_of_length(self._name, length)
+    def _select(self, length: int | None) -> dict[str, int]:
+        return bundled.select(self._name, length)
 
     def _tiers(self, length: int) -> dict[int, Sequence[str]]:
         return bundled.tiers(self._name, length)
@@ -263,55 +274,24 @@ class BundledLexicon(Lexicon):
         return _bundled, (self._name, self._spelling)
 
 
-class FileLexicon(Lexicon):
-    """Holds a file's words as one text, and picks out those of a length when they are needed."""
+class MergedLexicon(Lexicon):
+    """One file or several lists, kept as they were read until words of some length are needed."""
 
-    def __init__(self, kept: KeptWords, name: str, spelling: Spelling) -> None:
-        self._kept = kept
-        self._set_up(name, spelling, alphabet.alphabet_of(kept.lines.characters))
+    def __init__(self, words: MergedWords, name: str, spelling: Spelling) -> None:
+        self._words = words
+        self._set_up(name, spelling, words.alphabet)
 
-    @cached_property
-    def _scores(self) -> dict[str, int]:  # type: ignore[override]
-        return self._kept.all()
-
-    def _select(self, length: int) -> dict[str, int]:
-        return self._kept.of_length(length)
-
-    def _tiers(self, length: int) -> dict[int, Sequence[str]]:
-        return self._kept.tiers(length)
-
-    def _listed_among(self, words: frozenset[str]) -> set[str]:
-        return set(words.intersection(filter(None, self._kept.lines)))
+    def _select(self, length: int | None) -> dict[str, int]:
+        return self._words.select(length)
 
     @cached_property
     def _offensive(self) -> frozenset[str]:
-        return self._offensive_among(self._kept.containing(offensive.ROOTS.split("|")))
-
-
-class MergedLexicon(Lexicon):
-    """Several lists as one, made a length at a time. A word keeps its highest score."""
-
-    def __init__(self, parts: Sequence[Lexicon], spelling: Spelling) -> None:
-        self._parts = parts
-        is_english = all(part.alphabet == alphabet.ENGLISH for part in parts)
-        letters = alphabet.ENGLISH if is_english else alphabet.alphabet_of(self._scores)
-        self._set_up(" + ".join(part.name for part in parts), spelling, letters)
+        suspects = (each.containing(offensive.ROOTS.split("|")) for each in self._words.files)
+        return offensive.by_root(chain(*suspects)) | offensive.respelled(self._spelling)
 
     @cached_property
-    def _scores(self) -> dict[str, int]:  # type: ignore[override]
-        return _highest([part._scores for part in self._parts])
-
-    def _select(self, length: int) -> dict[str, int]:
-        return _highest([part._select(length) for part in self._parts])
-
-
-def _highest(parts: Sequence[dict[str, int]]) -> dict[str, int]:
-    scores: dict[str, int] = {}
-    for part in parts:
-        higher = {word: scores[word] for word in part.keys() & scores if scores[word] > part[word]}
-        scores |= part
-        scores |= higher
-    return scores
+    def _bundled_offensive(self) -> frozenset[str]:  # type: ignore[override]
+        return self._words.only_bundled(offensive.respelled(self._spelling))
 
 
 class Amendments(NamedTuple):
@@ -346,39 +326,28 @@ class AmendedLexicon(Lexicon):
     def _cleaned_out(self) -> frozenset[str]:
         return frozenset(self.base._listed_among(self._unclean))
 
-    def _removed_among(self, words: Iterable[str]) -> frozenset[str]:
-        """Those that go of some of the base's words, and perhaps others."""
-        by_rule = self.amendments.clean and self.amendments.offensive is None
-        unclean = self.base._offensive_among(words) if by_rule else self._unclean
-        return (unclean | self.amendments.exclude) - self.amendments.allow
+    @cached_property
+    def _removed(self) -> frozenset[str]:
+        return (self._unclean | self.amendments.exclude) - self.amendments.allow
 
     @cached_property
     def _difference(self) -> frozenset[str]:  # type: ignore[override]
-        allowed = self.amendments.allow
-        removed = self.base._listed_among((self._unclean | self.amendments.exclude) - allowed)
-        return frozenset(removed | (allowed - self.base._listed_among(allowed)))
+        allowed, listed_among = self.amendments.allow, self.base._listed_among
+        return frozenset(listed_among(self._removed) | (allowed - listed_among(allowed)))
 
-    @cached_property
-    def _scores(self) -> dict[str, int]:  # type: ignore[override]
-        return self._amended(self.base._scores, self.amendments.allow)
-
-    def _select(self, length: int) -> dict[str, int]:
-        allowed = [word for word in self.amendments.allow if len(word) == length]
-        return self._amended(self.base._select(length), allowed)
+    def _select(self, length: int | None) -> dict[str, int]:
+        allowed = sorted(word for word in self.amendments.allow if length in (None, len(word)))
+        scores = dict.fromkeys(allowed, UNSCORED) | self.base._select(length)
+        for word in self._removed:
+            scores.pop(word, None)
+        return scores
 
     def _tiers(self, length: int) -> dict[int, Sequence[str]]:
         if self.amendments.allow:
             return super()._tiers(length)
-        tiers = self.base._tiers(length)
-        is_removed = self._removed_among(chain(*tiers.values())).__contains__
+        tiers, is_removed = self.base._tiers(length), self._removed.__contains__
         kept = {score: [*filterfalse(is_removed, words)] for score, words in tiers.items()}
         return {score: words for score, words in kept.items() if words}
-
-    def _amended(self, scores: dict[str, int], allowed: Iterable[str]) -> dict[str, int]:
-        amended = dict.fromkeys(sorted(allowed), UNSCORED) | scores
-        for word in self._removed_among(scores):
-            amended.pop(word, None)
-        return amended
 
     def __repr__(self) -> str:
         only_clean = not (self.amendments.allow or self.amendments.exclude)
@@ -395,7 +364,7 @@ def of_spelled_words(scores: dict[str, int], name: str, spelling: Spelling) -> L
     return Lexicon.__new__(Lexicon)._adopt(scores, name, spelling)
 
 
-def as_lexicon(source: Lexicon | StrPath, *, clean: bool = False) -> Lexicon:
+def as_lexicon(source: Lexicon | StrPath, *, clean: bool | None = False) -> Lexicon:
     if not isinstance(source, Lexicon | str | os.PathLike):
         raise InputError(
             "`lexicon` must be a Lexicon, a list's name or a path; wrap words in Lexicon()"
@@ -424,6 +393,18 @@ def offensive_words(lexicon: Lexicon) -> frozenset[str]:
     return lexicon._offensive
 
 
+def bundled_offensive(lexicon: Lexicon) -> frozenset[str]:
+    """Those of them that it can have only from a bundled list, and so not by its user's choice."""
+    base, house = unamended(lexicon), amendments_of(lexicon)
+    words = base._offensive if isinstance(base, BundledLexicon) else base._bundled_offensive
+    return frozenset() if house.clean else words - house.allow
+
+
+def unscored_among_scored(lexicon: Lexicon, lengths: Iterable[int]) -> list[str]:
+    base = unamended(lexicon)
+    return base._words.unscored_among_scored(lengths) if isinstance(base, MergedLexicon) else []
+
+
 def cleaned_out(lexicon: Lexicon) -> frozenset[str]:
     """The words of the unamended list that `clean` objects to."""
     return lexicon._cleaned_out if isinstance(lexicon, AmendedLexicon) else frozenset()
@@ -450,20 +431,17 @@ def digest(lexicon: Lexicon) -> str:
     return lexicon._digest
 
 
+def with_digest(lexicon: Lexicon, saved: object) -> Lexicon | None:
+    """The list of a checkpoint: this one, or this one as it was scored up to release 0.2."""
+    base = unamended(lexicon)
+    if digest(lexicon) != saved and isinstance(base, MergedLexicon):
+        as_before = base._words._replace(least_if_unscored=UNSCORED)
+        lexicon = amend(
+            MergedLexicon(as_before, base._name, base._spelling), amendments_of(lexicon)
+        )
+    return lexicon if digest(lexicon) == saved else None
+
+
 @cache
 def _bundled(name: str, spelling: Spelling) -> Lexicon:
     return BundledLexicon(name, spelling)
-
-
-def _load_one(source: StrPath, options: ReadOptions) -> Lexicon:
-    spelling = options.spelling
-    if isinstance(source, str) and source in bundled.NAMES and not spelling.pairs:
-        return _bundled(source, spelling)
-    file_path("source", source)
-    from wordsworth.lexicon.reading import read_words  # the bundled lists start faster without
-
-    reading = read_words(source, options)
-    reading.require_words()
-    lexicon = FileLexicon(reading.kept, reading.name, spelling)
-    reading.warn()
-    return lexicon

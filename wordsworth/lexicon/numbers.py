@@ -4,13 +4,17 @@ import math
 import re
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache
-from typing import Literal
+from typing import Any, Literal
 
 from wordsworth._core import MAX_DIGITS
 from wordsworth.lexicon.lines import Lines
-from wordsworth.lexicon.scores import MAX_SCORE, UNSCORED
+from wordsworth.lexicon.scores import MAX_SCORE, NO_SCORE
 
-Meaning = Literal["score", "count", "rank"]
+Meaning = Literal["score", "count", "rank", "logarithm"]
+
+TOP_SCORE = 100  # of a crossword list's usual scale
+TOP_LOGARITHM = 255  # of a count, in Android's lists
+FINEST = 10  # scores with fractions that are all this near 0 would lose their order if rounded
 
 is_number = re.compile(r"[-+]?(\d[\d.,'_ \u00a0\u202f]*|[.,]\d+)([eE][-+]?\d+)?\s?%?").fullmatch
 _is_grouped = re.compile(r"[-+]?[1-9]\d{0,2}(?:([.,])\d{3})(?:\1\d{3})*").fullmatch
@@ -49,34 +53,36 @@ class Scores:
     """Those that a column stands for, each worked out when it is needed."""
 
     def __init__(self, numbers: Sequence[float | None], meaning: Meaning = "score") -> None:
-        self._numbers = numbers
-        self._score_of = cache(_as_score if meaning == "score" else _log_scale(numbers, meaning))
+        different = set(numbers)
+        self._numbers, self.has_gaps = numbers, None in different
+        self._score_of = cache(_scale(different - {None}, meaning))
 
     def pick(self, indexes: Iterable[int]) -> list[int]:
         return list(map(self._score_of, map(self._numbers.__getitem__, indexes)))
 
 
-def _as_score(number: float | None) -> int:
-    return UNSCORED if number is None else round(max(-MAX_SCORE, min(number, MAX_SCORE)))
+def _scale(known: set[Any], meaning: Meaning) -> Callable[[float | None], int]:
+    """Scores stay as they are written. Other numbers are spread from 1 to 100, in their order."""
+    low, high = min(known, default=0), max(known, default=0)
+    is_fine = low >= -FINEST and high <= FINEST and any(number % 1 for number in known)
+    if meaning == "score" and not is_fine:
+        return lambda n: NO_SCORE if n is None else round(max(-MAX_SCORE, min(n, MAX_SCORE)))
+    if meaning == "logarithm":
+        return _spread(float, 0, TOP_LOGARITHM)
+    if meaning == "score":
+        return _spread(float, low, high, missing=NO_SCORE)
+    if low < 0:  # so they are no counts; asinh is even near 0, and a logarithm far from it
+        return _spread(float if high <= TOP_SCORE and low > -MAX_SCORE else math.asinh, low, high)
+    if meaning == "rank":
+        return _spread(lambda rank: -math.log(rank + 1 if low == 0 else rank), high, low)
+    by_count = _spread(math.log, min(known - {0}, default=1), high or 1)
+    return lambda count: 0 if count == 0 < high else by_count(count)
 
 
-def _log_scale(numbers: Iterable[float | None], meaning: Meaning) -> Callable[[float | None], int]:
-    """Counts and ranks are spread from 1 to 100 by their logarithms."""
-    known = [number for number in set(numbers) if number is not None]
-    positive = [number for number in known if number > 0]
-    sign = -1 if meaning == "rank" else 1
-
-    def log_of(number: float) -> float:
-        """Where none is positive, they are logarithms already."""
-        return sign * math.log(number) if positive else max(number, -MAX_SCORE)
-
-    least, most = sorted(log_of(end(positive or known, default=0)) for end in (min, max))
-
-    def score_of(number: float | None) -> int:
-        if least == most:
-            return UNSCORED
-        if number is None or (positive and number <= 0):
-            return 1
-        return round(1 + 99 * (log_of(number) - least) / (most - least))
-
-    return score_of
+def _spread(
+    curve: Callable[[float], float], worst: float, best: float, missing: int = 1
+) -> Callable[[float | None], int]:
+    least, span = curve(worst), curve(best) - curve(worst)
+    if not span:
+        return lambda _: NO_SCORE
+    return lambda n: missing if n is None else round(1 + 99 * (curve(n) - least) / span)

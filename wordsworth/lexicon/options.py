@@ -1,15 +1,19 @@
-"""The choices that settle how an ambiguous word file is read."""
+"""The choices of how word lists are read and scored."""
 
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal, get_args
 
 from wordsworth.errors import InputError
+from wordsworth.lexicon.scores import MAX_SCORE
 from wordsworth.lexicon.spelling import Respellings, Spelling, spelling_of
-from wordsworth.validation import boolean, one_of
+from wordsworth.storage.paths import Paths
+from wordsworth.validation import boolean, one_of, whole_number
 
 # How a word file is laid out.
-WordFileForm = Literal["plain", "several", "scored", "counts", "definitions", "hunspell", "json"]
+WordFileForm = Literal[
+    "plain", "several", "scored", "counts", "definitions", "hunspell", "json", "grids"
+]
 # Whether a word file's capitalised entries are names, which are skipped, or words.
 Capitals = Literal["names", "words"]
 
@@ -27,12 +31,18 @@ class ReadOptions:
     fold_accents: bool = False
     spell: Respellings | None = None
     affixes: bool = False
+    phrases: bool = False
+    default_score: int | None = None
+    rescore: Paths | None = None
 
     def __post_init__(self) -> None:
         one_of("form", self.form, (None, *FORMS))
         one_of("capitals", self.capitals, (None, *CAPITALS))
         boolean("fold_accents", self.fold_accents)
         boolean("affixes", self.affixes)
+        boolean("phrases", self.phrases)
+        if self.default_score is not None:
+            whole_number("default_score", self.default_score, -MAX_SCORE, MAX_SCORE)
         try:
             "a".encode(self.encoding or "utf-8")
         except (LookupError, TypeError, ValueError):

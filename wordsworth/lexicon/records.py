@@ -5,13 +5,12 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from wordsworth.errors import InputError
-from wordsworth.lexicon.entries import TITLES, Doubt, Entries
-from wordsworth.lexicon.files import check_entry_count
+from wordsworth.lexicon.entries import TITLES, Doubt, Entries, check_entry_count
 from wordsworth.lexicon.tables import NUMBER_HEADINGS, WORD_HEADINGS, read_rows, sample_of
 
 _START = re.compile(r'\s*(\[\s*["\[{\]]|\{\s*["}])')
 _WRAPPING = re.compile(r"^ *(```|//|#).*", re.MULTILINE)  # comments, and a Markdown fence
-
+_is_a_byte = re.compile(r"1?\d?\d|2[0-4]\d|25[0-5]").fullmatch
 is_keyed = re.compile(rf"(?:.*,)?\s*(?:{'|'.join(WORD_HEADINGS)})=", re.IGNORECASE).match
 
 
@@ -23,9 +22,12 @@ def read_json(text: str, name: str, form: str | None) -> Entries:
     """An array of words, rows or records; an object that wraps one; or one keyed by word."""
     import json  # other forms start faster without
 
+    text = _WRAPPING.sub("", text).strip()
+    if re.match(r"\{.*\}\s*\n\s*\{", text):  # JSON Lines
+        text = "[{}]".format(",".join(filter(str.strip, text.split("\n"))))
     check_entry_count(text.count(",") // 4, name)  # before parsing, which would swell it
     try:
-        document = json.loads(_WRAPPING.sub("", text), parse_int=str, parse_float=_as_cell)
+        document = json.loads(text, parse_int=str, parse_float=_as_cell)
     except (ValueError, RecursionError) as error:
         raise InputError(f"{name} starts as JSON but is not valid: {error}") from None
     document = _unwrapped(document)
@@ -72,9 +74,16 @@ def _array(items: list[Any], form: str | None) -> Entries:
 
 
 def read_keyed_lines(lines: Sequence[str], form: str | None) -> Entries:
-    fields = (re.findall(r"([^,=]+)=([^,]*)", line) for line in lines if is_keyed(line))
-    entries = _records([{key.strip(): value for key, value in each} for each in fields], form)
-    entries.leave_out(TITLES, [line for line in lines if not is_keyed(line)])
+    is_word = {line: "not_a_word=true" not in line for line in lines if is_keyed(line)}
+    pairs = (re.findall(r"([^,=]+)=([^,]*)", line) for line in is_word if is_word[line])
+    fields: list[dict[str, Any]] = [
+        {key.strip(): value.strip() for key, value in each} for each in pairs
+    ]
+    if all(_is_a_byte(each.get("f", "0")) for each in fields):  # as in Android's lists
+        fields = [each | {"f": None, "log f": each.get("f")} for each in fields]
+    entries = _records(fields, form)
+    entries.leave_out(TITLES, [line for line in lines if line not in is_word])
+    entries.leave_out("entries marked as no words", [line for line in is_word if not is_word[line]])
     return entries
 
 

@@ -3,10 +3,8 @@
 import re
 import unicodedata
 from collections.abc import Iterator, Sequence
-from functools import partial
 
 from wordsworth.lexicon import conventions
-from wordsworth.lexicon.alphabet import leaves_alone
 from wordsworth.lexicon.entries import Entries
 from wordsworth.lexicon.lines import Lines
 from wordsworth.lexicon.options import ReadOptions
@@ -56,9 +54,7 @@ def repeats_in(words: Lines) -> Iterator[int]:
 def _spelled(texts: Lines, spelling: Spelling) -> Lines:
     may_be_turkish = not conventions.TURKISH_LETTERS.isdisjoint(texts.characters)
     turkish = may_be_turkish and conventions.is_turkish(_sample(texts))
-    in_lower_case = partial(lower, turkish=turkish)
-    is_lower = leaves_alone(in_lower_case, texts.characters)
-    spelled = spelling.apply(texts.text if is_lower else in_lower_case(texts.text))
+    spelled = spelling.apply(lower(texts.text, turkish=turkish))
     return texts if spelled == texts.text else Lines(spelled)
 
 
@@ -80,7 +76,7 @@ def _capitals_mark_names(entries: Entries, options: ReadOptions) -> bool:
 
 
 def _bare(word: str, entries: Entries, options: ReadOptions) -> str:
-    if entries.crossword:  # joining a phrase can bring a digraph together
+    if entries.joins_phrases:  # joining a phrase can bring a digraph together
         return options.spelling.apply(_PUNCTUATION.sub("", word))
     is_quoted = len(word) > 2 and word[0] in "\"'" and word[-1] == word[0]
     return word[1:-1].strip() if is_quoted else word

@@ -11,6 +11,7 @@ from typing import TypeVar
 from wordsworth.lexicon.entries import TITLES, Doubt, Entries
 from wordsworth.lexicon.lines import Lines
 from wordsworth.lexicon.numbers import (
+    TOP_SCORE,
     Meaning,
     Scores,
     is_number,
@@ -31,8 +32,8 @@ NUMBER_HEADINGS: dict[Meaning, str] = {
     "score": "^scores?$",
     "count": "count|freq|occur|total|^f$",
     "rank": "^(rank|rang|position)$",
+    "logarithm": "^log f$",  # what records.py calls Android's f
 }
-TOP_SCORE = 100  # of a crossword list's usual scale
 _MOST_COLUMNS, _MOST_TITLES = 64, 5
 _is_missing = re.compile(
     r"|nan?|n/a|null|none|-?inf(inity)?|[-?]|#.*|.*\s\d[\d.,]*", re.I
@@ -109,7 +110,7 @@ def read_table(lines: Lines, delimiter: str, form: str | None) -> Entries:
         sample = [row for row in sample if _first_number(row) == 1]
     rows = (split_row(lines[at], delimiter) for at in range(len(lines)))
     above = list(takewhile(lambda row: not _is_data(row, delimiter), rows))
-    while above and _lacks_only_its_number(above[-1], number_at):
+    while above and _is_odd_entry(above[-1], number_at):
         above.pop()
     named = [row for row in above if WORD_HEADINGS.intersection(map(str.lower, row))]
     header = (named or above or [[]])[-1]
@@ -132,8 +133,11 @@ def _split_after_phrase(line: str) -> list[str]:
     return [" ".join(cells[:end]), *cells[end:]]
 
 
-def _lacks_only_its_number(row: Row, number_at: int) -> bool:
+def _is_odd_entry(row: Row, number_at: int) -> bool:
+    """One that is all digits, as 007;50 is, or that lacks its number: so it is no header."""
     word = next((cell for at, cell in enumerate(row) if at != number_at), "")
+    if is_number(word):
+        return bool(is_number(_cell(row, number_at)))
     missing = _is_missing(_cell(row, number_at))
     return bool(missing) and word.isalpha() and word.lower() not in WORD_HEADINGS
 
@@ -187,7 +191,7 @@ def read_rows(
         as_crosswords_are = delimiter == ";" and not headings[number_at]
         meaning = _guess_meaning(entries, numbers, as_crosswords_are=as_crosswords_are)
     if meaning == "score":
-        entries.form, entries.crossword = "scored", True
+        entries.form, entries.joins_phrases = "scored", True
     entries.scores = Scores(numbers, meaning or "count")
     _mention_spoiled(entries, cells, numbers)
     return entries
@@ -224,7 +228,7 @@ def _guess_meaning(
 ) -> Meaning:
     """Whole numbers that are mostly small could be scores or counts, and WORD;50 tips it."""
     known = sorted(number for number in sample_of(numbers) if number is not None)
-    if not known or any(number % 1 for number in known):
+    if not known or (any(number % 1 for number in known) and not as_crosswords_are):
         return "count"
     middle = (known[len(known) // 2] + known[(len(known) - 1) // 2]) / 2
     highest = max(filter(None, set(numbers)), default=0)
@@ -246,12 +250,7 @@ def _guess_meaning(
 def _mention_spoiled(entries: Entries, cells: Lines, numbers: list[float | None]) -> None:
     unusual = cells.numbered(not_plain_numbers(cells))
     spoiled = [at for at, cell in unusual if cell and at < len(numbers) and numbers[at] is None]
-    if spoiled and entries.scores:
+    if spoiled:
         word, cell = entries.texts[spoiled[0]], cells[spoiled[0]]
-        [score] = entries.scores.pick(spoiled[:1])
-        entries.doubts.append(
-            Doubt(
-                f"could not read {len(spoiled):,} of its numbers, such as {cell!r:.40},"
-                f" so {word!r:.40} scores {score}"
-            )
-        )
+        finding = f"could not read {len(spoiled):,} of its numbers, such as {cell!r:.40}"
+        entries.doubts.append(Doubt(f"{finding}, so {word!r:.40} counts as having none"))

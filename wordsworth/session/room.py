@@ -5,6 +5,7 @@ sees a move that a crash could lose, and a refused or unsaved one leaves no trac
 """
 
 import asyncio
+import os
 from collections.abc import AsyncIterator, Callable, Coroutine, Hashable
 from contextlib import asynccontextmanager, suppress
 from typing import Any, TypeVar
@@ -17,6 +18,8 @@ from wordsworth.parallel.lanes import BusyError
 from wordsworth.session.guests import free_seats, rematch_of, seating_of, take_seat
 from wordsworth.session.state import Session
 from wordsworth.session.thinker import STINT_SECONDS, Thinker
+from wordsworth.storage.drafts import discard_kept
+from wordsworth.storage.paths import real_path
 from wordsworth.text import capital
 
 T = TypeVar("T")
@@ -180,6 +183,9 @@ async def save(session: Session) -> None:
     try:
         await asyncio.to_thread(session.save)
     except (OSError, InputError) as error:
+        if session.path:
+            discard_kept(real_path(session.path))  # the move is refused, and will be sent again
         # Guests are not told the host's paths.
-        cause = error.strerror if isinstance(error, OSError) else "its file cannot be written"
+        number = error.errno if isinstance(error, OSError) else None
+        cause = os.strerror(number) if number else "its file cannot be written"
         raise WordsworthError(f"the game could not be saved: {cause}") from None

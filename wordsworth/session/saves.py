@@ -18,6 +18,7 @@ from wordsworth.session.levels import LEVELS, USUAL_LEVEL
 from wordsworth.session.loading import session_from
 from wordsworth.session.state import PERSON, Session, fresh_seed
 from wordsworth.session.wording import unnamed
+from wordsworth.storage.drafts import HeldError
 from wordsworth.storage.locks import InUseError, clear_leftovers
 from wordsworth.tournament.referee import prepare_strategies
 
@@ -54,7 +55,17 @@ class _Saved(NamedTuple):
     fits: bool  # the choices
 
 
-class _Unasked(Session):
+class _Asked(Session):
+    """A game at the terminal. It goes on if its file is held, and the next move saves it again."""
+
+    def save(self) -> None:
+        try:
+            super().save()
+        except HeldError as error:
+            warnings.warn(f"cannot replace {error.filename}: {error.strerror}", stacklevel=1)
+
+
+class _Unasked(_Asked):
     """A game that is saved without having been asked to be, so a full disk must not end it."""
 
     def save(self) -> None:
@@ -62,7 +73,6 @@ class _Unasked(Session):
             super().save()
         except (OSError, InputError):
             _warn_unsaved()
-            self.path = None
 
 
 @contextmanager
@@ -84,10 +94,10 @@ def open_session(choices: Choices, file: str | None, *, new: bool) -> Iterator[O
 def _session_in(path: Path, choices: Choices, *, new: bool) -> Session:
     storage.check_writable(path)
     if not path.exists() or not path.stat().st_size:
-        return _start(choices, path, Session)
+        return _start(choices, path, _Asked)
     if new:
         raise InputError(f"{path} exists: name another file for a new game")
-    return _resume(path, choices, Session)
+    return _resume(path, choices, _Asked)
 
 
 def _resume(path: Path, choices: Choices, kind: type[Session]) -> Session:

@@ -50,6 +50,7 @@ class Session:
     def __post_init__(self, moves: tuple[Move, ...]) -> None:
         if self.paper and (self.rules.open_grids or self.rules.follow_row):
             raise InputError("`paper` cannot be used with `open_grids` or `follow_row`")
+        self.is_saved = bool(self.path and moves)  # as far as the last try knows
         self.replay(moves)
 
     def replay(self, moves: tuple[Move, ...]) -> None:
@@ -77,11 +78,13 @@ class Session:
     def save(self) -> None:
         if self.seating:
             self.seating = self.seating._replace(revision=self.seating.revision + 1)
+        self.is_saved = False
         if self.path:
             # Whoever opened the game has cleared its drafts already.
             with storage.atomic_write(self.path, tidy=False) as file:
                 file.write(records.header_line(self.rules, **self._header_fields()))
                 file.write(records.game_line(self.record))
+            self.is_saved = True
 
     def _header_fields(self) -> dict[str, Any]:
         fields: dict[str, Any] = {"paper": self.paper}

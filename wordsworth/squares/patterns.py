@@ -35,7 +35,7 @@ def as_pattern(given: Grid | StrPath, lexicon: Lexicon) -> Pattern:
             if _FILE_NAME.fullmatch(given):
                 raise InputError(f"{given} is no file, and as a grid: {error}") from None
             raise
-    from wordsworth.squares.pattern_files import read_pattern
+    from wordsworth.puzzles.reading import read_pattern
 
     path = file_path("pattern", given)
     text = read_pattern(path)

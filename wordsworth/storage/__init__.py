@@ -2,7 +2,7 @@
 
 from wordsworth.storage.locks import exclusive
 from wordsworth.storage.paths import StrPath, refuse_overlap
-from wordsworth.storage.reading import fields_of, parse_document, read_bytes
+from wordsworth.storage.reading import fields_of, parse_document, read_bytes, read_document
 from wordsworth.storage.writing import atomic_write, check_writable, write_text
 
 __all__ = [
@@ -13,6 +13,7 @@ __all__ = [
     "fields_of",
     "parse_document",
     "read_bytes",
+    "read_document",
     "refuse_overlap",
     "write_text",
 ]

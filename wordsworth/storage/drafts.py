@@ -19,6 +19,13 @@ if sys.platform != "win32":
 _DRAFT = re.compile(r"\.(.+)\.[0-9a-f]{8}\.tmp", re.DOTALL)
 _NAME_BYTES = 200  # leaves room for a prefix and a suffix within the usual limit of 255
 _IDLE_SECONDS = 60
+PAUSES = (0.01, 0.04, 0.1, 0.2, 0.4, 0.5, 0.75)  # in seconds, between tries at a rename
+
+_kept: dict[Path, Path] = {}  # by target: this process's latest draft that could not replace it
+
+
+class HeldError(OSError):
+    """A finished draft could not take its name, and is kept under another."""
 
 
 def short_name(target: Path) -> str:
@@ -29,18 +36,63 @@ def short_name(target: Path) -> str:
 def draft_for(target: Path) -> Iterator[BinaryIO]:
     """Yield a new file, which replaces `target` if the block ends without an error."""
     draft, file = _create(target)
-    try:
-        with file:
+    with file:
+        try:
             with suppress(FileNotFoundError):
                 draft.chmod(target.stat().st_mode)
             yield file
             file.flush()
             os.fsync(file.fileno())
-            if sys.platform == "win32":
-                file.close()  # Windows renames no open file; elsewhere, closing would unlock it
+        except BaseException:
+            with suppress(OSError):  # closing flushes again
+                file.close()
+            draft.unlink(missing_ok=True)
+            raise
+        if sys.platform == "win32":
+            file.close()  # Windows renames no open file; elsewhere, closing would unlock it
+        try:
+            _replace(draft, target)
+        except OSError as error:
+            kept = _keep(draft, target)
+            reason = f"{error.strerror}, as when another program has it open; the new one is {kept}"
+            raise HeldError(error.errno, reason, os.fspath(target)) from None
+    discard_kept(target)
+
+
+def _replace(draft: Path, target: Path) -> None:
+    """Windows refuses while a scanner or a spreadsheet has either file open."""
+    for pause in PAUSES:
+        with suppress(PermissionError):
             draft.replace(target)
-    finally:
-        draft.unlink(missing_ok=True)
+            return
+        time.sleep(pause)
+    draft.replace(target)
+
+
+def _keep(draft: Path, target: Path) -> Path:
+    """Bring a draft into the open, where no later run clears it away."""
+    import shutil  # slow to load
+
+    name = Path(short_name(target))
+    fresh = target.with_name(f"{name.stem}.unsaved-{os.urandom(3).hex()}{name.suffix}")
+    kept = _kept.setdefault(target, fresh)
+    try:
+        draft.replace(kept)
+    except OSError:  # the draft is the one that is held, but it can still be read
+        try:
+            shutil.copyfile(draft, kept)
+        except OSError:
+            return draft
+        with suppress(OSError):
+            draft.unlink()
+    return kept
+
+
+def discard_kept(target: Path) -> None:
+    """Remove the draft that this process kept for a file, now that it is out of date."""
+    if kept := _kept.pop(target, None):
+        with suppress(OSError):
+            kept.unlink()
 
 
 def _create(target: Path) -> tuple[Path, BinaryIO]:

@@ -10,6 +10,7 @@ from pathlib import Path
 from wordsworth.errors import InputError
 
 StrPath = str | os.PathLike[str]
+Paths = StrPath | Iterable[StrPath]
 # Files by what a message should call them, such as "`output`". A number is a file descriptor.
 Files = Mapping[str, Iterable[StrPath | int]]
 

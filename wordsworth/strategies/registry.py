@@ -14,6 +14,7 @@ from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
 from wordsworth.errors import InputError
+from wordsworth.storage.reading import MOST_TEXT_BYTES, check_size
 from wordsworth.strategies.protocol import Strategy
 from wordsworth.strategies.specs import Spec as Spec
 from wordsworth.strategies.specs import checked, is_instance, spec_name
@@ -236,6 +237,7 @@ _modified: dict[Path, float] = {}  # each file's modification time when it was r
 @cache
 def _run_file(path: str) -> ModuleType:
     file = Path(path)
+    check_size(file.stat().st_size, MOST_TEXT_BYTES, path)
     _modified[file] = file.stat().st_mtime
     spec = importlib.util.spec_from_file_location(f"_bot_{zlib.crc32(path.encode())}", path)
     assert spec and spec.loader

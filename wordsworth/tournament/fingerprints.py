@@ -16,6 +16,7 @@ import sys
 import sysconfig
 from collections import deque
 from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
 from enum import Enum
 from functools import cached_property, partial
 from importlib.util import resolve_name
@@ -26,13 +27,15 @@ from typing import Any
 
 import numpy as np
 
-from wordsworth import storage
+from wordsworth.engine.valuation import MOST_MODEL_BYTES
 from wordsworth.game.rules import Rules
 from wordsworth.grid import Grid
 from wordsworth.lexicon.lexicon import Lexicon
+from wordsworth.storage.reading import GB, MB, opened, read_bytes
 from wordsworth.strategies.registry import built_in_name, module_of, parse_spec
 from wordsworth.strategies.specs import PLAIN, Spec
 
+MOST_BYTES_OF_A_BOT = 64 * GB  # in one file of its own, such as its weights
 _LIBRARIES = (
     str(Path(__file__).parents[1]),
     sysconfig.get_path("stdlib"),
@@ -56,17 +59,31 @@ def fingerprint(spec: Spec) -> str | None:
         if isinstance(thing, PLAIN):
             digest.update(thing if isinstance(thing, bytes) else ascii(thing).encode())
             digest.update(b"\0")
+        elif isinstance(thing, _NamedFile):
+            with opened(thing.path, thing.most_bytes) as file:
+                while block := file.read(MB):
+                    digest.update(block)
+            digest.update(b"\0")
         elif isinstance(thing, tuple | frozenset) or id(thing) not in seen:
             seen[id(thing)] = thing
             roots += _parts_of(thing)
     return digest.hexdigest()[:16]
 
 
+@dataclass
+class _NamedFile:
+    """One that an option names. It may be large, so it is never held whole."""
+
+    path: str
+    most_bytes: int
+
+
 def _files_of(spec: str) -> list[Any]:
     name, options = parse_spec(spec)
     paths = [value for value in options.values() if isinstance(value, str)]
+    most = MOST_MODEL_BYTES if built_in_name(name) else MOST_BYTES_OF_A_BOT
     # Path.is_file would raise for text that is too long to be a file's name.
-    parts: list[Any] = [storage.read_bytes(path) for path in filter(os.path.isfile, paths)]
+    parts: list[Any] = [_NamedFile(path, most) for path in filter(os.path.isfile, paths)]
     if not built_in_name(name):
         module = module_of(name)
         parts += _source_of(module) if module else []
@@ -114,7 +131,7 @@ def _is_users_file(module: ModuleType | None) -> bool:
 
 def _source_of(module: ModuleType) -> list[Any]:
     file = Path(getattr(module, "__file__", None) or "")
-    text = storage.read_bytes(file).replace(b"\r\n", b"\n") if file.is_file() else b""
+    text = read_bytes(file, MOST_BYTES_OF_A_BOT).replace(b"\r\n", b"\n") if file.is_file() else b""
     imported = [
         inspect.getmodule(value)
         for value in vars(module).values()

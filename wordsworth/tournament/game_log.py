@@ -74,6 +74,8 @@ def _opened(path: Path, schedule: Schedule, sources: Sources) -> Iterator[GameLo
         with naming_errors(path), path.open("r+b") as file:
 
             def keep(lines: bytes) -> None:
+                if file.tell() + len(lines) > records.MOST_BYTES:  # it could not be read again
+                    raise InputError(f"{path} is full: play on with another `seed` and file")
                 file.write(lines)
                 file.flush()
 
@@ -107,7 +109,8 @@ def _update_header(
     is_longer = schedule.games > saved.header["tournament"]["games"]
     if not is_longer and saved.header.get("sources", {}) == sources:
         return saved.whole_bytes
-    _, *games = storage.read_bytes(path)[: saved.whole_bytes].splitlines(keepends=True)
+    whole = storage.read_bytes(path, records.MOST_BYTES)[: saved.whole_bytes]
+    _, *games = whole.splitlines(keepends=True)
     with storage.atomic_write(path) as file:
         file.writelines([header_of(schedule, sources), *games])
     return path.stat().st_size

@@ -1,4 +1,4 @@
-"""Reading a pattern from a file: text with a row a line, ipuz, or Across Lite's .puz."""
+"""Reading a grid from a file: text with a row a line, ipuz, or Across Lite's .puz."""
 
 import json
 import re
@@ -8,9 +8,9 @@ from typing import Any
 from wordsworth import storage
 from wordsworth.errors import InputError
 from wordsworth.grid import BLOCK, EMPTY, cell_name
-from wordsworth.lexicon.files import read_bytes, read_text
+from wordsworth.storage.reading import MB, as_text, read_input
 
-MOST_CHARACTERS = 4_000_000  # room for a picture in an ipuz file
+MOST_BYTES = 16 * MB  # room for a picture in an ipuz file
 _BLANKS = ("", " ", "-", "?", "_")  # what crossword editors save for an unfilled cell
 
 
@@ -18,13 +18,11 @@ def read_pattern(path: str) -> str:
     """The pattern as text, with a row a line."""
     if not Path(path).exists():
         raise InputError(f"{path} is no file")
-    suffix, source = Path(path).suffix.lower(), Path(path)
+    suffix, data = Path(path).suffix.lower(), read_input(Path(path), path, MOST_BYTES)
     if suffix == ".puz":
-        return _from_puz(read_bytes(source, path), path)
-    text, _ = read_text(source, path, encoding=None)
-    if len(text) > MOST_CHARACTERS:
-        raise InputError(f"{path} has over {MOST_CHARACTERS:,} characters, too many for a pattern")
-    return _from_ipuz(text, path) if suffix == ".ipuz" else _from_text(text)
+        return from_puz(data, path)
+    text, _ = as_text(data, path)
+    return from_ipuz(text, path) if suffix == ".ipuz" else _from_text(text)
 
 
 def _from_text(text: str) -> str:
@@ -37,7 +35,7 @@ def _from_text(text: str) -> str:
     return "\n".join(rows)
 
 
-def _from_puz(data: bytes, path: str) -> str:
+def from_puz(data: bytes, path: str) -> str:
     import puz
 
     try:
@@ -53,12 +51,16 @@ def _from_puz(data: bytes, path: str) -> str:
     return _joined([cells[start : start + width] for start in range(0, len(cells), width)], path)
 
 
-def _from_ipuz(text: str, path: str) -> str:
+def from_ipuz(text: str, path: str) -> str:
     unwrapped = re.sub(r"(?s)^\s*ipuz\((.*)\)\s*$", r"\1", text)  # the format allows JSONP
     with storage.fields_of(path):
         document = json.loads(unwrapped)
         if not any("/crossword" in kind for kind in document["kind"]):
             raise InputError("this ipuz file is not a crossword")
+        if re.search(
+            r'"barred": "[TRBL]', json.dumps([document["puzzle"], document.get("styles")])
+        ):
+            raise InputError("this ipuz file has bars, but an entry here ends only at a block")
         block, empty = document.get("block", BLOCK), document.get("empty", 0)
 
         def letter(shape: Any, answer: Any) -> str:

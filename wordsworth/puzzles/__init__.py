@@ -1,0 +1,1 @@
+"""Crossword files, which serve both as patterns and as lists of answers."""
