@@ -149,7 +149,7 @@ def other_results():
         "evaluate": wordsworth.evaluate("cat../" + "...../" * 4, method="sample", seed=1),
     }
     for query in QUERIES:
-        results[f"find_squares {query}"] = list(wordsworth.find_squares(**query))
+        results[f"find_squares {query}"] = list(wordsworth.find_squares(**query, clean=False))
     return {
         name: hashlib.sha256(repr(result).encode()).hexdigest()[:16]
         for name, result in results.items()

@@ -239,3 +239,31 @@ def test_threads_share_the_kernels(method):
     for thread in threads:
         thread.join()
     assert found == [work().tolist()] * 4
+
+
+GAPPY = Lexicon(["all", "lei", "élu", "zuz"])  # it lacks most of a to z, so its indexes differ
+
+
+@pytest.mark.parametrize("many", [score_many, evaluate_many])
+def test_an_array_is_never_read_in_the_wrong_alphabet(many):
+    rules, grid = Rules(size=3, lexicon=GAPPY), Grid.parse("all/lei/lei")
+    right, own = many([grid], rules=rules).tolist(), grid.to_array(GAPPY.alphabet)
+    assert right == [score(grid, rules=rules).total] == [12]
+    for cells in ([own], np.stack([own]), own[None].copy(), [grid.to_array("ileza")]):
+        assert many(cells, rules=rules).tolist() == right
+    for cells in ([np.asarray(grid)], np.stack([np.asarray(grid)]), [own.tolist()]):
+        with pytest.raises(InputError, match="`alphabet`"):
+            many(cells, rules=rules)
+    assert many([own.tolist()], rules=rules, alphabet=rules.alphabet).tolist() == right
+    assert many([np.asarray(grid)], rules=rules, alphabet=Rules().alphabet).tolist() == right
+    assert many([own]).tolist() == many([grid]).tolist()
+    with pytest.raises(InputError, match="one alphabet"):
+        many([own, np.asarray(grid)], rules=rules)
+    with pytest.raises(InputError, match="'é' is not in the alphabet"):
+        many([Grid.parse("élu/.../...").to_array(GAPPY.alphabet)])
+
+
+def test_an_array_gives_back_its_grid_in_its_own_alphabet():
+    (grid,) = find_squares(Lexicon(["all", "lei", "lié"]), size=3)
+    cells = squares_array(Lexicon(["all", "lei", "lié"]), size=3)
+    assert Grid.from_array(cells[0]) == Grid.from_array(grid.to_array("éliae")) == grid

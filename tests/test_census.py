@@ -241,7 +241,7 @@ def test_a_census_that_is_stopped_in_each_shape_goes_on_from_there(tasks_run, op
     whole = census("common", **arguments)
     lexicon, sizes = Lexicon.load("common"), arguments["sizes"]
     for _ in range(2):
-        work = running.CensusRun(lexicon, sizes, options, threads=1, executor=None)
+        work = running.CensusRun(lexicon, sizes, options, threads=1, executor=None, clean=None)
         with closing(work.run("saved")) as reports:
             for _, shape, found in reports:
                 assert found >= stopped_at.get(shape, 0)
@@ -290,6 +290,13 @@ def test_a_checkpoint_of_version_1_goes_on():
     result = census("common", sizes="2-3,5x6", checkpoint="saved")
     assert [each.count for each in result] == [192, 230, 230, 41068, 127]
     assert result[5, 6].best == next(find_squares("common", size=(5, 6), best=1))
+
+
+def test_a_checkpoint_of_version_2_opens_whole(tasks_run):
+    shutil.copy(DATA / "census-checkpoint-v2.json", "saved")
+    result = census("common", sizes="2-3,5x7", checkpoint="saved")
+    assert tasks_run == []
+    assert result == census("common", sizes="2-3,5x7")
 
 
 def test_reports_keep_the_fields_of_version_1(run):

@@ -107,13 +107,18 @@ def texts(scores, pattern, options, **more):
 
 
 def expected_or_refused(scores, pattern, options):
-    """None if the pattern has no entry, or a cell that is in none, which must be refused."""
+    """None if it must be refused: for no entry, a cell in none, or an excluded word on trust."""
     plain = reference.without_classes(pattern)
     marked = "".join(c if c in "#/" else chr(0x100 + at) for at, c in enumerate(plain))
     covered = "".join(reference.entries(marked.split("/"), options.get("diagonals")))
     is_loose = any(c == "." and mark not in covered for c, mark in zip(plain, marked, strict=True))
     if not covered or (is_loose and "blocks" not in options):
         with pytest.raises(InputError, match="`pattern`"):
+            count_squares(Lexicon(scores), pattern=pattern, **options)
+        return None
+    typed = reference.typed_in_full(plain, options.get("symmetric"), options.get("diagonals"))
+    if options.get("trust_pattern") and {e[-1] for e in typed} & options.get("exclude", set()):
+        with pytest.raises(InputError, match="`exclude`"):
             count_squares(Lexicon(scores), pattern=pattern, **options)
         return None
     return reference.squares(scores, pattern, **options)
@@ -167,9 +172,9 @@ def test_varied_grids_share_no_word_and_leave_none_that_could_follow(query, sear
         found = texts(*query, varied=True, **way)
     assert len(set(found) & expected) == len(found)
     assert not any(words(a) & words(b) for a, b in itertools.combinations(found, 2))
-    if len(found) < 9 and all(map(words, expected)):
+    if len(found) < 9:
         used = set().union(*map(words, found))
-        assert all(words(grid) & used for grid in expected)
+        assert all(words(grid) & used for grid in expected - set(found))
 
 
 @at_least(80)

@@ -91,8 +91,8 @@ def search_with(words, query, **changes):
     """With its split changed, as a checkpoint may have it."""
     lexicon = Lexicon(words)
     query = make_query(lexicon, query)
-    split = Search(lexicon, query).parts[0].split
-    return Search(lexicon, query, [split._replace(**changes)])
+    split = Search(lexicon, query).prepared().parts[0].split
+    return Search(lexicon, query).prepared([split._replace(**changes)])
 
 
 # A size has three or four rows fewer than itself to look ahead in, and at most eight are taken.

@@ -99,8 +99,8 @@ def test_finding_is_lazy_and_closing_ends_the_threads():
 
 def test_a_program_may_end_with_a_search_half_read():
     code = "import wordsworth; grids = wordsworth.find_squares('large'); print(next(grids))"
-    done = subprocess.run([sys.executable, "-c", code], capture_output=True, timeout=60)
-    assert (done.returncode, done.stderr, len(done.stdout)) == (0, b"", 30)
+    done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, timeout=60)
+    assert (done.returncode, done.stderr, len(done.stdout)) == (0, "", 30)
 
 
 def test_bad_queries_are_refused_before_the_first_grid():

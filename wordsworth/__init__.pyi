@@ -21,6 +21,7 @@ from .engine.training import train as train
 from .engine.valuation import prepare as prepare
 from .errors import IllegalMoveError as IllegalMoveError
 from .errors import InputError as InputError
+from .errors import OutOfTimeWarning as OutOfTimeWarning
 from .errors import WordsworthError as WordsworthError
 from .errors import WorkerError as WorkerError
 from .game.arrays import score_many as score_many
@@ -48,6 +49,7 @@ from .lexicon.options import Capitals as Capitals
 from .lexicon.options import WordFileForm as WordFileForm
 from .lexicon.spelling import Respellings as Respellings
 from .parallel.pool import Executor as Executor
+from .squares.api import FoundGrids as FoundGrids
 from .squares.api import count_squares as count_squares
 from .squares.api import estimate_squares as estimate_squares
 from .squares.api import find_squares as find_squares

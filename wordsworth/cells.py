@@ -1,6 +1,8 @@
 """Between the text of grids and their cells as arrays hold them, a byte each."""
 
 from functools import lru_cache
+from string import ascii_lowercase
+from typing import Any
 
 from wordsworth import _core
 from wordsworth._core import MAX_LETTERS, NO_LETTER
@@ -43,3 +45,17 @@ def row_text(cells: list[int], alphabet: str) -> str:
 
 def what_cells_are(alphabet: str) -> str:
     return f"cells are 0 to {len(alphabet) - 1}, {BLOCK_CODE} for a block or {NO_LETTER} for empty"
+
+
+def cell_type(alphabet: str) -> Any:
+    """The dtype of an array of cells. Unless its alphabet is a to z, it carries that."""
+    import numpy as np  # slow to import
+
+    if alphabet == ascii_lowercase:
+        return np.dtype(np.uint8)
+    return np.dtype(np.uint8, metadata={"alphabet": alphabet})
+
+
+def alphabet_in(array: Any) -> str | None:
+    alphabet: str | None = (array.dtype.metadata or {}).get("alphabet")
+    return alphabet

@@ -1,4 +1,4 @@
-"""The errors that wordsworth raises on purpose.
+"""The errors that wordsworth raises on purpose, and its warning.
 
 Each message is one line that names the cause. It names an argument as Python does, in backticks:
 `min_score` or `form="plain"`. The command line shows those as flags.
@@ -19,3 +19,7 @@ class IllegalMoveError(WordsworthError):
 
 class WorkerError(WordsworthError):
     """A cluster or a pool of processes could not be reached, or broke down."""
+
+
+class OutOfTimeWarning(UserWarning):
+    """`seconds` ended a search for grids, so there may be more of them, or better ones."""

@@ -11,7 +11,7 @@ from typing import Any, ClassVar, Protocol
 from wordsworth._core import MAX_LENGTH
 from wordsworth.cells import BLOCK as BLOCK
 from wordsworth.cells import EMPTY as EMPTY
-from wordsworth.cells import cells_of, row_text
+from wordsworth.cells import alphabet_in, cell_type, cells_of, row_text
 from wordsworth.errors import IllegalMoveError, InputError
 from wordsworth.text import lower
 from wordsworth.validation import whole_number
@@ -112,12 +112,13 @@ class Grid:
         return unchecked_grid("/".join([EMPTY * columns] * rows), columns)
 
     @classmethod
-    def from_array(cls, cells: Any, alphabet: str = ascii_lowercase) -> Grid:
+    def from_array(cls, cells: Any, alphabet: str | None = None) -> Grid:
         """The way back from `to_array`.
 
         Args:
             cells: Integers of shape (rows, columns).
-            alphabet: The letters that they index.
+            alphabet: The letters that they index. By default those that the array carries, if it is
+                from `to_array` or `squares_array`, and otherwise a to z.
         """
         import numpy as np  # slow to import
 
@@ -130,6 +131,8 @@ class Grid:
                 f"expected integers of shape (rows, columns), up to {MAX_SIDE} each,"
                 f" not {array.dtype} of shape {array.shape}"
             )
+        if alphabet is None:
+            alphabet = alphabet_in(array) or ascii_lowercase
         return cls("/".join(row_text(row, alphabet) for row in array.tolist()))
 
     def to_array(self, alphabet: str = ascii_lowercase) -> Any:
@@ -140,7 +143,9 @@ class Grid:
         """
         import numpy as np  # slow to import
 
-        return np.frombuffer(cells_of(self._text, alphabet), np.uint8).reshape(self.shape)
+        return np.frombuffer(cells_of(self._text, alphabet), cell_type(alphabet)).reshape(
+            self.shape
+        )
 
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> Any:
         if copy is False:

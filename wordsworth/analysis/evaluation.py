@@ -90,6 +90,7 @@ def evaluate_many(
     seat: int = 0,
     rules: Rules | None = None,
     skip_training: bool = False,
+    alphabet: str | None = None,
 ) -> NDArray[np.float64]:
     """What `evaluate` gives for each of many grids, far sooner. Other threads run meanwhile.
 
@@ -103,15 +104,16 @@ def evaluate_many(
         rules: By default the usual ones for the grids' size.
         skip_training: For "learned", use the best values that are ready, and do not wait for a
             short training.
+        alphabet: The letters that integers index, as for `score_many`.
 
     Example:
         >>> evaluate_many(["ca./.../...", "qz./.../..."], frequencies="english").round(1).tolist()
         [2.4, 0.9]
     """
-    cells, rules = cells_and_rules(grids, rules)
+    cells, rules = cells_and_rules(grids, rules, alphabet)
     shifted = cells + np.uint8(1)  # an empty cell wraps round to 0
     if shifted.max(initial=0) > len(rules.alphabet):
-        refuse_odd_cells(cells, rules)
+        refuse_odd_cells(cells, rules.alphabet)
         blocked = np.flatnonzero((cells == BLOCK_CODE).any(axis=(1, 2)))
         raise InputError(f"the game has no blocks, but grids[{blocked[0]}] has one")
     return _Request(method, frequencies, samples, seed, seat, rules, skip_training).values(cells)
@@ -131,7 +133,7 @@ class _Request(NamedTuple):
         seat = whole_number("seat", self.seat, 0, rules.players - 1)
         skip_training = boolean("skip_training", self.skip_training)
         if method == "words":
-            return score_many(cells, rules=rules).astype(np.float64)
+            return score_many(cells, rules=rules, alphabet=rules.alphabet).astype(np.float64)
         lines, chances = lines_of(rules), letter_chances(self.frequencies, rules.lexicon)
         if method == "exact":
             # A named die is likely to be asked for again, however few the grids are now.

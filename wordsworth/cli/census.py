@@ -1,6 +1,8 @@
 """wordsworth census"""
 
+import os
 import shlex
+import time
 from contextlib import closing
 from typing import NamedTuple, TypedDict
 
@@ -11,7 +13,7 @@ from wordsworth.cli.options import option_group, scheduler_option, threads_optio
 from wordsworth.cli.squares_options import GRID_CONSTRAINTS, WORD_CONSTRAINTS, checkpoint_option
 from wordsworth.cli.squares_output import text_writer
 from wordsworth.cli.terminal import ProgressBar, note, warn
-from wordsworth.cli.word_options import word_options
+from wordsworth.cli.word_options import clean_as_given, word_options
 from wordsworth.errors import InputError, WorkerError
 from wordsworth.folders import data_folder
 from wordsworth.lexicon import Lexicon
@@ -20,8 +22,6 @@ from wordsworth.squares.census.running import CensusRun
 from wordsworth.squares.census.shapes import DEFAULT_SIZES, shape_name
 from wordsworth.squares.options import QueryOptions
 from wordsworth.text import counted
-
-SPARE_CHECKPOINT = "last-census.json"
 
 
 class Report(NamedTuple):
@@ -100,7 +100,9 @@ def command(
     executor: str | None,
 ) -> None:
     """Count the grids of every shape, and show each shape's most familiar one."""
-    work = CensusRun(lexicon, sizes, query, threads=threads, executor=executor)
+    work = CensusRun(
+        lexicon, sizes, query, threads=threads, executor=executor, clean=clean_as_given()
+    )
     report.check_files()
     try:
         _search(work, checkpoint or None)
@@ -135,7 +137,7 @@ def _stop_early(work: CensusRun, report: Report, checkpoint: str | None) -> None
 
 
 def _spare_checkpoint(work: CensusRun) -> str | None:
-    path = data_folder() / SPARE_CHECKPOINT
+    path = data_folder() / f"census-{time.strftime('%Y%m%d-%H%M%S')}-{os.urandom(2).hex()}.json"
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         work.state.save(path)

@@ -29,10 +29,10 @@ from wordsworth.cli.terminal import (
 )
 from wordsworth.cli.word_options import word_options
 from wordsworth.lexicon import Lexicon
-from wordsworth.squares.events import Progress, Ranked, SearchEvents, lines_of
+from wordsworth.squares.events import Progress, SearchEvents, lines_of
+from wordsworth.squares.finding import UNPROVEN, Finding, why_no_grid
 from wordsworth.squares.options import QueryOptions
 from wordsworth.squares.request import Request
-from wordsworth.squares.selection import Selection
 from wordsworth.squares.shards import WHOLE
 from wordsworth.text import counted
 
@@ -63,9 +63,7 @@ def command(
         _count(request, running.checkpoint, destination.path)
         return 0
     if running.checkpoint:
-        with request.checkpoint(running.checkpoint, destination.path, destination.style) as saved:
-            _drain(request.resume(saved), SearchState(saved.count))
-        return _conclude(request, SearchState(saved.count), selection, destination)
+        return _list_with_checkpoint(request, running.checkpoint, destination)
 
     screenful = None
     if selection.count is None and destination.is_puzzle:
@@ -73,11 +71,7 @@ def command(
     elif selection.count is None and destination.is_screen:
         screenful = grids_on_a_screen(request, destination.style)
         selection = amount.selection(limit=screenful)
-    state = _list(request, selection, destination)
-    if state.found == screenful:
-        note("That is one screenful. For better words, try --best 3 --distinct --clean.")
-        note("For the rest: --output FILE, | less, --limit N or --count.")
-    return _conclude(request, state, selection, destination)
+    return _list(Finding(request, selection), destination, screenful)
 
 
 def _refuse_contradictions(amount: Amount, checkpoint: str | None, to: Destination) -> None:
@@ -101,33 +95,22 @@ def _refuse_contradictions(amount: Amount, checkpoint: str | None, to: Destinati
         )
 
 
-class SearchState:
-    """How far a search has got."""
-
-    def __init__(self, found: int = 0) -> None:
-        self.found = found
-        self.leaders: tuple[Ranked, ...] = ()  # the best so far, not yet written
-        self.is_out_of_time = self.is_interrupted = False
-
-
 def _drain(
-    events: SearchEvents, state: SearchState, write: Write | None = None, *, on_screen: bool = False
-) -> None:
-    """Run a search to its end under a progress bar. Its grids are counted, or else written."""
+    events: SearchEvents, found: int = 0, write: Write | None = None, *, on_screen: bool = False
+) -> int:
+    """Run a search to its end under a progress bar, and add its grids to those `found` before."""
     with ProgressBar("Searching") as bar, closing(events):
         for event in events:
             if isinstance(event, str):
                 assert write
                 if on_screen:
                     bar.hide()
-                state.leaders = ()
                 write(event)
-                state.found += event.count("\n")
+                found += event.count("\n")
             else:
-                state.found += 0 if write else event.found
-                state.leaders = event.leaders
-                state.is_out_of_time |= event.is_out_of_time
-                bar.update(event.fraction, _status_of(event, state.found))
+                found += 0 if write else event.found
+                bar.update(event.fraction, _status_of(event, found))
+    return found
 
 
 def _status_of(progress: Progress, found: int) -> str:
@@ -139,68 +122,55 @@ def _status_of(progress: Progress, found: int) -> str:
 
 
 def _count(request: Request, checkpoint: str | None, path: str | None) -> None:
-    state = SearchState()
     with text_writer(path) as write:
         if checkpoint:
             with request.checkpoint(checkpoint) as saved:
-                state.found = saved.count
-                _drain(request.resume(saved), state)
+                found = _drain(request.resume(saved), saved.count)
         else:
-            _drain(request.count(), state)
-        write(f"{state.found}\n")
-    if state.found == 0 and request.shard == WHOLE and (reason := _why_none(request)):
-        note(reason)
+            found = _drain(request.count())
+        write(f"{found}\n")
+    if found == 0 and request.shard == WHOLE:
+        from wordsworth.squares.diagnosis import why_nothing_fits  # most start faster without
+
+        _tell(why_nothing_fits(request.lexicon, request.query))
 
 
-def _list(request: Request, selection: Selection, destination: Destination) -> SearchState:
-    events, state = request.find(selection), SearchState()
+def _list_with_checkpoint(request: Request, checkpoint: str, destination: Destination) -> int:
+    with request.checkpoint(checkpoint, destination.path, destination.style) as saved:
+        found = _drain(request.resume(saved), saved.count)
+    if found == 0 and request.shard == WHOLE:
+        _tell(why_no_grid(request))
+        return NOTHING_FOUND
+    _tell(destination.account_of(found, None))
+    return 0
+
+
+def _list(finding: Finding, destination: Destination, screenful: int | None) -> int:
+    """Write the grids, say what they themselves do not, and give the exit status."""
+    request, selection, is_interrupted = finding.request, finding.selection, False
     with destination.open(request, selection.count) as write:
         try:
-            _drain(events, state, write, on_screen=destination.is_screen)
+            found = _drain(finding.events(), write=write, on_screen=destination.is_screen)
         except KeyboardInterrupt:
-            if selection.way != "best" or not (state.leaders or state.found):
+            if selection.way != "best" or not (finding.leaders or finding.found):
                 raise
-            state.is_interrupted = True
-            write(lines_of(state.leaders))
-            state.found += len(state.leaders)
+            write(lines_of(finding.leaders))
+            found, is_interrupted = finding.found + len(finding.leaders), True
         if request.shard != WHOLE:
             write("")  # shards' files get joined, so an empty one is a result
-    return state
-
-
-def _conclude(
-    request: Request, state: SearchState, selection: Selection, destination: Destination
-) -> int:
-    """Say what the grids themselves do not, and give the exit status."""
-    grids = counted(state.found, "grid")
-    if state.found and destination.is_puzzle and destination.path:
-        first, *more = destination.paths_for(selection.count or 1)[: state.found]
-        note(f"{first} to {more[-1]} hold {grids}" if more else f"{first} holds {grids}")
-    elif state.found and destination.path:
-        note(f"{destination.path} holds {grids}")
-
-    if state.found and selection.way == "best" and (state.is_out_of_time or state.is_interrupted):
-        note("stopped early: this is the best so far, and is unproven")
-    elif state.is_out_of_time:
-        note(f"stopped after {selection.seconds:g} s with {grids}: there may be more")
-    elif state.found == 0 and request.shard == WHOLE:
-        reason = _why_none(request) or "the whole search found none; try a larger word list"
-        note(f"no grid exists: {reason}")
-    elif selection.varied and selection.count and state.found < selection.count:
-        note(f"only {grids}: every other one shares a word with those")
-    elif selection.way in ("best", "random") and state.found != selection.count:
-        note(f"only {grids} in all")
-
-    if state.is_interrupted:
+    if found == screenful:
+        note("That is one screenful. For better words, try --best 3 --distinct.")
+        note("For the rest: --output FILE, | less, --limit N or --count.")
+    _tell(destination.account_of(found, selection.count))
+    _tell(UNPROVEN if is_interrupted else finding.reason)
+    if is_interrupted:
         return INTERRUPTED
-    return 0 if state.found or request.shard != WHOLE else NOTHING_FOUND
+    return 0 if found or request.shard != WHOLE else NOTHING_FOUND
 
 
-def _why_none(request: Request) -> str | None:
-    from wordsworth.squares.diagnosis import why_nothing_fits  # most searches start faster without
-
-    reason = why_nothing_fits(request.lexicon, request.query)
-    return with_flags(reason, command) if reason else None
+def _tell(message: str | None) -> None:
+    if message:
+        note(with_flags(message, command))
 
 
 def _estimate(request: Request, seed: int | None) -> None:

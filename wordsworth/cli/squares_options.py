@@ -7,6 +7,7 @@ from typing import NamedTuple
 import click
 
 from wordsworth.cli.options import option_group, scheduler_option, threads_option
+from wordsworth.cli.word_options import clean_as_given
 from wordsworth.squares.options import QueryOptions
 from wordsworth.squares.selection import Selection
 from wordsworth.squares.shards import Shard
@@ -91,6 +92,7 @@ class Amount:
             seed=self.seed,
             varied=self.varied,
             seconds=self.seconds,
+            clean=clean_as_given(),
         )
 
 

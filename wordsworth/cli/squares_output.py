@@ -1,8 +1,10 @@
 """Where the grids of wordsworth squares go: to a listing, or each to a puzzle file."""
 
+import os
+import re
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, ExitStack, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,9 +13,11 @@ import click
 from wordsworth import storage
 from wordsworth.cli.files import check_files
 from wordsworth.cli.options import option_group
+from wordsworth.errors import InputError
 from wordsworth.grid import Grid
 from wordsworth.squares.output.listings import LISTING_STYLES, Formatter, annotated, formatter
 from wordsworth.squares.request import Request
+from wordsworth.text import counted
 
 PUZZLE_STYLES = ("ipuz", "puz", "svg")
 MOST_PUZZLE_FILES = 10_000
@@ -39,6 +43,14 @@ class Destination(NamedTuple):
             return [self.path] if self.path else []
         path, digits = Path(self.path), len(str(count))
         return [str(path.with_stem(f"{path.stem}-{n:0{digits}}")) for n in range(1, count + 1)]
+
+    def account_of(self, found: int, wanted: int | None) -> str | None:
+        """What the files hold, once so many grids have been written."""
+        if not (found and self.path):
+            return None
+        first, *more = self.paths_for(wanted or 1)[:found] if self.is_puzzle else [self.path]
+        grids = counted(found, "grid")
+        return f"{first} to {more[-1]} hold {grids}" if more else f"{first} holds {grids}"
 
     def open(self, request: Request, count: int | None) -> AbstractContextManager[Write]:
         """No file is touched before the first grid, nor replaced if the block fails."""
@@ -88,10 +100,29 @@ class Destination(NamedTuple):
                 if self.path is None:
                     sys.stdout.buffer.write(content)
                     continue
-                with storage.atomic_write(next(unused), tidy=count <= 100) as file:
+                path = next(unused)
+                if count > 1 and os.path.lexists(path):
+                    raise InputError(f"{path} has appeared during the search, and is left alone")
+                with storage.atomic_write(path, tidy=count <= 100) as file:
                     file.write(content)
 
-        yield write
+        with _series_of_its_own(self.path) if self.path and count > 1 else nullcontext():
+            yield write
+
+
+@contextmanager
+def _series_of_its_own(output: str) -> Iterator[None]:
+    """Nobody named the numbered files, so none is replaced, and no older one may be among them."""
+    path = Path(output)
+    is_numbered = re.compile(rf"{re.escape(path.stem)}-\d+{re.escape(path.suffix)}").fullmatch
+    with storage.exclusive(path.with_name(f"{path.stem}-N{path.suffix}")):
+        if older := sorted(each for each in path.parent.iterdir() if is_numbered(each.name)):
+            which = f"{older[0]} to {older[-1]} exist" if older[1:] else f"{older[0]} exists"
+            raise InputError(
+                f"{which}, and `output` would number its files like that:"
+                " name another `output`, or move or delete the old ones"
+            )
+        yield
 
 
 @contextmanager

@@ -43,6 +43,8 @@ def with_flags(message: str, command: click.Command | None) -> str:
     for parameter in command.params if command else []:
         flags[str(parameter.name)] = parameter.opts[0]
         flags |= {flag.lstrip("-").replace("-", "_"): flag for flag in parameter.opts}
+        if parameter.secondary_opts:
+            message = message.replace(f"`{parameter.name}=False`", parameter.secondary_opts[0])
 
     def flag_for(found: re.Match[str]) -> str:
         keyword, value = found.groups()

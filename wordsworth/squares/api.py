@@ -2,15 +2,17 @@
 
 import sys
 import warnings
-from collections.abc import Generator
+from collections.abc import Generator, Iterator
 from contextlib import closing
 
+from wordsworth.errors import OutOfTimeWarning
 from wordsworth.grid import Grid, unchecked_grid
 from wordsworth.lexicon.lexicon import Lexicon, as_lexicon
 from wordsworth.lexicon.sources import files_of_list
 from wordsworth.parallel.pool import Executor
 from wordsworth.squares.estimate import Estimate
-from wordsworth.squares.events import Progress, SearchEvents
+from wordsworth.squares.events import Progress
+from wordsworth.squares.finding import Finding
 from wordsworth.squares.options import QueryOptions
 from wordsworth.squares.request import Request
 from wordsworth.squares.selection import Selection
@@ -22,6 +24,40 @@ if sys.version_info >= (3, 11):
     from typing import Unpack
 else:
     from typing_extensions import Unpack
+
+
+class FoundGrids(Iterator[Grid]):
+    """What `find_squares` returns: an iterator of grids, which can say why it gave no more.
+
+    Example:
+        >>> grids = find_squares(pattern="qx./.../...")
+        >>> list(grids), grids.is_out_of_time, grids.reason
+        ([], False, 'no grid exists: no 3-letter word matches qx. in row 1')
+    """
+
+    def __init__(self, finding: Finding) -> None:
+        self._finding = finding
+        self._grids = _as_grids(lines_found(finding), finding.request.query.pattern.shape[1])
+
+    @property
+    def is_out_of_time(self) -> bool:
+        """Whether `seconds` has cut the search short."""
+        return self._finding.is_out_of_time
+
+    @property
+    def reason(self) -> str | None:
+        """Once it has ended: why it gave no grid, too few, or unproven ones. Otherwise None.
+
+        Working that out can take a second search of a few seconds.
+        """
+        return self._finding.reason
+
+    def __next__(self) -> Grid:
+        return next(self._grids)
+
+    def close(self) -> None:
+        """Stop the search."""
+        self._grids.close()
 
 
 def count_squares(
@@ -78,14 +114,14 @@ def find_squares(
     threads: int | None = None,
     executor: Executor | str | None = None,
     shard: Shard | None = None,
-    clean: bool = False,
+    clean: bool | None = None,
     **query: Unpack[QueryOptions],
-) -> Generator[Grid, None, None]:
+) -> FoundGrids:
     """Yield the grids that `count_squares` counts, searching only a little ahead of the reader.
 
     Give at most one of `limit`, `best` and `random`. The order, and what a seed gives, are the
-    same on any number of threads but may change between releases. Closing the generator stops
-    the search.
+    same on any number of threads but may change between releases. Closing the iterator stops
+    the search. If it ends with no grid, or with too few, its `reason` says why.
 
     Args:
         lexicon: The words: a Lexicon, a bundled list's name or a file's path.
@@ -95,13 +131,14 @@ def find_squares(
         random: Only so many, spread over the search.
         seed: Makes `random` repeatable.
         varied: No two grids share a word, other than those that were asked for.
-        seconds: Stop this long after the first grid is asked for. For `best`, that gives the best
-            so far, with a warning that they are unproven.
+        seconds: Stop this long after the first grid is asked for, with an `OutOfTimeWarning`.
+            For `best`, that gives the best so far.
         threads: How many to search on; by default one for each core.
         executor: Where to search instead: a concurrent.futures executor, a Dask client or a
             Dask scheduler's address.
         shard: (i, n) searches only the ith, from 1, of n disjoint parts.
-        clean: Leave out English slurs, obscenities and sexual terms, unless included.
+        clean: Leave out English slurs, obscenities and sexual terms, unless included. By default,
+            `limit`, `best`, `random` and `varied` leave out those of a bundled list.
         **query: Which grids: size, pattern, trust_pattern, blocks, symmetric, distinct,
             no_transposes, diagonals, reversible, include, exclude, exclude_file, letters and
             min_score. `QueryOptions` explains each.
@@ -114,11 +151,15 @@ def find_squares(
     lexicon = as_lexicon(lexicon, clean=clean)
     request = Request(lexicon, query, threads=threads, executor=executor, shard=shard)
     selection = Selection(
-        limit=limit, best=best, random=random, seed=seed, varied=varied, seconds=seconds
+        limit=limit,
+        best=best,
+        random=random,
+        seed=seed,
+        varied=varied,
+        seconds=seconds,
+        clean=clean,
     )
-    return _as_grids(
-        lines_found(request.find(selection), selection), request.query.pattern.shape[1]
-    )
+    return FoundGrids(Finding(request, selection))
 
 
 def estimate_squares(
@@ -157,14 +198,18 @@ def estimate_squares(
     return Request(lexicon, query, threads=threads, executor=executor, shard=shard).estimate(seed)
 
 
-def lines_found(events: SearchEvents, selection: Selection) -> Generator[str, None, None]:
+def lines_found(finding: Finding) -> Generator[str, None, None]:
     """Each text holds whole lines, a grid on each."""
-    with closing(events):
+    has_warned = False
+    with closing(finding.events()) as events:
         for event in events:
             if isinstance(event, str):
                 yield event
-            elif event.is_out_of_time and selection.way == "best":
-                warnings.warn("`seconds` ran out, so the best grids are unproven", stacklevel=3)
+            elif event.is_out_of_time and not has_warned:
+                has_warned = True
+                warnings.warn(
+                    f"`seconds` ran out; {finding.reason}", OutOfTimeWarning, stacklevel=4
+                )
 
 
 def _as_grids(chunks: Generator[str, None, None], width: int) -> Generator[Grid, None, None]:

@@ -1,16 +1,18 @@
 """The grids of a search as one NumPy array, with no Python object for each."""
 
 import sys
+import warnings
 from contextlib import closing
 
 import numpy as np
 from numpy.typing import NDArray
 
-from wordsworth.cells import cells_of
+from wordsworth.cells import cell_type, cells_of
 from wordsworth.errors import InputError
 from wordsworth.lexicon.lexicon import Lexicon, as_lexicon
 from wordsworth.parallel.pool import Executor
 from wordsworth.squares.api import lines_found
+from wordsworth.squares.finding import Finding
 from wordsworth.squares.options import QueryOptions
 from wordsworth.squares.request import Request
 from wordsworth.squares.selection import Selection
@@ -37,12 +39,13 @@ def squares_array(
     threads: int | None = None,
     executor: Executor | str | None = None,
     shard: Shard | None = None,
-    clean: bool = False,
+    clean: bool | None = None,
     **query: Unpack[QueryOptions],
 ) -> NDArray[np.uint8]:
     """The grids that `find_squares` yields, in its order, as an array of (n, rows, columns).
 
-    A cell is its letter's index in the lexicon's alphabet, or 254 for a block.
+    A cell is its letter's index in the lexicon's alphabet, or 254 for a block. If there is no
+    grid, a warning says why.
 
     Args:
         lexicon: The words: a Lexicon, a bundled list's name or a file's path.
@@ -51,11 +54,12 @@ def squares_array(
         random: Only so many, spread over the search.
         seed: Makes `random` repeatable.
         varied: No two grids share a word, other than those that were asked for.
-        seconds: Stop after this long, with the grids found so far.
+        seconds: Stop after this long, with the grids found so far and an `OutOfTimeWarning`.
         threads: How many to search on; by default one for each core.
         executor: Where to search instead, as for `find_squares`.
         shard: (i, n) searches only the ith, from 1, of n disjoint parts.
-        clean: Leave out English slurs, obscenities and sexual terms, unless included.
+        clean: Leave out English slurs, obscenities and sexual terms, unless included. By default,
+            `limit`, `best`, `random` and `varied` leave out those of a bundled list.
         **query: Which grids: size, pattern, trust_pattern, blocks, symmetric, distinct,
             no_transposes, diagonals, reversible, include, exclude, exclude_file, letters and
             min_score. `QueryOptions` explains each.
@@ -70,14 +74,24 @@ def squares_array(
     lexicon = as_lexicon(lexicon, clean=clean)
     request = Request(lexicon, query, threads=threads, executor=executor, shard=shard)
     selection = Selection(
-        limit=limit, best=best, random=random, seed=seed, varied=varied, seconds=seconds
+        limit=limit,
+        best=best,
+        random=random,
+        seed=seed,
+        varied=varied,
+        seconds=seconds,
+        clean=clean,
     )
-    cells = bytearray()
-    with closing(lines_found(request.find(selection), selection)) as chunks:
+    finding, cells = Finding(request, selection), bytearray()
+    with closing(lines_found(finding)) as chunks:
         for lines in chunks:
             cells += cells_of(lines, lexicon.alphabet)
             if len(cells) > MOST_BYTES:
                 raise InputError(
                     f"the grids take more than {MOST_BYTES >> 30} GiB: give a `limit` or a `shard`"
                 )
-    return np.frombuffer(cells, np.uint8).reshape(-1, *request.query.pattern.shape)
+    if not (cells or finding.is_out_of_time) and finding.reason:
+        warnings.warn(finding.reason, stacklevel=2)
+    return np.frombuffer(cells, cell_type(lexicon.alphabet)).reshape(
+        -1, *request.query.pattern.shape
+    )

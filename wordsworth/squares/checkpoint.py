@@ -6,6 +6,7 @@ The format is in docs/formats.md.
 import json
 import sys
 import time
+import warnings
 import zlib
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, nullcontext
@@ -15,7 +16,7 @@ from typing import Any, NamedTuple
 from wordsworth import storage
 from wordsworth.errors import InputError, WorkerError
 from wordsworth.lexicon import Lexicon
-from wordsworth.lexicon.lexicon import digest
+from wordsworth.lexicon.lexicon import digest, with_digest
 from wordsworth.parallel.pool import Pool
 from wordsworth.squares.entries import ACROSS
 from wordsworth.squares.events import Batch, Progress, SearchEvents
@@ -38,9 +39,12 @@ class Bookmark(NamedTuple):
     last: tuple[int, int] | None = None  # the last finished task, and its part
 
     @classmethod
-    def load(cls, saved: dict[str, Any], lexicon: Lexicon, query: Query) -> "Bookmark":
+    def load(
+        cls, saved: dict[str, Any], lexicon: Lexicon, query: Query, shards: int = 1
+    ) -> "Bookmark":
         """The way back from `describe`."""
-        search = Search(lexicon, query, [_split_of(part) for part in saved["parts"]])
+        splits = [_split_of(part) for part in saved["parts"]]
+        search = Search(lexicon, query).prepared(splits, shards=shards)
         for tasks in search.parts:
             _check_split(tasks)
         if saved["last_task"] is None:
@@ -81,6 +85,8 @@ class Checkpoint:
     ) -> None:
         self._path, self._shard = Path(path), shard
         self._output = GrowingFile(output) if output else None
+        saved = storage.read_document(path, KIND, VERSION) if self._path.exists() else None
+        lexicon = list_of(saved, lexicon, path) if saved else lexicon
         self._format = formatter(style, lexicon, query) if style else None
         self._identity = {
             "query": query.describe(),
@@ -91,15 +97,20 @@ class Checkpoint:
         self.count, self.finished = 0, False
         self._last: tuple[int, int] | None = None  # the last finished task, and its part
         self._written, self._checksum = 0, 0
-        if self._path.exists():
-            self.search = self._load(lexicon, query)
+        if saved:
+            self.search = self._load(saved, lexicon, query)
             if self.finished and any(batch.tasks for batch in self._remaining()):
                 raise InputError(f"{path} is damaged: it is marked finished, but has tasks left")
+            if shard != WHOLE and any(t.split != t.usual_split for t in self.search.parts):
+                warnings.warn(
+                    f"{path} is from a release whose shards held other grids: add it up only with"
+                    " shards of that release, or delete it to start this one again",
+                    stacklevel=1,
+                )
         else:
-            self.search = Search(lexicon, query, shards=shard[1])
+            self.search = Search(lexicon, query).prepared(shards=shard[1])
 
-    def _load(self, lexicon: Lexicon, query: Query) -> Search:
-        saved = storage.parse_document(storage.read_bytes(self._path), KIND, VERSION, self._path)
+    def _load(self, saved: dict[str, Any], lexicon: Lexicon, query: Query) -> Search:
         was_a_count = saved.get("listing") is None
         differences = {
             "query": "another query",
@@ -113,7 +124,7 @@ class Checkpoint:
             for key, difference in differences.items():
                 if saved[key] != self._identity[key]:
                     raise InputError(f"this is the checkpoint of {difference}: name another file")
-            search, self._last = Bookmark.load(saved, lexicon, query)
+            search, self._last = Bookmark.load(saved, lexicon, query, self._shard[1])
             if self._last and self._last[1] not in search.shard(self._shard)[self._last[0]].tasks:
                 raise ValueError("its last task is another shard's")
             self.finished = instance_of("the field finished", saved["finished"], bool)
@@ -202,6 +213,19 @@ def open_checkpoint(
     """No other run may use the checkpoint, or its output, until the block ends."""
     with storage.exclusive(path), storage.exclusive(output) if output else nullcontext():
         yield Checkpoint(path, lexicon, query, shard, output, style)
+
+
+def list_of(saved: dict[str, Any], lexicon: Lexicon, path: storage.StrPath) -> Lexicon:
+    """The one to go on with. Where a checkpoint is another list's, its digest will not match."""
+    its_own = with_digest(lexicon, saved.get("words"))
+    if its_own is None or its_own is lexicon:
+        return lexicon
+    warnings.warn(
+        f"{path} goes on with the scores that it began with, by which any word of an unscored list"
+        " has at least 50: delete it to start again",
+        stacklevel=1,
+    )
+    return its_own
 
 
 def _split_of(part: dict[str, Any]) -> Split:

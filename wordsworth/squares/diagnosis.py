@@ -1,10 +1,13 @@
 """Saying why no grid exists, where that can be known with little searching."""
 
+import math
+import time
 from collections import Counter
 from functools import cache
 
 from wordsworth.grid import BLOCK, Cell, Grid, cell_name
 from wordsworth.lexicon import Lexicon
+from wordsworth.lexicon.lexicon import cleaned_out
 from wordsworth.squares.candidates import Candidates, Matcher
 from wordsworth.squares.filling.conflicts import ConflictFinder
 from wordsworth.squares.filling.puzzles import Tables
@@ -15,13 +18,16 @@ from wordsworth.text import counted
 MOST_ENTRIES_NAMED = 12
 
 
-def why_nothing_fits(lexicon: Lexicon, query: Query) -> str | None:
+def why_nothing_fits(lexicon: Lexicon, query: Query, deadline: float = math.inf) -> str | None:
+    """It gives up at a time on the monotonic clock."""
+    if time.monotonic() > deadline:
+        return None
     if query.start is None and query.blocks is None:
         return "the pattern differs from its transpose, so it cannot be symmetric"
     tables = Tables(lexicon, query)
     reason = _too_few_letters(query) or _typed_stranger(lexicon, query, tables)
     if reason or query.blocks is not None:
-        return reason or _no_layout(query, tables)
+        return reason or _no_layout(query, tables, deadline)
 
     assert query.start
     pattern = query.start.grid
@@ -31,7 +37,7 @@ def why_nothing_fits(lexicon: Lexicon, query: Query) -> str | None:
         or _repeat(slots, query)
         or _homeless_word(slots, query)
         or _dead_crossing(slots, pattern)
-        or _conflict(query, tables)
+        or _conflict(query, tables, deadline)
     )
 
 
@@ -52,17 +58,22 @@ def _typed_stranger(lexicon: Lexicon, query: Query, tables: Tables) -> str | Non
     for entry, word in {} if query.trust_pattern else query.typed.items():
         if word not in tables.vocabulary:
             place = f"{word} in {entry.describe(query.pattern)}"
+            if word in query.exclude:
+                return f"{place} is in `pattern`, but `exclude` or `exclude_file` leaves it out"
+            if word in cleaned_out(lexicon):
+                return f"{place} is left out by `clean`: `trust_pattern` allows it"
             if word in lexicon:
                 return f"{place} is ruled out{_given(query)}: `trust_pattern` allows it"
             return f"{place} is not in {lexicon.name}: `trust_pattern` allows it"
     return None
 
 
-def _no_layout(query: Query, tables: Tables) -> str:
+def _no_layout(query: Query, tables: Tables, deadline: float) -> str:
     from wordsworth.squares.blocks import Layouts
 
     most = f"up to {counted(query.blocks or 0, 'more block')}"
-    if any(Layouts(query, tables.vocabulary).in_order()):
+    layouts = Layouts(query, tables.vocabulary).in_order()
+    if any(layout or time.monotonic() > deadline for layout in layouts):
         return f"no way to place {most} has a fill"
     room = f", and leaves room for {' and '.join(query.include)}" if query.include else ""
     return f"no way to place {most} is symmetric and connected with no run under three{room}"
@@ -124,12 +135,12 @@ def _letters_at(candidates: Candidates, position: int) -> set[str]:
     return set("".join(candidates.words)[position :: candidates.length])
 
 
-def _conflict(query: Query, tables: Tables) -> str | None:
+def _conflict(query: Query, tables: Tables, deadline: float) -> str | None:
     assert query.start
     pattern = query.start.grid
     if pattern == Grid.empty(pattern.shape) and not (query.include or query.classes):
         return None  # no entry is more to blame than another
-    finder = ConflictFinder(tables)
+    finder = ConflictFinder(tables, deadline)
     entries = finder.entries_at_fault()
     if finder.is_fillable and query.include:
         return f"wherever {' and '.join(query.include)} may go, the crossing words do not fit"

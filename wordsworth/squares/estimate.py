@@ -60,7 +60,7 @@ def estimate(
             query
         ):
             raise _too_large()
-    search = Search(lexicon, query, shards=shard[1])
+    search = Search(lexicon, query).prepared(shards=shard[1])
     with open_pool(search) as pool:
         result = _from_a_sample(search, pool, search.shard(shard), seed, started + SECONDS)
     if has_grids and result.grids.value == 0 and result.share_searched < 1:

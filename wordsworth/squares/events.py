@@ -24,7 +24,8 @@ class Progress(NamedTuple):
     batch: Batch | None = None  # the one that just finished
     steps: int = 0  # words that the filler has tried
     leaders: tuple[Ranked, ...] = ()  # the best grids so far, which have yet to be given
-    is_out_of_time: bool = False  # and so the search ends here, unfinished
+    sighted: tuple[Ranked, ...] = ()  # grids to fall back on, if it is stopped before it beats them
+    is_out_of_time: bool = False  # and so the search ends unfinished, with only its leaders to come
 
 
 # Whole lines, each `str(grid)`, with reports of progress among them.
@@ -53,15 +54,13 @@ def first_grids(events: SearchEvents, limit: int) -> SearchEvents:
 def until(events: SearchEvents, deadline: float) -> SearchEvents:
     """Run a search to its end or to a time on the monotonic clock, and then give its leaders."""
     leaders: tuple[Ranked, ...] = ()
-    is_out_of_time = False
     with closing(events):
         for event in events:
             if isinstance(event, Progress):
-                leaders = event.leaders
+                leaders = event.leaders or leaders
             yield event
-            if is_out_of_time := time.monotonic() > deadline:
+            if time.monotonic() > deadline:
+                yield Progress(None, leaders=leaders, is_out_of_time=True)
                 break
     if leaders:
         yield lines_of(leaders)
-    if is_out_of_time:
-        yield Progress(None, is_out_of_time=True)

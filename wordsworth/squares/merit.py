@@ -1,10 +1,12 @@
 """Ranking grids by how familiar their words are."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import closing
 from operator import attrgetter, itemgetter
 
+from wordsworth.grid import unchecked_grid
 from wordsworth.squares.entries import entries_of
-from wordsworth.squares.events import Merit, Ranked
+from wordsworth.squares.events import Merit, Progress, Ranked, SearchEvents
 from wordsworth.squares.grid_text import offsets_of
 from wordsworth.squares.query import Query
 from wordsworth.squares.vocabulary import Vocabulary
@@ -22,6 +24,13 @@ def merit_reader(query: Query, vocabulary: Vocabulary) -> Callable[[str], Ranked
     return ranked
 
 
+def ranked_anywhere(line: str, query: Query, vocabulary: Vocabulary) -> Ranked:
+    """Ranks a grid wherever its blocks are."""
+    grid = unchecked_grid(line, query.pattern.shape[1])
+    scores = [vocabulary.score(e.read(grid)) for e in entries_of(grid, diagonals=query.diagonals)]
+    return Ranked((min(scores), sum(scores)), line)
+
+
 class Leaders:
     """The best so many of the grids seen. Of equals, the first seen stays."""
 
@@ -36,7 +45,30 @@ class Leaders:
                 : self.count
             ]
 
+    def has_room_for(self, grid: Ranked) -> bool:
+        return self.floor is None or grid.merit > self.floor
+
     @property
     def floor(self) -> Merit | None:
         """What a grid must beat to join them."""
         return self.ranked[-1].merit if len(self.ranked) == self.count else None
+
+
+def with_fallback(events: SearchEvents, first: Sequence[Ranked], count: int) -> SearchEvents:
+    """A search for the best, whose leaders are the best of all that have been seen so far.
+
+    Of equals its own come first, so left to finish it gives what it would alone.
+    """
+    sighted, shown = Leaders(count), Leaders(count)
+    sighted.add(first)
+    own: tuple[Ranked, ...] | None = None
+    yield Progress(None, leaders=sighted.ranked)
+    with closing(events):
+        for event in events:
+            assert isinstance(event, Progress)
+            if event.leaders is not own or event.sighted:
+                own, shown = event.leaders, Leaders(count)
+                sighted.add(event.sighted)
+                shown.ranked = own
+                shown.add(each for each in sighted.ranked if shown.has_room_for(each))
+            yield event._replace(leaders=shown.ranked)

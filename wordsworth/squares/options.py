@@ -1,5 +1,6 @@
 """The keywords that choose grids, and checking them."""
 
+import warnings
 from collections.abc import Iterable
 from typing import TypedDict
 
@@ -7,12 +8,13 @@ from wordsworth.errors import InputError
 from wordsworth.grid import BLOCK, MAX_SIDE, Grid, cell_name
 from wordsworth.lexicon import Lexicon
 from wordsworth.lexicon.house import typed_word, typed_words, words_in_files
-from wordsworth.lexicon.lexicon import tiers_of
-from wordsworth.lexicon.scores import MAX_SCORE
+from wordsworth.lexicon.lexicon import tiers_of, unscored_among_scored
+from wordsworth.lexicon.scores import MAX_SCORE, UNSCORED
 from wordsworth.squares.entries import entries_of
 from wordsworth.squares.patterns import Pattern, as_pattern
 from wordsworth.squares.query import Query
 from wordsworth.storage import StrPath
+from wordsworth.text import counted
 from wordsworth.validation import boolean, whole_number
 
 DEFAULT_SIZE = 5
@@ -66,7 +68,19 @@ def make_query(lexicon: Lexicon, options: QueryOptions) -> Query:
     _check_shape(query)
     query = query.with_typed_entries()
     _check_words(query, lexicon)
+    if query.min_score is not None:
+        mention_unscored(lexicon, query.lengths, "`min_score`")
     return query
+
+
+def mention_unscored(lexicon: Lexicon, lengths: Iterable[int], purpose: str) -> None:
+    """Say so if a choice by score must set words that have none against those that have."""
+    if words := unscored_among_scored(lexicon, lengths):
+        warnings.warn(
+            f"no list scores {counted(len(words), 'word')}, such as {words[len(words) // 2]},"
+            f" so each counts as {UNSCORED} for {purpose}: `default_score` settles it",
+            stacklevel=3,
+        )
 
 
 def spelled_query(lexicon: Lexicon, options: QueryOptions) -> Query:
@@ -144,6 +158,12 @@ def _check_words(query: Query, lexicon: Lexicon) -> None:
     for word in query.include:
         if len(word) not in lengths:
             raise InputError(f"cannot include {word}: the grid has no entry of {len(word)} letters")
+    for entry, word in query.typed.items():
+        if query.trust_pattern and word in query.exclude:
+            raise InputError(
+                f"{word} is in {entry.describe(query.pattern)} of `pattern`, but `exclude` or"
+                " `exclude_file` leaves it out: drop it from one of them"
+            )
     if len(query.include) > MOST_INCLUDED:
         raise InputError(f"`include` has more than {MOST_INCLUDED} words, and no grid has room")
     if query.blocks is not None:

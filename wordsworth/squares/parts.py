@@ -4,6 +4,7 @@ A word counts as placed in the first entry that holds it, so no grid is in two p
 """
 
 from collections.abc import Iterator
+from itertools import count
 from typing import NamedTuple
 
 from wordsworth.errors import InputError
@@ -49,34 +50,36 @@ def slots_of(
         yield Slot(entry, candidates, open_cells)
 
 
-def parts_of(query: Query, vocabulary: Vocabulary) -> list[Part]:
-    """The parts in which every entry has a candidate, in the order of the placements."""
-    parts: list[Part] = []
-    matcher = Matcher(vocabulary)
+def parts_of(query: Query, vocabulary: Vocabulary) -> Iterator[Part | None]:
+    """The parts in which every entry has a candidate, in the order of the placements.
 
-    def place(pattern: Grid, placed: dict[str, int]) -> None:
+    None is a sign of life, since most placements come to nothing.
+    """
+    matcher, found = Matcher(vocabulary), count(1)
+
+    def place(pattern: Grid, placed: dict[str, int]) -> Iterator[Part | None]:
         slots = []
         for slot in slots_of(pattern, query, matcher, placed):
             if not slot.candidates.words:
+                yield None
                 return
             slots.append(slot)
         if len(placed) == len(query.include):
-            names = {word: query.entries[index].name for word, index in placed.items()}
-            parts.append(Part(pattern, names, slots))
-            if len(parts) > MAX_PARTS:
+            if next(found) > MAX_PARTS:
                 raise InputError(
                     f"the included words fit in more than {MAX_PARTS:,} ways:"
                     " write some of them into `pattern`"
                 )
+            names = {word: query.entries[index].name for word, index in placed.items()}
+            yield Part(pattern, names, slots)
             return
         word = query.include[len(placed)]
         for index, slot in enumerate(slots):
             if slot.candidates.length == len(word) and word in slot.candidates.words:
-                place(_write(pattern, slot, word, query), placed | {word: index})
+                yield from place(_write(pattern, slot, word, query), placed | {word: index})
 
     if query.start:
-        place(query.start.grid, {})
-    return parts
+        yield from place(query.start.grid, {})
 
 
 def _write(pattern: Grid, slot: Slot, word: str, query: Query) -> Grid:

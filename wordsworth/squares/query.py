@@ -35,6 +35,7 @@ class Query:
     # Set by searches that narrow a query. They spare the words that were asked for.
     floor: int | None = None
     spent: frozenset[str] = frozenset()
+    offensive: frozenset[str] = frozenset()  # these may not be read backwards either
 
     @cached_property
     def entries(self) -> list[Entry]:
@@ -80,6 +81,15 @@ class Query:
         words = {entry: entry.read(grid) for entry in entries_of(grid, diagonals=self.diagonals)}
         typed = {entry: word for entry, word in words.items() if EMPTY not in word}
         return dataclasses.replace(self, typed=typed)
+
+    def without_offensive(self, words: frozenset[str]) -> "Query":
+        fitting = frozenset(word for word in words if len(word) in self.lengths)
+        return dataclasses.replace(self, offensive=fitting - self.asked_for)
+
+    def is_clean(self, grid: Grid) -> bool:
+        words = [entry.read(grid) for entry in entries_of(grid, diagonals=self.diagonals)]
+        backwards = [word[::-1] for word in words] if self.reversible else []
+        return self.offensive.isdisjoint(words + backwards)
 
     def describe(self) -> dict[str, Any]:
         """As plain JSON values, for checkpoints."""

@@ -21,22 +21,33 @@ JOBS = 256
 
 
 def best_grids(
-    lexicon: Lexicon, query: Query, count: int, open_pool: PoolOpener, known: Sequence[Ranked] = ()
+    lexicon: Lexicon,
+    query: Query,
+    count: int,
+    open_pool: PoolOpener,
+    known: Sequence[Ranked] = (),
+    barren: Batch | None = None,
 ) -> SearchEvents:
     """Search ever larger lists, best words first, until one gives enough grids.
 
     Any grid that a list misses has a lower-scoring word than every grid that it gives.
     If all the query's grids are `known`, only their tasks are run, and ties fall the same way.
+    Nor are the whole list's tasks run up to the end of a batch that is known to be `barren`.
     """
     leaders = Leaders(count)
     for floor in _floors(Vocabulary(lexicon, query)):
         expected = [line for merit, line in known if floor is None or merit[0] >= floor]
         if known and not expected:
             continue
-        search = Search(lexicon, dataclasses.replace(query, floor=floor), scored=True, shards=1)
+        search = Search(lexicon, dataclasses.replace(query, floor=floor), scored=True)
+        for _ in search.prepare(shards=1):
+            yield Progress(None, leaders=leaders.ranked)
+        ranked = merit_reader(query, search.vocabulary)
         jobs, done = list(_small_batches(search.shard())), 0
         if known:
             jobs = list(_narrowed(jobs, _tasks_holding(expected, search)))
+        if barren and floor is None:
+            jobs = [_after(barren, batch) for batch in jobs]
         with open_pool(search) as pool:
             while done < len(jobs):
                 # A wave's floor comes from earlier waves only, so timing cannot break ties.
@@ -48,7 +59,8 @@ def best_grids(
                         if isinstance(event, Done):
                             leaders.add(event.result)
                             done += 1
-                        yield Progress(done / len(jobs), leaders=leaders.ranked)
+                        early = (ranked(event.rstrip()),) if isinstance(event, str) else ()
+                        yield Progress(done / len(jobs), leaders=leaders.ranked, sighted=early)
         if leaders.floor:
             return
 
@@ -91,6 +103,12 @@ def _narrowed(batches: Sequence[Batch], wanted: set[tuple[int, int]]) -> Iterato
         yield Batch(part, range(kept[0], kept[-1] + 1) if kept else range(0))
 
 
+def _after(last: Batch, batch: Batch) -> Batch:
+    if batch.part != last.part:
+        return batch if batch.part > last.part else Batch(batch.part, range(0))
+    return Batch(batch.part, range(max(batch.tasks.start, last.tasks.stop), batch.tasks.stop))
+
+
 def _best_of_batch(
     search: Search, context: JobContext, item: tuple[Batch, Merit | None, int]
 ) -> tuple[Ranked, ...]:
@@ -98,7 +116,10 @@ def _best_of_batch(
     leaders, ranked = Leaders(count), merit_reader(search.query, search.vocabulary)
 
     def receive(text: str) -> None:
+        before = leaders.ranked[:1]
         leaders.add(map(ranked, text.splitlines()))
+        if leaders.ranked[:1] != before:  # a batch of a long list may outlast the time allowed
+            context.emit(f"{leaders.ranked[0].line}\n")
 
     runner = search.runner(batch.part)
     runner.run(batch.tasks, context.stop, receive, floor=lambda: leaders.floor or floor)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import time
+import copy
 from contextlib import AbstractContextManager, closing
 from typing import TYPE_CHECKING
 
@@ -11,10 +11,10 @@ from wordsworth.lexicon.lexicon import Lexicon, as_lexicon
 from wordsworth.parallel.opening import checked_executor, open_pool
 from wordsworth.parallel.pool import Executor, Pool, worker_count
 from wordsworth.squares import choice
-from wordsworth.squares.events import Progress, SearchEvents, first_grids, until
+from wordsworth.squares.events import Batch, Progress, SearchEvents
 from wordsworth.squares.options import QueryOptions, make_query
 from wordsworth.squares.query import Query
-from wordsworth.squares.selection import Selection, checked_seed, varied_grids
+from wordsworth.squares.selection import checked_seed
 from wordsworth.squares.shards import WHOLE, Shard, checked_shard
 from wordsworth.storage import StrPath
 
@@ -22,6 +22,7 @@ from wordsworth.storage import StrPath
 if TYPE_CHECKING:
     from wordsworth.squares.checkpoint import Checkpoint
     from wordsworth.squares.estimate import Estimate
+    from wordsworth.squares.filling.puzzles import Tables
     from wordsworth.squares.search import Search
 
 
@@ -39,6 +40,13 @@ class Request:
         self.query = make_query(self.lexicon, options)
         self.threads, self.shard = worker_count("threads", threads), checked_shard(shard)
         self._executor = checked_executor(executor)
+        self._last_tables: Tables | None = None
+
+    def on(self, lexicon: Lexicon) -> Request:
+        """The same, on a list with the same spelling."""
+        other = copy.copy(self)
+        other.lexicon, other._last_tables = lexicon, None
+        return other
 
     def _open_pool(self, search: Search) -> AbstractContextManager[Pool]:
         return open_pool(search, self.threads, self._executor)
@@ -46,82 +54,69 @@ class Request:
     def count(self) -> SearchEvents:
         query = self.query
         if query.blocks is not None:
-            return self._by_layout(listing=False)
+            return self._by_layout(query, listing=False)
         if self.shard == WHOLE and choice.filler_lists(query):
             return self._count_a_large_grid()
         return self._by_batches(query, listing=False)
 
-    def find(self, selection: Selection) -> SearchEvents:
-        if self.shard != WHOLE and (selection.varied or selection.way in ("best", "random")):
-            keyword = "varied" if selection.varied else selection.way
-            raise InputError(f"`shard` cannot be used with `{keyword}`")
-        return self._select(selection)
+    def some(self, query: Query, seed: int | None = None, count: int = 1) -> SearchEvents:
+        """A query's grids, by the search that has the first soonest; with a seed, at random."""
+        if seed is None:
+            return self._list(query, by_filler=choice.filler_finds_some(query))
+        if choice.filler_finds_some(query):
+            return self._by_filler(query, seed)
+        from wordsworth.squares.sampling import random_grids
 
-    def _select(self, selection: Selection) -> SearchEvents:
-        deadline = time.monotonic() + selection.seconds
+        return random_grids(self.lexicon, query, count, seed, self._open_pool)
 
-        def find_one(query: Query, given: int, ends: float) -> SearchEvents:
-            way, seed = selection.way or "limit", selection.seed + given
-            return until(self._pick(query, way, 1, seed), ends)
+    def all(self) -> SearchEvents:
+        return self._list(self.query, by_filler=choice.filler_lists(self.query))
 
-        if selection.count == 0:
-            return
-        if selection.varied:
-            yield from varied_grids(self.query, selection, find_one, deadline)
-        elif selection.way and selection.count:
-            events = self._pick(self.query, selection.way, selection.count, selection.seed)
-            yield from until(events, deadline)
-        else:
-            yield from until(
-                self._list(self.query, by_filler=choice.filler_lists(self.query)), deadline
-            )
-
-    def _pick(self, query: Query, way: str, count: int, seed: int) -> SearchEvents:
-        if way == "limit":
-            return first_grids(self._list(query, by_filler=choice.filler_finds_some(query)), count)
-        if way == "random" and choice.filler_finds_some(query):
-            return first_grids(self._by_filler(query, seed), count)
-        if way == "random":
-            from wordsworth.squares.sampling import random_grids
-
-            return random_grids(self.lexicon, query, count, seed, self._open_pool)
+    def best(self, query: Query, count: int, barren: Batch | None) -> SearchEvents:
+        """`barren` is the last batch of `some` before it found a grid."""
         if choice.filler_finds_best(query):
             from wordsworth.squares.filling.best import best_fills
-            from wordsworth.squares.filling.puzzles import Tables
 
-            return best_fills(Tables(self.lexicon, query), count)
+            return best_fills(self._tables(query), count)
         from wordsworth.squares.ranking import best_grids
 
-        return best_grids(self.lexicon, query, count, self._open_pool)
+        return best_grids(self.lexicon, query, count, self._open_pool, barren=barren)
 
     def _list(self, query: Query, *, by_filler: bool) -> SearchEvents:
         if by_filler and self.shard == WHOLE:
             return self._by_filler(query)
         if query.blocks is not None:
-            return self._by_layout(listing=True)
+            return self._by_layout(query, listing=True)
         return self._by_batches(query, listing=True)
+
+    def _tables(self, query: Query) -> Tables:
+        from wordsworth.squares.filling.puzzles import Tables
+
+        if self._last_tables is None or self._last_tables.query is not query:
+            self._last_tables = Tables(self.lexicon, query)
+        return self._last_tables
 
     def _by_filler(self, query: Query, seed: int | None = None) -> SearchEvents:
         from wordsworth.squares.filling.listing import all_fills
-        from wordsworth.squares.filling.puzzles import Tables
 
-        return all_fills(Tables(self.lexicon, query), seed)
+        return all_fills(self._tables(query), seed)
 
     def _by_batches(self, query: Query, *, listing: bool) -> SearchEvents:
         from wordsworth.squares.search import Search
 
-        search = Search(self.lexicon, query, shards=self.shard[1])
+        search = Search(self.lexicon, query)
+        yield from search.prepare(shards=self.shard[1])
         with self._open_pool(search) as pool:
             yield from search.run(pool, search.shard(self.shard), listing=listing)
 
-    def _by_layout(self, *, listing: bool) -> SearchEvents:
+    def _by_layout(self, query: Query, *, listing: bool) -> SearchEvents:
         """A batch search of each way to place the blocks."""
         from wordsworth.squares.blocks import Layouts
         from wordsworth.squares.transposes import drops_transposes, without_losers
         from wordsworth.squares.vocabulary import Vocabulary
 
-        vocabulary, filtering = Vocabulary(self.lexicon, self.query), drops_transposes(self.query)
-        for layout in Layouts(self.query, vocabulary).in_order():
+        vocabulary, filtering = Vocabulary(self.lexicon, query), drops_transposes(query)
+        for layout in Layouts(query, vocabulary).in_order():
             yield Progress(None)
             if layout is None:
                 continue
@@ -130,7 +125,7 @@ class Request:
                     if isinstance(event, Progress):
                         yield Progress(None, 0 if filtering else event.found)
                         continue
-                    text = without_losers(event, self.query, vocabulary) if filtering else event
+                    text = without_losers(event, query, vocabulary) if filtering else event
                     yield text if listing and text else Progress(None, text.count("\n"))
 
     def _count_a_large_grid(self) -> SearchEvents:

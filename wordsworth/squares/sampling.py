@@ -18,6 +18,7 @@ def random_grids(
     """Take one grid from each task, in random order; then more from each, until enough."""
     rng = random.Random(seed)
     search = Search(lexicon, query, shuffle=rng.getrandbits(64))
+    yield from search.prepare()
     tasks = [(part, task) for part, numbers in search.shard() for task in numbers]
     rng.shuffle(tasks)
     seen: set[str] = set()

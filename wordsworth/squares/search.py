@@ -22,31 +22,46 @@ MOST_TASKS_A_BATCH = 1024
 
 
 class Search:
+    """It has no tasks until it is prepared."""
+
     def __init__(
-        self,
-        lexicon: Lexicon,
-        query: Query,
-        splits: Sequence[Split] | None = None,
-        *,
-        shuffle: int | None = None,
-        scored: bool = False,
-        shards: int | None = None,
+        self, lexicon: Lexicon, query: Query, *, shuffle: int | None = None, scored: bool = False
     ) -> None:
-        """Give `splits` to get the tasks of an earlier search, or `shards` to allow long tasks."""
         self.lexicon, self.query, self._shuffle, self._scored = lexicon, query, shuffle, scored
         self.vocabulary = Vocabulary(lexicon, query, shuffle)
-        parts = parts_of(query, self.vocabulary)
-        given = [None] * len(parts) if splits is None else splits
-        self.parts = [
-            Tasks(part, query, split, shards) for part, split in zip(parts, given, strict=True)
-        ]
+        self.parts: list[Tasks] = []
         self._runners: dict[int, TaskRunner] = {}
         self._building = threading.Lock()
 
+    def prepare(
+        self, splits: Sequence[Split] | None = None, *, shards: int | None = None
+    ) -> Iterator[Progress]:
+        """Cut it into tasks, which can take seconds and so may be stopped.
+
+        Give `splits` to get the tasks of an earlier search, or `shards` to allow long tasks.
+        """
+        parts = []
+        for part in parts_of(self.query, self.vocabulary):
+            parts += [part] if part else []
+            yield Progress(None)
+        given = [None] * len(parts) if splits is None else splits
+        for part, split in zip(parts, given, strict=True):
+            self.parts.append(Tasks(part, self.query, split, shards))
+            yield Progress(None)
+
+    def prepared(
+        self, splits: Sequence[Split] | None = None, *, shards: int | None = None
+    ) -> "Search":
+        for _ in self.prepare(splits, shards=shards):
+            pass
+        return self
+
     def __reduce__(self) -> tuple[Any, ...]:
-        splits = [tasks.split for tasks in self.parts]
         rebuild = partial(Search, shuffle=self._shuffle, scored=self._scored)
-        return rebuild, (self.lexicon, self.query, splits)
+        return rebuild, (self.lexicon, self.query), {"splits": [t.split for t in self.parts]}
+
+    def __setstate__(self, state: dict[str, list[Split]]) -> None:
+        self.prepared(state["splits"])
 
     def runner(self, part: int) -> TaskRunner:
         with self._building:

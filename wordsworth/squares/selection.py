@@ -3,18 +3,18 @@
 import dataclasses
 import math
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Generator
 from contextlib import closing
 
 from wordsworth.errors import InputError
 from wordsworth.grid import unchecked_grid
 from wordsworth.squares.entries import entries_of
-from wordsworth.squares.events import SearchEvents
+from wordsworth.squares.events import Progress, SearchEvents
 from wordsworth.squares.query import Query
 from wordsworth.validation import boolean, kernel_seed, real_number, whole_number
 
-# Takes a query, the number of grids given so far, and a time to stop by.
-FindOne = Callable[[Query, int, float], SearchEvents]
+# Takes a query, how many grids are wanted, a seed, and when to stop improving on them.
+Pick = Callable[[Query, int, int, float], SearchEvents]
 
 
 class Selection:
@@ -29,6 +29,7 @@ class Selection:
         seed: int | None = None,
         varied: bool = False,
         seconds: float | None = None,
+        clean: bool | None = None,
     ) -> None:
         counts = {"limit": limit, "best": best, "random": random}
         ways = [way for way, count in counts.items() if count is not None]
@@ -40,6 +41,8 @@ class Selection:
         self.count = whole_number(self.way, counts[self.way], 0) if self.way else None
         self.seed, self.varied = checked_seed(seed), boolean("varied", varied)
         self.seconds = math.inf if seconds is None else real_number("seconds", seconds, 1e-3, 1e9)
+        # Unless told otherwise, grids that are chosen for someone have no offensive word.
+        self.is_clean = clean is None and bool(self.way or self.varied)
 
 
 def checked_seed(seed: int | None) -> int:
@@ -47,22 +50,40 @@ def checked_seed(seed: int | None) -> int:
 
 
 def varied_grids(
-    query: Query, selection: Selection, find_one: FindOne, deadline: float
-) -> SearchEvents:
-    """Find one grid at a time, each without the words of those before."""
-    given = 0
+    query: Query, selection: Selection, pick: Pick, deadline: float
+) -> Generator[str | Progress, None, tuple[Query, int]]:
+    """Find one grid at a time, each without the words of those before.
+
+    Returns the query that is left, and how many of its grids were given already.
+    """
+    given, wordless = 0, set[str]()  # a grid of only asked-for words would be found again
     while given != selection.count:
         share_ends = deadline
         if selection.way == "best" and selection.count:  # it would use all the time that it got
             now = time.monotonic()
             share_ends = now + (deadline - now) / (selection.count - given)
-        words: set[str] = set()
-        with closing(find_one(query, given, share_ends)) as events:
+        lines: list[str] = []
+        with closing(
+            pick(query, 2 * len(wordless) + 1, selection.seed + given, share_ends)
+        ) as events:
             for event in events:
                 if isinstance(event, str):
-                    grid = unchecked_grid(event.rstrip("\n"), query.pattern.shape[1])
-                    words = {e.read(grid) for e in entries_of(grid, diagonals=query.diagonals)}
-                yield event
-        if words <= query.asked_for:  # there was no grid, or the next search would find it again
-            return
-        query, given = dataclasses.replace(query, spent=query.spent | words), given + 1
+                    lines += [line for line in event.splitlines() if line not in wordless]
+                else:
+                    yield event._replace(leaders=()) if wordless else event
+        if not lines:
+            break
+        for line in lines:
+            yield f"{line}\n"
+            given += 1
+            words = _words_of(line, query) - query.asked_for
+            if words or given == selection.count:
+                query = dataclasses.replace(query, spent=query.spent | words)
+                break
+            wordless.add(line)
+    return query, len(wordless)
+
+
+def _words_of(line: str, query: Query) -> set[str]:
+    grid = unchecked_grid(line, query.pattern.shape[1])
+    return {entry.read(grid) for entry in entries_of(grid, diagonals=query.diagonals)}

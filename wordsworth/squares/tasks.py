@@ -3,6 +3,10 @@
 A task is a word for each of a few named entries, or for the last of them a run of words that start
 alike. It holds the grids with those words there. Tasks are numbered in alphabetical order, so
 numbers too depend on content alone.
+
+The split is part of the format, since a shard holds the same grids in every release. So it must
+not change with the constants here or the order that it is made from: tests/test_shards.py pins it.
+A better fill order can still run these tasks, as it does those of an old checkpoint.
 """
 
 import math
@@ -47,7 +51,7 @@ class Tasks:
             query.symmetric or query.diagonals or query.classes
         )
         self.order = choose_order(part)
-        self.split = self._best_split(shards)
+        self.split = self.usual_split = self._best_split(shards)
         if split is not None:
             if (split.entries, split.mirror) != (self.split.entries, self.split.mirror):
                 self.order = choose_order(

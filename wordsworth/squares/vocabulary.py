@@ -4,7 +4,7 @@ from bisect import bisect_left
 from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property
-from itertools import chain
+from itertools import chain, filterfalse
 
 from wordsworth._core import MAX_LETTERS
 from wordsworth.errors import InputError
@@ -33,7 +33,7 @@ class Vocabulary:
     def _usable(self, listed: Tiers, length: int) -> Tiers:
         query = self._query
         tiers = {s: w for s, w in listed.items() if query.min_score is None or s >= query.min_score}
-        tiers = _without(tiers, query.exclude)
+        tiers = _without(tiers, query.exclude | query.offensive)
         asked = {word for word in query.asked_for if len(word) == length}
         if asked:
             allowed = asked.intersection(chain(query.include, *tiers.values()))
@@ -107,7 +107,7 @@ class Vocabulary:
 def _without(tiers: Tiers, unwanted: frozenset[str] | set[str]) -> Tiers:
     if not unwanted:
         return tiers
-    return {score: [w for w in words if w not in unwanted] for score, words in tiers.items()}
+    return {score: [*filterfalse(unwanted.__contains__, words)] for score, words in tiers.items()}
 
 
 def _spelled_from(words: Sequence[str], letters: str) -> list[str]:

@@ -30,7 +30,7 @@ def census(
     exclude: str | Iterable[str] = (),
     exclude_file: StrPath | Iterable[StrPath] | None = None,
     min_score: int | None = None,
-    clean: bool = False,
+    clean: bool | None = None,
     threads: int | None = None,
     executor: Executor | str | None = None,
     checkpoint: StrPath | None = None,
@@ -53,7 +53,8 @@ def census(
         exclude: A word, or several, to leave out.
         exclude_file: A file of words to leave out, or several files.
         min_score: Use only words that score this much; 50 and up is everyday.
-        clean: Leave out English slurs, obscenities and sexual terms, unless included.
+        clean: Leave out English slurs, obscenities and sexual terms, unless included. By default
+            they are counted, but a bundled list's are in no most familiar grid.
         threads: How many to search on; by default one for each core.
         executor: Where to search instead: a concurrent.futures executor, a Dask client or a
             Dask scheduler's address.
@@ -78,7 +79,7 @@ def census(
         exclude_file=exclude_file,
         min_score=min_score,
     )
-    work = CensusRun(lexicon, sizes, options, threads=threads, executor=executor)
+    work = CensusRun(lexicon, sizes, options, threads=threads, executor=executor, clean=clean)
     if checkpoint is not None:
         checkpoint = file_path("checkpoint", checkpoint)
         refuse_overlap(

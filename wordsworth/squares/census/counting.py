@@ -68,9 +68,13 @@ def _by_batches(count: Count, pool: Pool, *, listing: bool) -> Generator[Count, 
 def most_familiar(
     lexicon: Lexicon, query: Query, count: Count, open_pool: PoolOpener
 ) -> Iterator[Grid | None]:
-    """Yield None while searching, and then the grid that `best_grids` would give."""
+    """Yield None while searching, and then the grid that `best_grids` would give, if any."""
     rank = merit_reader(query, Vocabulary(lexicon, query))
-    known = [rank(str(facing(grid, query.pattern.shape))) for grid in count.grids]
+    known = [
+        rank(str(facing(grid, query.pattern.shape))) for grid in count.grids if query.is_clean(grid)
+    ]
+    if count.grids and not known:
+        return
     top = max((ranked.merit for ranked in known), default=None)
     leaders = tuple(ranked for ranked in known if ranked.merit == top)
     if len(leaders) != 1:  # of equals, the best is the first that this search meets

@@ -1,6 +1,7 @@
 """Taking a census: its shapes in turn, cheapest first. The function and the command share it."""
 
 import time
+import warnings
 from collections.abc import Generator
 from contextlib import AbstractContextManager, closing
 from functools import partial
@@ -24,7 +25,7 @@ from wordsworth.squares.census.shapes import (
     wide,
 )
 from wordsworth.squares.census.state import CensusState
-from wordsworth.squares.options import QueryOptions, spelled_query
+from wordsworth.squares.options import QueryOptions, mention_unscored, spelled_query
 from wordsworth.squares.search import Search
 
 # Costs are in partial grids, as a fill order's is.
@@ -56,11 +57,14 @@ class CensusRun:
         *,
         threads: int | None,
         executor: Executor | str | None,
+        clean: bool | None,
     ) -> None:
-        self._lexicon, self._query = lexicon, spelled_query(lexicon, options)
+        self._query = spelled_query(lexicon, options)
         self.shapes = shapes_for(self._query, shapes_of(sizes))
         self._threads, self._executor = worker_count("threads", threads), checked_executor(executor)
-        self.state = CensusState(lexicon, self._query)
+        self.state = CensusState(lexicon, self._query, is_clean=clean is None)
+        sides = {side for shape in self.shapes for side in shape}
+        mention_unscored(lexicon, sides, "the most familiar grids")
 
     @property
     def counted(self) -> tuple[ShapeCount, ...]:
@@ -72,7 +76,14 @@ class CensusRun:
 
     def run(self, path: storage.StrPath | None) -> Reports:
         """Do what is left, with a checkpoint if there is a path."""
-        return self._search() if path is None else self._search_and_save(path)
+        yield from self._search() if path is None else self._search_and_save(path)
+        crude = {wide((s.rows, s.columns)) for s in self.counted if s.count and not s.best}
+        if crude:
+            warnings.warn(
+                f"every grid of {', '.join(map(shape_name, sorted(crude)))} needs offensive words,"
+                " so none is shown: `clean=False` allows them",
+                stacklevel=3,
+            )
 
     def _search_and_save(self, path: storage.StrPath) -> Reports:
         with storage.exclusive(path):
@@ -114,7 +125,7 @@ class CensusRun:
         if shape in self.state.counts:
             return self.state.counts[shape]
         try:
-            search = Search(self._lexicon, with_shape(self._query, shape), shards=1)
+            search = Search(self.state.lexicon, with_shape(self._query, shape)).prepared(shards=1)
         except InputError as error:
             raise InputError(f"in {shape_name(shape)}, {error}") from None
         return Count(0, (), checkpoint.Bookmark(search))
@@ -130,11 +141,11 @@ class CensusRun:
         open_pool_for = partial(self._open_pool_for_best, executor)
         # Ties may fall differently for the transpose, so it has a search of its own.
         for each in [each for each in self.unfinished if wide(each) == shape]:
-            query = with_shape(self._query, each)
-            for grid in most_familiar(self._lexicon, query, count, open_pool_for):
-                if grid:
-                    self.state.best[each] = grid
+            query, best = self.state.query_for_best(each), None
+            for grid in most_familiar(self.state.lexicon, query, count, open_pool_for):
+                best = grid
                 yield count
+            self.state.best[each] = best
         if self.state.is_finished(shape) and self.state.is_finished((shape[1], shape[0])):
             self.state.counts[shape] = count._replace(grids=())  # they only swell the checkpoint
 

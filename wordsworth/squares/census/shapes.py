@@ -26,7 +26,7 @@ class ShapeCount:
         rows: How many rows its grids have.
         columns: How many columns.
         count: How many grids there are, as `count_squares` says.
-        best: The most familiar, as `find_squares` gives for `best=1`; None if there is none.
+        best: The most familiar, as `find_squares` gives for `best=1`; None if that gives none.
     """
 
     rows: int

@@ -10,25 +10,30 @@ from wordsworth import storage
 from wordsworth.errors import InputError
 from wordsworth.grid import Grid
 from wordsworth.lexicon import Lexicon
-from wordsworth.lexicon.lexicon import digest
+from wordsworth.lexicon.lexicon import bundled_offensive, digest
 from wordsworth.squares.census.counting import Count, with_shape
 from wordsworth.squares.census.shapes import Shape, ShapeCount, facing, shape_name, wide
-from wordsworth.squares.checkpoint import Bookmark, checksum_of
+from wordsworth.squares.checkpoint import Bookmark, checksum_of, list_of
 from wordsworth.squares.entries import entries_of
 from wordsworth.squares.query import Query
 from wordsworth.squares.vocabulary import Vocabulary
 from wordsworth.validation import instance_of, whole_number
 
-KIND, VERSION = "census-checkpoint", 1
+KIND, VERSION = "census-checkpoint", 2
 
 
 class CensusState:
     """Each change is one assignment, so it is fit to save wherever Ctrl-C comes."""
 
-    def __init__(self, lexicon: Lexicon, query: Query) -> None:
-        self._lexicon, self._query = lexicon, query
+    def __init__(self, lexicon: Lexicon, query: Query, *, is_clean: bool) -> None:
+        """If `is_clean`, a best grid has none of a bundled list's offensive words."""
+        self.lexicon, self._query = lexicon, query
+        self._offensive = bundled_offensive(lexicon) if is_clean else frozenset()
         self.counts: dict[Shape, Count] = {}  # by the wide one of a shape and its transpose
-        self.best: dict[Shape, Grid] = {}
+        self.best: dict[Shape, Grid | None] = {}  # None where every grid is offensive
+
+    def query_for_best(self, shape: Shape) -> Query:
+        return with_shape(self._query, shape).without_offensive(self._offensive)
 
     def counted(self, shape: Shape) -> ShapeCount | None:
         """What there is to report of a shape, once its count is finished."""
@@ -39,18 +44,19 @@ class CensusState:
 
     def is_finished(self, shape: Shape) -> bool:
         counted = self.counted(shape)
-        return counted is not None and (counted.count == 0 or counted.best is not None)
+        return counted is not None and (counted.count == 0 or shape in self.best)
 
     def _identity(self) -> dict[str, Any]:
         query = self._query.describe()
         del query["pattern"], query["letters"]
-        return {"query": query, "words": digest(self._lexicon)}
+        return {"query": query, "words": digest(self.lexicon)}
 
     def save(self, path: storage.StrPath) -> None:
         document = {
             "format": f"wordsworth-{KIND}",
             "version": VERSION,
             **self._identity(),
+            "clean_best": bool(self._offensive),
             "shapes": [self._describe(shape) for shape in sorted(self.counts)],
         }
         document["checksum"] = checksum_of(document)
@@ -58,34 +64,38 @@ class CensusState:
 
     def _describe(self, shape: Shape) -> dict[str, Any]:
         found, grids, bookmark = self.counts[shape]
+        best = [grid for each, grid in self.best.items() if wide(each) == shape]
         return {
             "rows": shape[0],
             "columns": shape[1],
             "count": found,
             "grids": list(map(str, grids)),
-            "best": [str(grid) for grid in self.best.values() if wide(grid.shape) == shape],
+            "best": [str(grid) for grid in best if grid],
+            "only_offensive": None in best,
             "bookmark": bookmark.describe() if bookmark else None,
         }
 
     def load(self, path: storage.StrPath) -> None:
-        saved = storage.parse_document(storage.read_bytes(path), KIND, VERSION, path)
+        saved = storage.read_document(path, KIND, VERSION)
+        self.lexicon = list_of(saved, self.lexicon, path)
         with storage.fields_of(path):
             if saved.pop("checksum") != checksum_of(saved):
                 raise ValueError("its checksum is wrong")
             for key, other in (("query", "another query"), ("words", "another word list")):
                 if saved[key] != self._identity()[key]:
                     raise InputError(f"this is the checkpoint of {other}: name another file")
+            was_clean = instance_of("the field clean_best", saved.get("clean_best", False), bool)
             for each in instance_of("the field shapes", saved["shapes"], list):
-                self._load_shape(each)
+                self._load_shape(each, was_clean=was_clean)
 
-    def _load_shape(self, saved: dict[str, Any]) -> None:
+    def _load_shape(self, saved: dict[str, Any], *, was_clean: bool) -> None:
         query = with_shape(self._query, (saved["rows"], saved["columns"]))
         shape = query.pattern.shape
         if shape != wide(shape) or shape in self.counts:
             raise ValueError(f"{shape_name(shape)} is out of place")
         bookmark = None
         if saved["bookmark"] is not None:
-            bookmark = Bookmark.load(saved["bookmark"], self._lexicon, query)
+            bookmark = Bookmark.load(saved["bookmark"], self.lexicon, query)
         most = 0 if bookmark and not bookmark.last else None  # nothing is found before a task is
         found = whole_number("a count", saved["count"], 0, most)
         grids, best = (self._grids_in(saved[field], query) for field in ("grids", "best"))
@@ -94,11 +104,16 @@ class CensusState:
         if best and (bookmark or not found):
             raise ValueError(f"it has a best grid of {shape_name(shape)} too soon")
         self.counts[shape] = Count(found, grids, bookmark)
-        self.best |= {grid.shape: grid for grid in best}
+        if was_clean and not self._offensive:
+            return  # an offensive grid may beat those
+        is_clean = self.query_for_best(shape).is_clean
+        self.best |= {grid.shape: grid for grid in best if is_clean(grid)}
+        if instance_of("the field only_offensive", saved.get("only_offensive", False), bool):
+            self.best |= dict.fromkeys([shape, shape[::-1]])
 
     def _grids_in(self, saved: object, query: Query) -> tuple[Grid, ...]:
         grids = tuple(map(Grid.parse, instance_of("a field of grids", saved, list)))
-        vocabulary = Vocabulary(self._lexicon, query)
+        vocabulary = Vocabulary(self.lexicon, query)
         entries = entries_of(query.pattern, diagonals=query.diagonals)
         for grid in grids:
             turned = facing(grid, query.pattern.shape)

@@ -1,9 +1,12 @@
 """Finding a few entries that cannot be filled together, in a grid that has no fill."""
 
 import dataclasses
+import time
 from collections.abc import Sequence
 
+from wordsworth.kernels import fill
 from wordsworth.squares.entries import Entry
+from wordsworth.squares.filling.portfolio import STEPS_A_TURN
 from wordsworth.squares.filling.puzzles import Puzzle, Tables
 
 STEPS_A_PROOF, STEPS_IN_ALL = 20_000, 100_000
@@ -12,8 +15,8 @@ STEPS_A_PROOF, STEPS_IN_ALL = 20_000, 100_000
 class ConflictFinder:
     """Looks at the entries alone, without the included words or the stock of letters."""
 
-    def __init__(self, tables: Tables) -> None:
-        self._tables = tables
+    def __init__(self, tables: Tables, deadline: float) -> None:
+        self._tables, self._deadline = tables, deadline
         self._query = dataclasses.replace(tables.query, include=(), letters=None)
         self._last_step = tables.steps + STEPS_IN_ALL
         self.is_fillable = False
@@ -22,7 +25,7 @@ class ConflictFinder:
         """None of them is needless, if the steps last. Empty if nothing could be shown."""
         puzzle = Puzzle(self._query, self._tables)
         filler = puzzle.filler(seed=0)
-        self.is_fillable = bool(filler.run(STEPS_A_PROOF, 1))
+        self.is_fillable = self._finds_a_fill(filler, STEPS_A_PROOF)
         if self.is_fillable or not filler.is_exhausted:
             return []
         conflicts = filler.conflicts()
@@ -45,10 +48,18 @@ class ConflictFinder:
 
     def _has_no_fill(self, entries: Sequence[Entry]) -> bool:
         steps = min(STEPS_A_PROOF, self._last_step - self._tables.steps)
-        if steps <= 0:
+        if steps <= 0 or time.monotonic() > self._deadline:
             return False
         puzzle = Puzzle(self._query, self._tables, only=entries)
         filler = puzzle.filler(seed=0)
-        found = filler.run(steps, 1)
+        found = self._finds_a_fill(filler, steps)
         self._tables.steps += filler.steps
         return filler.is_exhausted and not found
+
+    def _finds_a_fill(self, filler: fill.Filler, steps: int) -> bool:
+        while (
+            filler.steps < steps and not filler.is_exhausted and time.monotonic() < self._deadline
+        ):
+            if filler.run(min(STEPS_A_TURN, steps - filler.steps), 1):
+                return True
+        return False

@@ -1,0 +1,165 @@
+"""A Finding: one run of a search for grids, with what it has found and why it found no more."""
+
+import dataclasses
+import math
+import time
+from contextlib import closing
+from functools import cached_property, partial
+
+from wordsworth.errors import InputError
+from wordsworth.grid import unchecked_grid
+from wordsworth.lexicon.lexicon import amend, amendments_of, bundled_offensive, unamended
+from wordsworth.squares.events import Batch, Progress, Ranked, SearchEvents, first_grids, until
+from wordsworth.squares.options import mention_unscored
+from wordsworth.squares.query import Query
+from wordsworth.squares.request import Request
+from wordsworth.squares.selection import Selection, varied_grids
+from wordsworth.squares.shards import WHOLE
+from wordsworth.text import counted
+
+# To learn whether offensive words would make more grids: this long, or this share of the search.
+SECOND_LOOK_SECONDS, SECOND_LOOK_SHARE = 3.0, 0.1
+UNPROVEN = "stopped early: this is the best so far, and is unproven"
+
+
+class Finding:
+    def __init__(self, request: Request, selection: Selection) -> None:
+        if request.shard != WHOLE and (selection.varied or selection.way in ("best", "random")):
+            keyword = "varied" if selection.varied else selection.way
+            raise InputError(f"`shard` cannot be used with `{keyword}`")
+        if selection.way == "best" and request.query.min_score is None:  # which has said it
+            mention_unscored(request.lexicon, request.query.lengths, "`best`")
+        self.request, self.selection = request, selection
+        self.found, self.is_out_of_time = 0, False
+        self.leaders: tuple[Ranked, ...] = ()  # the best so far, which have yet to be given
+        self._query = request.query  # less the words that it may not use, or has used
+        if selection.is_clean:
+            self._query = request.query.without_offensive(bundled_offensive(request.lexicon))
+        self._wordless = 0  # of the varied grids, those with only words that were asked for
+        self._deadline = 0.0
+        self._seconds: float | None = None  # that it took, once it has ended
+
+    def events(self) -> SearchEvents:
+        """Run it. The time allowed counts from the first event that is asked for."""
+        started = time.monotonic()
+        self._deadline = started + self.selection.seconds
+        with closing(self._select()) as events:
+            for event in events:
+                if isinstance(event, str):
+                    self.found, self.leaders = self.found + event.count("\n"), ()
+                else:
+                    self.leaders = event.leaders
+                    self.is_out_of_time |= event.is_out_of_time
+                yield event
+        self._seconds = time.monotonic() - started
+
+    def _select(self) -> SearchEvents:
+        selection, deadline = self.selection, self._deadline
+        if selection.count == 0:
+            return
+        if selection.varied:
+            left = yield from varied_grids(self._query, selection, self._pick, deadline)
+            self._query, self._wordless = left
+        elif selection.count:
+            yield from self._pick(self._query, selection.count, selection.seed, deadline)
+        else:
+            yield from until(self.request.all(), deadline)
+
+    def _pick(self, query: Query, count: int, seed: int, improving_ends: float) -> SearchEvents:
+        request, way = self.request, self.selection.way
+        if way == "best":
+            return self._best(query, count, improving_ends)
+        if request.shard != WHOLE:  # fewer words would make other tasks, and so another shard
+            events = _without_offensive(request.some(request.query), query)
+        else:
+            events = request.some(query, seed if way == "random" else None, count)
+        return first_grids(until(events, self._deadline), count)
+
+    def _best(self, query: Query, count: int, improving_ends: float) -> SearchEvents:
+        """Start as `limit` does, so that there is a grid to give as soon as it would have one."""
+        from wordsworth.squares.merit import ranked_anywhere, with_fallback
+        from wordsworth.squares.vocabulary import Vocabulary
+
+        barren: Batch | None = None
+        with closing(until(self.request.some(query), self._deadline)) as events:
+            for event in events:
+                if isinstance(event, str):
+                    break
+                barren = event.batch or barren
+                yield event._replace(fraction=None)
+            else:
+                return
+        vocabulary = Vocabulary(self.request.lexicon, query)
+        rank = partial(ranked_anywhere, query=query, vocabulary=vocabulary)
+        first = list(map(rank, event.splitlines()[:count]))
+        improving = with_fallback(self.request.best(query, count, barren), first, count)
+        yield from until(improving, improving_ends)
+
+    @property
+    def reason(self) -> str | None:
+        """Why it gave no grid, or fewer or worse than were asked for. None while it runs."""
+        if self.is_out_of_time and self.selection.way == "best" and (self.found or self.leaders):
+            return UNPROVEN
+        if self.is_out_of_time:
+            grids = counted(self.found, "grid")
+            return f"stopped after {self.selection.seconds:g} s with {grids}: there may be more"
+        has_ended = self._seconds is not None
+        return self._shortfall if has_ended and self.request.shard == WHOLE else None
+
+    @cached_property
+    def _shortfall(self) -> str | None:
+        selection, grids = self.selection, counted(self.found, "grid")
+        if self.found == selection.count or (self.found and not selection.count):
+            return None
+        assert self._seconds is not None
+        deadline = time.monotonic() + selection.seconds - self._seconds
+        allowance = max(SECOND_LOOK_SECONDS, SECOND_LOOK_SHARE * self._seconds)
+        are_more = self._offensive_words_make_more(min(deadline, time.monotonic() + allowance))
+        if are_more:
+            more = f"only {grids}: the others need" if self.found else "every grid needs"
+            return f"{more} offensive words, which `clean=False` allows"
+        if are_more is None:
+            fewer = f"only {grids}" if self.found else "found no grid"
+            return f"{fewer} without offensive words: `clean=False` searches with them too"
+        if not self.found:
+            return why_no_grid(self.request, deadline)
+        if selection.varied:
+            return f"only {grids}: every other one shares a word with those"
+        return None if selection.way == "limit" else f"only {grids} in all"
+
+    def _offensive_words_make_more(self, deadline: float) -> bool | None:
+        """None if there is no time to tell."""
+        lexicon = self.request.lexicon
+        house = amendments_of(lexicon)
+        if not (house.clean or self._query.offensive):
+            return False
+        whole = self.request.on(amend(unamended(lexicon), house._replace(clean=False)))
+        query = dataclasses.replace(self._query, offensive=frozenset())
+        known = self._wordless if self.selection.varied else self.found  # it finds those again
+        with closing(until(whole.some(query), deadline)) as events:
+            for event in events:
+                if isinstance(event, str) and (known := known - event.count("\n")) < 0:
+                    return True
+                if isinstance(event, Progress) and event.is_out_of_time:
+                    return None
+        return False
+
+
+def why_no_grid(request: Request, deadline: float = math.inf) -> str:
+    from wordsworth.squares.diagnosis import why_nothing_fits  # most searches start faster without
+
+    reason = why_nothing_fits(request.lexicon, request.query, deadline)
+    return f"no grid exists: {reason or 'the whole search found none; try a larger word list'}"
+
+
+def _without_offensive(events: SearchEvents, query: Query) -> SearchEvents:
+    def is_clean(line: str) -> bool:
+        return query.is_clean(unchecked_grid(line, query.pattern.shape[1]))
+
+    with closing(events):
+        for event in events:
+            if isinstance(event, Progress) or not query.offensive:
+                yield event
+            else:
+                lines = filter(is_clean, event.splitlines())
+                yield "".join(f"{line}\n" for line in lines) or Progress(None)
