@@ -4,11 +4,11 @@ import shutil
 from pathlib import Path
 
 import pytest
-from helpers import DATA
+from helpers import DATA, in_terminal, plain
 
 import wordsworth
-from wordsworth import Grid, Lexicon, Rules, hint, load_games, review, score
-from wordsworth.analysis.decency import shows_offence
+from wordsworth import Grid, Lexicon, Rules, census, find_squares, hint, load_games, review, score
+from wordsworth.analysis.decency import completes_offence, shows_offence
 from wordsworth.game.records import GameRecord
 from wordsworth.game.state import Move
 from wordsworth.lexicon import bundled, offensive
@@ -29,10 +29,12 @@ def test_crude_words_go_and_innocent_ones_stay():
 
 
 def test_a_clean_bundled_list_reads_only_the_lengths_in_use(monkeypatch):
-    monkeypatch.setattr(bundled, "all_words", None)
+    lengths, tiers = set(), bundled.tiers
+    monkeypatch.setattr(bundled, "tiers", lambda name, n: lengths.add(n) or tiers(name, n))
     clean = Lexicon.load("common", clean=True, fold_accents=True)
     assert "damn" not in clean.words(4)
     assert "darn" in pickle.loads(pickle.dumps(clean)).words(4)
+    assert lengths <= {4}
 
 
 def test_a_users_list_is_cleaned_in_its_own_spelling(run):
@@ -56,6 +58,97 @@ def test_squares_and_stable_words(run):
         wordsworth.neighbours("ship", clean=True)
     )
     assert "ass" not in [each.word for each in wordsworth.stable_words(length=3, clean=True)]
+
+
+TEMPTING = "a.s/.../..."  # most of its grids start with one of two words, and one is crude
+WAYS = [{"limit": 9999}, {"best": 9999}, {"random": 9999}, {"varied": True}]
+
+
+def crude_words(grids):
+    return offensive.listed().intersection(word for grid in grids for word in grid.entries)
+
+
+@pytest.mark.parametrize("way", WAYS, ids=min)
+@pytest.mark.parametrize("query", [{"pattern": TEMPTING}, {"pattern": "#..s/..../..../...#"}])
+def test_chosen_grids_are_clean_unless_told_otherwise(way, query):
+    query = query | way | {"min_score": 80 if "#" in query["pattern"] else None}
+    grids = list(find_squares("common", **query))
+    assert grids and not crude_words(grids)
+    assert "varied" in way or set(grids) == set(find_squares("common", **query, clean=True))
+    assert crude_words(find_squares("common", **query | {"pattern": TEMPTING}, clean=False))
+
+
+def test_counts_and_complete_listings_keep_the_whole_list(run):
+    grids = list(find_squares(pattern=TEMPTING))
+    assert "ass" in crude_words(grids)
+    assert run(f"squares --pattern {TEMPTING} --count").out == f"{len(grids)}\n"
+    assert len(run(f"squares --pattern {TEMPTING} --format line").out.split()) == len(grids)
+
+
+def test_only_a_bundled_lists_words_are_left_out_unasked():
+    def crude(*sources, **options):
+        lexicon = pickle.loads(pickle.dumps(Lexicon.load(*sources, **options)))
+        return crude_words(find_squares(lexicon, pattern=TEMPTING, limit=99999))
+
+    Path("mine").write_text("ass\nsee\n")
+    Path("scores").write_text("ass;99\n")
+    assert crude("mine") == crude("common", "mine") == {"ass"}
+    assert crude("mine", clean=True) == crude("common", rescore="scores") == set()
+    assert crude("common", "knuth") == crude("common", spell="q=q") == set()
+    allowing = Rules(allow="ass").lexicon
+    assert crude_words(find_squares(allowing, pattern=TEMPTING, limit=99999)) == {"ass"}
+
+
+def test_words_that_are_asked_for_stay_and_none_is_crude_backwards():
+    assert next(find_squares(pattern="ass/.../...", limit=1)).rows[0] == "ass"
+    assert "ass" in next(find_squares(size=3, include="ass", best=1)).entries
+    turned = [Grid.parse(str(g)[::-1]) for g in find_squares(size=3, reversible=True, limit=99999)]
+    assert turned and not crude_words(turned)
+
+
+def test_a_screenful_and_a_puzzle_are_chosen_too(run):
+    assert "fuck" not in plain(in_terminal("squares --pattern fuc./..../..../....").read())
+    assert run("squares --pattern fuc./..../..../.... --format svg").status == 1
+
+
+@pytest.mark.parametrize("flags", ["--limit 1", "--best 2", "--random 1", "--varied", "--clean"])
+def test_it_says_when_only_offensive_words_would_make_a_grid(run, flags):
+    ran = run(f"squares --pattern fuc./..../..../.... {flags}")
+    assert ran == (1, "", "every grid needs offensive words, which --no-clean allows\n")
+    assert run(f"squares --pattern fuc./..../..../.... {flags} --no-clean").status == 0
+    assert run(f"squares --pattern fuq./..../..../.... {flags}").err.startswith("no grid exists")
+
+
+def test_too_few_grids_are_not_called_all_when_offensive_words_make_more(run, monkeypatch):
+    line = f"squares --words common --pattern {TEMPTING} --best 9999"
+    assert "the others need offensive words" in run(line).err
+    assert "in all" in run(line, "--no-clean").err
+    assert "in all" in run("squares --words common --size 2 --best 9999").err
+    monkeypatch.setattr("wordsworth.squares.finding.SECOND_LOOK_SECONDS", 0)
+    monkeypatch.setattr("wordsworth.squares.finding.SECOND_LOOK_SHARE", 0)
+    assert "--no-clean searches with them too" in run(line).err
+
+
+def test_a_census_counts_every_grid_but_shows_a_clean_one():
+    shutil.copy(DATA / "census-checkpoint-v1-offensive.json", "saved")  # from release 0.2.0
+    unclean = census(sizes="4x6", checkpoint="saved", clean=False)[4, 6]
+    usual = census(sizes="4x6", checkpoint="saved")[4, 6]
+    assert usual.count == unclean.count
+    assert crude_words([unclean.best]) and not crude_words([usual.best])
+    assert usual.best == next(find_squares(size=(4, 6), best=1))
+    assert census(sizes="4x6", checkpoint="saved", clean=False)[4, 6] == unclean
+
+
+@pytest.mark.parametrize("few", [0, 2000])
+def test_a_census_says_when_a_shape_has_only_offensive_grids(run, monkeypatch, few):
+    monkeypatch.setattr("wordsworth.squares.census.counting.FEW", few)
+    Path("others").write_text("\n".join(set(Lexicon.load().words(3)) - {"ass", "see"}))
+    line = "census --sizes 3 --exclude-file others --format csv --checkpoint saved"
+    for _ in range(2):
+        ran = run(line)
+        assert ran.out.endswith("3,3,1,\n")
+        assert "every grid of 3x3 needs offensive words" in ran.err
+    assert run(line, "--no-clean")[1:] == ("rows,columns,count,best\n3,3,1,ass/see/see\n", "")
 
 
 def test_new_games_are_clean_unless_told_otherwise(run):
@@ -93,6 +186,43 @@ def test_hints_do_not_name_offensive_words_unless_they_are_allowed():
     assert "shit" in aims(Rules(size=4, allow="shit", clean=True))
     assert "shit" not in aims(Rules(size=4))
     assert "ship" in aims(Rules(size=4))
+
+
+@pytest.mark.parametrize("turned", [False, True])
+@pytest.mark.parametrize("clean", [False, True])
+@pytest.mark.parametrize(("line", "letter"), [("fuc..", "k"), ("bit.h", "c"), ("q.ssq", "a")])
+def test_no_hint_completes_an_offensive_word(line, letter, clean, turned):
+    grid, cell = Grid.parse(line + "/....." * 4), (0, line.index("."))
+    grid, cell = (grid.transposed(), cell[::-1]) if turned else (grid, cell)
+    for given in (None, letter):
+        moves = [
+            each[:3] for each in hint(grid, letter=given, rules=Rules(clean=clean), rollouts=1)
+        ]
+        assert (letter, *cell) not in moves
+    assert len(moves) == len(grid.empty_cells) - 1
+
+
+def test_a_hint_may_complete_one_that_is_allowed_forced_or_inside_another():
+    def cells(grid, letter, **house):
+        return [each[1:3] for each in hint(grid, letter=letter, rules=Rules(size=4, **house))]
+
+    assert cells("shi./hide/idea/tea.", "t") == [(3, 3)]
+    assert (0, 3) in cells("shi./hide/idea/tea.", "t", allow="shit")
+    assert cells("shi./hide/idea/tear", "t") == [(0, 3)]
+    assert cells("pas./hide/idea/tea.", "s")[0] == (0, 3)
+
+
+def test_no_review_advises_completing_an_offensive_word():
+    rules = Rules(size=3, players=2, lexicon=Lexicon(["tit", "its", "sit"]))
+    moves = [
+        Move(seat, letter, divmod(turn, 3))
+        for turn, letter in enumerate("tiqtiqqts")
+        for seat in (turn % 2, 1 - turn % 2)
+    ]
+    record = GameRecord(rules, ("a", "b"), tuple(moves))
+    advice = [each for each in review(record, rollouts=200).moves if each.cost]
+    assert advice
+    assert not any(completes_offence(m.grid, m.best.cell, m.best.letter, rules) for m in advice)
 
 
 @pytest.mark.parametrize(

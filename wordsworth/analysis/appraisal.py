@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
+from wordsworth.analysis.decency import completes_offence
 from wordsworth.engine.callers import nearest_kind
 from wordsworth.engine.rollouts import ParallelRollouts, open_rollouts
 from wordsworth.engine.situation import IndexedMove, Situation
@@ -31,16 +32,24 @@ class Appraisal:
         self._situation, self._rollouts, self._solver = situation, rollouts, solver
 
     def candidates(self) -> list[IndexedMove]:
-        """Every cell for a given letter; or the likeliest calls, and each cell's best one."""
+        """Every cell for a given letter; or the likeliest calls, and each cell's best one.
+
+        None completes an offensive word, unless every move does.
+        """
         situation = self._situation
         ranked = self._solver.ranked_moves(
             situation.letter, situation.row, MAX_MOVES, distinct=False
         )
         moves = [(cell, letter) for _, cell, letter in ranked]
+        moves = [move for move in moves if not self._offends(move)] or moves
         if situation.letter != ANY or situation.empty_cells <= EXACT_CELLS:
             return moves
         best_by_cell = {cell: (cell, letter) for cell, letter in reversed(moves)}
         return list(dict.fromkeys([*moves[:PROMISING_CALLS], *best_by_cell.values()]))
+
+    def _offends(self, move: IndexedMove) -> bool:
+        rules, grid = self._situation.rules, self._situation.view.grid
+        return completes_offence(grid, divmod(move[0], rules.size), rules.alphabet[move[1]], rules)
 
     def expected(
         self, moves: Sequence[IndexedMove], rollouts: int, deadline: float = math.inf

@@ -1,7 +1,6 @@
-"""Finding the best grid that shows no offensive word, since a coach should not suggest one."""
+"""Moves and grids that show no offensive word, since a coach should not suggest one."""
 
 import dataclasses
-from collections.abc import Container
 from contextlib import suppress
 from itertools import count
 
@@ -9,7 +8,7 @@ from wordsworth.analysis.solving import GridSearch
 from wordsworth.errors import InputError
 from wordsworth.game.rules import Rules
 from wordsworth.game.scoring import score
-from wordsworth.grid import Grid
+from wordsworth.grid import EMPTY, Cell, Grid
 from wordsworth.lexicon.lexicon import offensive_words
 
 SHORTEST = 3  # any two letters may stand side by side
@@ -34,22 +33,35 @@ def best_decent_arrangement(grid: Grid, rules: Rules, seed: int) -> Grid:
 
 
 def shows_offence(grid: Grid, rules: Rules) -> bool:
-    """Whether an offensive word scores, or stands in a line outside any innocent word."""
-    offensive = offensive_words(rules.lexicon)
-    scored = (word.text for line in score(grid, rules=rules).lines for word in line.words)
-    return not offensive.isdisjoint(scored) or any(
-        _line_offends(line, offensive, rules.lexicon) for line in grid.rows + grid.columns
+    return any(_offences(line, rules) for line in grid.rows + grid.columns)
+
+
+def completes_offence(grid: Grid, cell: Cell, letter: str, rules: Rules) -> bool:
+    row, column = cell
+    after = grid.with_letter(cell, letter)
+    return any(
+        start <= at < stop
+        for line, at in ((after.rows[row], column), (after.columns[column], row))
+        for start, stop in _offences(line, rules)
     )
 
 
-def _line_offends(line: str, offensive: Container[str], words: Container[str]) -> bool:
-    ends = range(len(line) + 1)
+def _offences(line: str, rules: Rules) -> list[tuple[int, int]]:
+    """Where an offensive word starts and stops, if it scores or is outside any innocent word."""
+    offensive, ends = offensive_words(rules.lexicon), range(len(line) + 1)
     spans = {
         (start, stop): line[start:stop] for stop in ends for start in range(stop - SHORTEST + 1)
     }
-    crude = [span for span, text in spans.items() if text in offensive]
-    innocent = [span for span, text in spans.items() if text in words and text not in offensive]
-    return any(
-        not any(first <= start and stop <= last for first, last in innocent)
+    if not (crude := [span for span, text in spans.items() if text in offensive]):
+        return []
+    alone = Grid.parse("/".join([line, *[EMPTY * len(line)] * (len(line) - 1)]))
+    scored = {
+        (word.start, word.start + len(word.text))
+        for word in score(alone, rules=rules).rows[0].words
+    }
+    innocent = [span for span, text in spans.items() if text in rules.lexicon and span not in crude]
+    return [
+        (start, stop)
         for start, stop in crude
-    )
+        if (start, stop) in scored or not any(a <= start and stop <= b for a, b in innocent)
+    ]

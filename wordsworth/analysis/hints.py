@@ -64,7 +64,8 @@ def hint(
 ) -> list[Hint]:
     """The best calls or, given a `letter`, the best cells for it; best first.
 
-    Hints aim at your own score, and are exact with four empty cells or fewer.
+    Hints aim at your own score, and are exact with four empty cells or fewer. None completes an
+    offensive word that the rules do not allow, unless every legal move does.
 
     Args:
         grid: Your Grid, or its text.
