@@ -221,3 +221,11 @@ def test_default_workers_respect_a_quota(monkeypatch, membership, files, expecte
 def test_windows_gets_no_more_than_61_processes(monkeypatch):
     monkeypatch.setattr(processes, "sys", mock.Mock(platform="win32"))
     assert processes.Supervisor(print, None, 128).size == 61
+
+
+def test_tls_with_no_set_up_is_refused_in_a_line(run):
+    line = "squares --count --scheduler tls://127.0.0.1:9"
+    assert run(line).refused("needs TLS")
+    files = {f"distributed.comm.tls.{name}": "missing.pem" for name in ("ca-file", "client.cert")}
+    with pytest.importorskip("dask").config.set(files):
+        assert run(line).refused("cannot use Dask's TLS set-up")

@@ -297,3 +297,25 @@ def test_our_strategies_are_bots():
     state = pyspiel.load_game("wordsworth").new_initial_state()
     bots = [StrategyBot("greedy", seed=1), pyspiel.make_uniform_random_bot(1, 1)]
     assert pyspiel.evaluate_bots(state, bots, 1) == [1, -1]
+
+
+@pytest.mark.parametrize("random_first", [False, True])
+@pytest.mark.parametrize("open_grids", [False, True])
+def test_a_game_declares_only_the_chance_and_secrets_that_it_has(open_grids, random_first):
+    rules = Rules(size=3, open_grids=open_grids, random_first=random_first)
+    for game in (make_game(rules), pyspiel.load_game(str(make_game(rules)))):
+        kind = game.get_type()
+        assert (kind.information == kind.Information.PERFECT_INFORMATION) == open_grids
+        assert (kind.chance_mode == kind.ChanceMode.DETERMINISTIC) != random_first
+
+
+def test_alpha_beta_search_takes_a_game_with_open_grids():
+    from open_spiel.python.algorithms.minimax import alpha_beta_search
+
+    game = make_game(Rules(size=3, open_grids=True))
+    state = game.new_initial_state()
+    while len(state.history()) < 16:
+        state.apply_action(state.legal_actions()[0])
+    value, action = alpha_beta_search(game, state)
+    assert value in (-1, 0, 1)
+    assert action in state.legal_actions()

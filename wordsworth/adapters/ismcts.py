@@ -41,7 +41,7 @@ class Ismcts:
         generator = np.random.RandomState(self.rng.getrandbits(32))
         evaluator = mcts.RandomRolloutEvaluator(1, generator)
         settings = EXPLORATION * game.max_utility(), self.simulations
-        if view.rules.players == 1:  # nothing is hidden, and ISMCTS refuses such games
+        if view.rules.players == 1 or view.rules.open_grids:  # ISMCTS needs something hidden
             bot = mcts.MCTSBot(game, *settings, evaluator, solve=False, random_state=generator)
         else:
             bot = _algorithm("ismcts").ISMCTSBot(game, evaluator, *settings, random_state=generator)

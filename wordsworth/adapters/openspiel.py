@@ -22,16 +22,19 @@ __all__ = ["StrategyBot", "make_game"]
 pyspiel: Any = import_extra("pyspiel", "openspiel")
 
 
-def _game_type(*, solo: bool) -> Any:
+def _game_type(*, solo: bool, has_die: bool = True, has_secrets: bool = True) -> Any:
+    """What is registered must allow for any parameters. A game itself says what it has."""
     kind, players = pyspiel.GameType, {} if solo else {"players": USUAL_PLAYERS}
     return kind(
         short_name="wordsworth_solo" if solo else "wordsworth",
         long_name="Wordsworth against a die" if solo else "Wordsworth",
         dynamics=kind.Dynamics.SEQUENTIAL,
-        chance_mode=kind.ChanceMode.EXPLICIT_STOCHASTIC,
-        information=kind.Information.PERFECT_INFORMATION
-        if solo
-        else kind.Information.IMPERFECT_INFORMATION,
+        chance_mode=kind.ChanceMode.EXPLICIT_STOCHASTIC
+        if has_die
+        else kind.ChanceMode.DETERMINISTIC,
+        information=kind.Information.IMPERFECT_INFORMATION
+        if has_secrets and not solo
+        else kind.Information.PERFECT_INFORMATION,
         utility=kind.Utility.GENERAL_SUM if solo else kind.Utility.ZERO_SUM,
         reward_model=kind.RewardModel.TERMINAL,
         max_num_players=1 if solo else MAX_PLAYERS,
@@ -53,9 +56,10 @@ class WordsworthGame(pyspiel.Game):  # type: ignore[misc]
         self.rules = rules = rules or spiel_parameters.rules_from(given)
         self.observe_rows = bool(given["observe_rows"])
         solo, (least, most) = rules.players == 1, encoding.reward_range(rules)
+        has_die = None in rules.callers
         info = pyspiel.GameInfo(
             num_distinct_actions=encoding.action_count(rules),
-            max_chance_outcomes=len(rules.alphabet),
+            max_chance_outcomes=len(rules.alphabet) if has_die else 0,
             num_players=rules.players,
             min_utility=least,
             max_utility=most,
@@ -63,7 +67,8 @@ class WordsworthGame(pyspiel.Game):  # type: ignore[misc]
             max_game_length=rules.size**2 * rules.players,
         )
         parameters = spiel_parameters.parameters_of(rules, observe_rows=self.observe_rows)
-        super().__init__(_game_type(solo=solo), info, parameters)
+        game_type = _game_type(solo=solo, has_die=has_die, has_secrets=not rules.open_grids)
+        super().__init__(game_type, info, parameters)
 
     def new_initial_state(self) -> "WordsworthState":
         return WordsworthState(self)

@@ -104,6 +104,8 @@ def pack(shared: Any) -> bytes:
 @contextmanager
 def connect(address: str) -> Iterator[Any]:
     distributed = import_extra("distributed", "dask")
+    if address.startswith(("tls://", "wss://")):
+        _check_tls(distributed, address)
     with _unlogged():
         try:
             client = distributed.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
@@ -113,11 +115,25 @@ def connect(address: str) -> Iterator[Any]:
             raise WorkerError(
                 f"no Dask scheduler answered at {address} within {CONNECT_SECONDS} seconds"
             ) from None
+        except Exception as error:  # each of Dask's transports fails in its own way
+            raise WorkerError(f"cannot connect to {address}: {error}") from None
         try:
             yield client
         finally:
             with suppress(OSError, futures.CancelledError):  # its scheduler may be gone
                 client.close()
+
+
+def _check_tls(distributed: Any, address: str) -> None:
+    try:
+        context = distributed.Security().get_connection_args("client")["ssl_context"]
+    except (OSError, ValueError) as error:
+        raise InputError(f"cannot use Dask's TLS set-up for {address}: {error}") from None
+    if context is None:
+        raise InputError(
+            f"{address} needs TLS: give Dask's configuration distributed.comm.tls.ca-file,"
+            " and that section's client.cert and client.key"
+        )
 
 
 @contextmanager
