@@ -31,12 +31,21 @@ KERNEL_TESTS := -k 'not ($(LONGEST))' \
 SANITIZED_TESTS ?= --numprocesses auto --dist worksteal $(KERNEL_TESTS)
 ARM_TESTS ?= $(KERNEL_TESTS) tests/test_released.py
 
+# Each dependency at the oldest version allowed, and the tests that lean on one.
+FLOORS := build/floors
+FLOOR_TESTS := $(patsubst %,tests/test_%.py,answers arrays cluster coaching drawing first_use \
+	hunspell lexicon openspiel overlap pettingzoo play puzzle_files server squares_command \
+	tournament word_files) \
+	tests/test_public_api.py::test_a_wrong_type_is_an_input_error \
+	tests/test_released.py::test_other_seeded_results_are_the_same
+SANITIZE_WITH ?= $(BIN)/python
+
 BENCHMARKS := $(BIN)/pytest benchmarks --benchmark-columns=min,median,rounds --benchmark-sort=name
 
-.PHONY: demo build test test-arm lint docs sanitize bench bench-long clean
+.PHONY: demo build test test-floors test-arm lint docs sanitize bench bench-long clean
 
 demo: build
-	$(BIN)/wordsworth squares --distinct --min-score 60 --clean --random 3
+	$(BIN)/wordsworth squares --distinct --min-score 60 --random 3
 	$(BIN)/wordsworth squares --count
 
 # Bytecode is written here, as an install would, for where Python is told not to write any.
@@ -45,6 +54,9 @@ build: .venv/compiled
 
 test: .venv/tools build
 	$(BIN)/pytest --numprocesses auto --dist worksteal
+
+test-floors: $(FLOORS)/installed build
+	$(FLOORS)/bin/pytest --numprocesses auto --dist worksteal $(FLOOR_TESTS)
 
 # The kernels' tests on an emulated 64-bit Arm. Building first spares it the running of Cython.
 test-arm: build
@@ -64,7 +76,7 @@ docs: .venv/tools build
 
 # The kernels' tests under AddressSanitizer and UndefinedBehaviorSanitizer. Needs GCC on Linux.
 sanitize: .venv/tools
-	WORDSWORTH_SANITIZE=1 $(BIN)/python setup.py --quiet build --build-base $(SANITIZED) \
+	WORDSWORTH_SANITIZE=1 $(SANITIZE_WITH) setup.py --quiet build --build-base $(SANITIZED) \
 		--build-lib $(SANITIZED)/lib
 	$(SANITIZING) WORDSWORTH_PORTABLE=0 $(BIN)/pytest --quiet --capture=sys $(SANITIZED_TESTS)
 	$(SANITIZING) WORDSWORTH_PORTABLE=1 $(BIN)/pytest --quiet --capture=sys $(SANITIZED_TESTS)
@@ -95,6 +107,15 @@ $(BIN)/pip:
 .venv/tools: .venv/installed
 	$(INSTALL) '.[dev,plot,dask,openspiel,pettingzoo,web]' \
 		|| { test -z "$$CI" && $(INSTALL) '.[dev,web]'; }
+	touch $@
+
+# It finds the package, and the kernels that `make build` compiles, by a .pth file.
+$(FLOORS)/installed: pyproject.toml tests/floors.py
+	$(PYTHON) -m venv --clear $(FLOORS)
+	$(PYTHON) tests/floors.py > $(FLOORS)/requirements.txt
+	$(FLOORS)/bin/pip install --quiet --disable-pip-version-check --no-compile \
+		--requirement $(FLOORS)/requirements.txt httpx hypothesis ipuz pexpect pytest pytest-xdist
+	echo "$(CURDIR)" > "$$(echo $(FLOORS)/lib/*/site-packages)/wordsworth.pth"
 	touch $@
 
 node_modules/.installed: package.json

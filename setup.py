@@ -9,6 +9,7 @@ import sys
 import sysconfig
 from pathlib import Path
 
+import Cython
 from Cython.Build import cythonize
 from setuptools import Extension, find_packages, setup
 from setuptools.command.build_ext import build_ext
@@ -90,7 +91,7 @@ def extensions() -> list[Extension]:
     names = ["wordsworth._core", *(f"wordsworth.kernels.{name}" for name in KERNELS)]
     core, *kernels = cythonize(
         [baseline_build(name) for name in names],
-        build_dir="build/cython",
+        build_dir=f"build/cython-{Cython.__version__}",
         compiler_directives=DIRECTIVES,
         nthreads=os.cpu_count(),
     )

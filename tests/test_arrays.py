@@ -89,6 +89,7 @@ def test_entries_are_the_runs_between_blocks():
         {"pattern": "qq./.../..."},
     ],
 )
+@pytest.mark.filterwarnings("ignore:no grid exists")
 def test_squares_array_holds_what_find_squares_yields(options):
     alphabet = getattr(options.get("lexicon"), "alphabet", Lexicon.load().alphabet)
     grids, cells = list(find_squares(**options)), squares_array(**options)

@@ -2,7 +2,7 @@
 
 Example:
     >>> import wordsworth
-    >>> square = next(wordsworth.find_squares("common", distinct=True))
+    >>> square = next(wordsworth.find_squares("common", distinct=True, limit=1))
     >>> wordsworth.score(square).total
     100
 

@@ -28,8 +28,7 @@ def check_size(size: int, most: int, source: object) -> None:
 def opened(path: StrPath, most: int) -> Iterator[io.BufferedReader]:
     """A file of up to `most` bytes. A pipe's size is not known, so its reader must keep count."""
     try:
-        is_device = Path(path).is_char_device() or Path(path).is_block_device()
-        if is_device and path != os.devnull:  # it may never end
+        if Path(path).is_char_device() or Path(path).is_block_device():  # it may never end
             raise InputError(f"cannot read {path}: it is a device, not a file")
         with Path(path).open("rb") as file:
             check_size(os.fstat(file.fileno()).st_size, most, path)
@@ -72,6 +71,8 @@ def read_lines(path: StrPath, most: int) -> Generator[bytes, None, None]:
 
 def read_input(source: StrPath, name: str, most: int = MOST_TEXT_BYTES) -> bytes:
     """A user's own file, or standard input for "-". It may be gzipped."""
+    if source == os.devnull:
+        return b""
     data = _all_of(sys.stdin.buffer, most, name) if source == "-" else read_bytes(source, most)
     if not data.startswith(b"\x1f\x8b"):
         return data

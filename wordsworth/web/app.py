@@ -76,7 +76,7 @@ def make_app(menu: Menu, rooms: Rooms, site: Site) -> Starlette:
     expected = (WordsworthError, HTTPException, ClientDisconnect)
     return Starlette(
         routes=routes,
-        middleware=[Middleware(Guard, site)],
+        middleware=[Middleware(Guard, site=site)],
         exception_handlers=dict.fromkeys(expected, _refuse),
     )
 
