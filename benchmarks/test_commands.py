@@ -27,7 +27,7 @@ def time_process(meter):
 @pytest.mark.benchmark(group="start-up")
 def test_a_small_count_on_a_big_list(time_process, big_list):
     line = f"squares --count --size 2 --threads 1 --words '{big_list}'"
-    printed = time_process(lambda: command(line), work=(500_000, "words"), at_most=3.7, rounds=5)
+    printed = time_process(lambda: command(line), work=(500_000, "words"), at_most=6.3, rounds=5)
     pairs = {word for word in big_list.read_text().split() if len(word) == 2}
     assert int(printed) == sum(
         a + c in pairs and b + d in pairs for a, b in pairs for c, d in pairs

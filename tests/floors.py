@@ -1,4 +1,4 @@
-"""Print each dependency at the oldest version that pyproject.toml allows, for `make test-floors`."""
+"""For `make test-floors`: print each dependency at the oldest version that is allowed."""
 
 from pathlib import Path
 

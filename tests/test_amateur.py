@@ -3,8 +3,8 @@
 import pytest
 
 from wordsworth import Game, Grid, Lexicon, Rules, View, make_strategy, play_game, score
-from wordsworth.lexicon.everyday import everyday_words
 from wordsworth.session.levels import LEVELS
+from wordsworth.strategies.everyday import everyday_words
 
 
 def view_of(grid, rules=None):

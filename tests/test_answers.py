@@ -51,11 +51,17 @@ def test_scores_come_back_too(run):
 
 @pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize(
-    "text", ["apple\nbread\nchair\n\n", "cat\ndog\nemu\n\nfox\nowl\nyak\n\n", "at\nno\n"]
+    "text",
+    [
+        "apple\nbread\nchair\n\n",
+        "cat\ndog\nemu\n\nfox\nowl\nyak\n\n",
+        "at\nno\n",
+        "#list\napple\nbread\n\n",
+    ],
 )
 def test_a_list_of_like_words_is_no_grid(text):
     Path("list").write_text(text)
-    assert list(Lexicon.load("list")) == sorted(text.split())
+    assert list(Lexicon.load("list")) == sorted(filter(str.isalpha, text.split()))
 
 
 @pytest.mark.parametrize("text", ["кот\nура\nмак\n\n", "date\nobey\nelse\nsets\n"])

@@ -99,6 +99,7 @@ def take_no_shortcuts(patch):
         patch.setattr(Lines, search, every_line)
     patch.setattr(Lines, "with_any", lambda lines, test: where(lines, lambda s: any(map(test, s))))
     patch.setattr(tables, "_are_pairs", lambda _: False)
+    patch.setattr(Lines, "characters", property(lambda lines: lines.text.replace("\n", "")))
 
 
 @thoroughly

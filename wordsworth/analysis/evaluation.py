@@ -15,7 +15,7 @@ from wordsworth.engine.first_use import skipping_training
 from wordsworth.engine.kinds import turns_against_chance
 from wordsworth.engine.valuation import best_values
 from wordsworth.errors import InputError
-from wordsworth.game.arrays import Grids, cells_and_rules, refuse_odd_cells, score_many
+from wordsworth.game.arrays import Grids, cells_and_rules, refuse_odd_cells, totals_of
 from wordsworth.game.evaluation import exact_scores
 from wordsworth.game.letters import Frequencies, letter_chances
 from wordsworth.game.lines import lines_of
@@ -133,7 +133,7 @@ class _Request(NamedTuple):
         seat = whole_number("seat", self.seat, 0, rules.players - 1)
         skip_training = boolean("skip_training", self.skip_training)
         if method == "words":
-            return score_many(cells, rules=rules, alphabet=rules.alphabet).astype(np.float64)
+            return totals_of(cells, rules).astype(np.float64)
         lines, chances = lines_of(rules), letter_chances(self.frequencies, rules.lexicon)
         if method == "exact":
             # A named die is likely to be asked for again, however few the grids are now.

@@ -1,6 +1,7 @@
 """Many grids at once, as NumPy arrays. The rest of the game does without that slow import."""
 
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from itertools import chain, islice
 from string import ascii_lowercase
 from typing import Any
@@ -43,7 +44,10 @@ def score_many(
         >>> score_many(find_squares(size=4, limit=3)).tolist()
         [32, 32, 32]
     """
-    cells, rules = cells_and_rules(grids, rules, alphabet)
+    return totals_of(*cells_and_rules(grids, rules, alphabet))
+
+
+def totals_of(cells: NDArray[np.uint8], rules: Rules) -> NDArray[np.int32]:
     totals = np.empty(len(cells), np.int32)
     if not lines_of(rules).bulk_scorer.score(cells.reshape(-1), totals):
         refuse_odd_cells(cells, rules.alphabet)
@@ -120,6 +124,7 @@ def _from_integers(
     return np.ascontiguousarray(cells, np.uint8), rules
 
 
+@lru_cache(maxsize=8)
 def _is_mistakable(alphabet: str) -> bool:
     """Whether it gives one of the letters a to z another index than they usually have."""
     return any(ascii_lowercase.find(letter) not in (-1, at) for at, letter in enumerate(alphabet))

@@ -7,7 +7,6 @@ from wordsworth.errors import InputError
 from wordsworth.grid import EMPTY, MAX_SIDE, unchecked_grid
 from wordsworth.lexicon import bundled
 from wordsworth.lexicon.entries import Entries
-from wordsworth.lexicon.numbers import Scores
 
 GRID = re.compile(r"(?<![^\s,;\"])(?:[^\W\d]|#){2,}(?:/(?:[^\W\d]|#){2,})+(?![^\s,;\"])")
 _CENSUS = re.compile(r'rows\Wcolumns\Wcount\Wbest|shape +grids|\{\s*"format": "wordsworth-census"')
@@ -23,25 +22,19 @@ def answers_in(grids: Iterable[str]) -> Entries:
 
 
 def read_answers(text: str, name: str) -> Entries | None:
-    """None unless the text is plainly of grids. Our CSV is a table like any other."""
+    """None unless the text is plainly of grids. Our CSV and JSON Lines name their words."""
     if re.match(r"\s*(ipuz\(\s*)?\{", text) and "ipuz.org" in text:
         from wordsworth.puzzles.reading import from_ipuz
 
         return answers_in([from_ipuz(text, name).replace("\n", "/")])
     if re.match(r"\s*<svg .*crossword and its key</title>", text[:400], re.DOTALL):
         return Entries("grids", re.findall(r'font-size="[\d.]+">([^\W\d]+)</text>', text))
-    if re.match(r'\s*\{\s*"grid": ?"[^"]*",\s*"across"', text):  # our jsonl has scores too
-        scores = dict(re.findall(r'"word": ?"(\w+)",\s*"score": ?(-?\d{1,9})', text))
-        return Entries("grids", scores, Scores(list(map(int, scores.values()))))
     if _CENSUS.match(text):
         return answers_in(filter(_is_grid, GRID.findall(text)))
-    if _OURS.match(text):
+    if _OURS.match(text) and '"across"' not in text:
         raise InputError(f"{name} is a game, a checkpoint or a report, and lists no words")
-    if GRID.fullmatch(text[:999].strip().partition("\n")[0].strip()) and all(
-        map(_is_grid, text.split())
-    ):
-        return answers_in(text.split())
-    return None
+    grids = text.split() if GRID.match(text[:999].lstrip()) else []
+    return answers_in(grids) if grids and all(map(_is_grid, grids)) else None
 
 
 def _is_grid(text: str) -> bool:
@@ -59,13 +52,19 @@ def paragraphs_as_grids(text: str) -> list[str]:
 
 def are_grids(grids: list[str], text: str) -> bool | None:
     """Whether those are grids, and not a list in groups of like words; None if in doubt."""
-    if "#" in grids[0]:
+    sample = unchecked_grid(grids[0].lower(), grids[0].index("/"))
+    across, down = _english_share(sample.rows), _english_share(sample.columns)
+    if across > 1 / 2 and down <= 1 / 4:
+        return False
+    if "#" in grids[0].replace("/#", "/").lstrip("#"):  # a block, where no comment could start
         return True
-    sample = unchecked_grid(grids[0], grids[0].index("/"))
-    rows, columns = (bundled.select("large", length).keys() for length in sample.shape[::-1])
-    is_english = 2 * len(rows & set(map(str.lower, sample.rows))) > len(sample.rows)
-    crosses = 2 * sum(word.lower() in columns for word in sample.columns) > len(sample.columns)
-    is_laid_out = len(grids) > 1 or text.endswith("\n\n")
-    if is_laid_out:
-        return crosses or (False if is_english else None)
-    return None if crosses and min(sample.shape) > 2 and sample != sample.transposed() else False
+    if len(grids) > 1 or text.endswith("\n\n"):
+        return down > 1 / 2 or None
+    is_a_square = down > 1 / 2 and min(sample.shape) > 2 and sample != sample.transposed()
+    return None if is_a_square else False
+
+
+def _english_share(lines: tuple[str, ...]) -> float:
+    runs = re.findall(r"\w{2,}", " ".join(lines))
+    english = {length: bundled.select("large", length) for length in set(map(len, runs))}
+    return sum(run in english[len(run)] for run in runs) / max(len(runs), 1)

@@ -15,6 +15,7 @@ from typing import Any
 
 from wordsworth.errors import InputError
 from wordsworth.lexicon.entries import MAX_ENTRIES, TITLES, Doubt, Entries, check_entry_count
+from wordsworth.lexicon.options import ReadOptions
 from wordsworth.storage.reading import as_text, read_input
 
 NO_WORDS = "stems that the .aff file marks as no words"
@@ -43,11 +44,9 @@ def _stems_in(lines: Sequence[str]) -> list[tuple[str, str]]:
     return stems[1:] if stems and stems[0][0].isdecimal() else stems
 
 
-def read_dictionary(
-    data: bytes, path: Path, encoding: str | None, *, affixes: bool
-) -> tuple[Entries, str]:
+def read_dictionary(data: bytes, path: Path, options: ReadOptions) -> tuple[Entries, str]:
     """The entries of a .dic file that has its .aff file, and the encoding of both."""
-    rules_path = path.with_suffix(".aff")
+    rules_path, encoding, affixes = path.with_suffix(".aff"), options.encoding, options.affixes
     rules_data = read_input(rules_path, str(rules_path))
     if found := re.search(rb"(?m)^(?:\xef\xbb\xbf)?SET\s+(?:microsoft-)?([-\w]+)", rules_data):
         encoding = encoding or found[1].decode().removesuffix("-2533")  # Thai, as Python names it

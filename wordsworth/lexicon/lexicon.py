@@ -37,7 +37,6 @@ class Lexicon:
     """
 
     _difference: frozenset[str] = frozenset()  # the words that amendments add or remove
-    _bundled_offensive: frozenset[str] = frozenset()
 
     def __init__(self, words: Iterable[str] | Mapping[str, int]) -> None:
         if isinstance(words, str):
@@ -212,6 +211,10 @@ class Lexicon:
         return offensive.by_root(self._scores) | offensive.respelled(self._spelling)
 
     @cached_property
+    def _bundled_offensive(self) -> frozenset[str]:
+        return self._offensive if isinstance(self, BundledLexicon) else frozenset()
+
+    @cached_property
     def _digest(self) -> str:
         import hashlib  # slow to load, and most runs do without
 
@@ -290,7 +293,7 @@ class MergedLexicon(Lexicon):
         return offensive.by_root(chain(*suspects)) | offensive.respelled(self._spelling)
 
     @cached_property
-    def _bundled_offensive(self) -> frozenset[str]:  # type: ignore[override]
+    def _bundled_offensive(self) -> frozenset[str]:
         return self._words.only_bundled(offensive.respelled(self._spelling))
 
 
@@ -395,9 +398,8 @@ def offensive_words(lexicon: Lexicon) -> frozenset[str]:
 
 def bundled_offensive(lexicon: Lexicon) -> frozenset[str]:
     """Those of them that it can have only from a bundled list, and so not by its user's choice."""
-    base, house = unamended(lexicon), amendments_of(lexicon)
-    words = base._offensive if isinstance(base, BundledLexicon) else base._bundled_offensive
-    return frozenset() if house.clean else words - house.allow
+    house = amendments_of(lexicon)
+    return frozenset() if house.clean else unamended(lexicon)._bundled_offensive - house.allow
 
 
 def unscored_among_scored(lexicon: Lexicon, lengths: Iterable[int]) -> list[str]:

@@ -17,7 +17,7 @@ class KeptWords(NamedTuple):
     scores: Scores | None
     is_bundled: bool = False  # such a list is read as a file is, if it must be respelled
 
-    def select(self, length: int | None) -> dict[str, int]:
+    def select(self, length: int | None, if_unscored: int = NO_SCORE) -> dict[str, int]:
         """The words of one length, or of all. One that comes twice has its highest score."""
         longest = len(self.lines.text)
         if length is not None and not 0 < length < longest:
@@ -25,7 +25,7 @@ class KeptWords(NamedTuple):
         indexes = self.lines.of_length(length or 1, length or longest)
         words = self.lines.pick(indexes)
         if not self.scores:
-            return dict.fromkeys(words, NO_SCORE)
+            return dict.fromkeys(words, if_unscored)
         given = self.scores.pick(indexes)
         scores = dict(zip(words, given, strict=True))
         if len(scores) < len(words):
@@ -58,23 +58,21 @@ class MergedWords(NamedTuple):
         letters = [each.lines.characters for each in self.files]
         return alphabet_of([*letters, ENGLISH] if self.names else letters)
 
-    def as_given(self, length: int | None) -> dict[str, int]:
-        """With NO_SCORE for the words that no list scores."""
-        lists = [bundled.select(name, length) for name in self.names]
-        lists += [_or_else(each.select(length), self.least_if_unscored) for each in self.files]
-        scores = lists[0]
-        for more in lists[1:]:
-            higher = {
-                word: scores[word] for word in more.keys() & scores if scores[word] > more[word]
-            }
-            scores |= more | higher
+    def select(self, length: int | None, default: int | None = None) -> dict[str, int]:
+        if default is None:
+            default = UNSCORED if self.default_score is None else self.default_score
+        if_unscored = self.least_if_unscored if self.names or self.files[1:] else default
+        scores, *others = (
+            *(bundled.select(name, length) for name in self.names),
+            *(each.select(length, if_unscored) for each in self.files),
+        )
+        for more in others:
+            scores |= more | {w: scores[w] for w in more.keys() & scores if scores[w] > more[w]}
         for rescored in (each.select(length) for each in self.rescores):
             scores |= {w: new for w, new in rescored.items() if w in scores and new != NO_SCORE}
+        if NO_SCORE in scores.values():
+            scores |= {word: default for word, score in scores.items() if score == NO_SCORE}
         return scores
-
-    def select(self, length: int | None) -> dict[str, int]:
-        default = UNSCORED if self.default_score is None else self.default_score
-        return _or_else(self.as_given(length), default)
 
     def unscored_among_scored(self, lengths: Iterable[int]) -> list[str]:
         """The words that no list scores, if others are scored and no default score is given."""
@@ -82,7 +80,7 @@ class MergedWords(NamedTuple):
         has_gaps = any(not each.scores or each.scores.has_gaps for each in self.files)
         if self.default_score is not None or not (has_scores and has_gaps):
             return []
-        given = (self.as_given(length) for length in sorted(lengths))
+        given = (self.select(length, NO_SCORE) for length in sorted(lengths))
         return [word for scores in given for word, score in scores.items() if score == NO_SCORE]
 
     def only_bundled(self, words: frozenset[str]) -> frozenset[str]:
@@ -90,9 +88,3 @@ class MergedWords(NamedTuple):
         own = [each.lines for each in self.files if not each.is_bundled]
         has_bundled = self.names or len(own) < len(self.files)
         return words.difference(*own) if has_bundled else frozenset()
-
-
-def _or_else(scores: dict[str, int], default: int) -> dict[str, int]:
-    if default == NO_SCORE or NO_SCORE not in scores.values():
-        return scores
-    return {word: default if score == NO_SCORE else score for word, score in scores.items()}

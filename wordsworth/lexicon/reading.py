@@ -171,7 +171,9 @@ def _read_entries(
         return answers.answers_in([from_puz(data, name).replace("\n", "/")]), "latin-1"
     has_rules = path.suffix.lower() == ".dic" and path.with_suffix(".aff").is_file()
     if has_rules and options.form in (None, "hunspell"):
-        return hunspell.read_dictionary(data, path, options.encoding, affixes=options.affixes)
+        entries, encoding = hunspell.read_dictionary(data, path, options)
+        entries.texts = Lines(_visible_and_composed(entries.texts.text))
+        return entries, encoding
     text, encoding = as_text(data, name, options.encoding)
     check_entry_count(text.count("\n") - text.count("\n\n") - _PREAMBLE_LINES, name)
     entries = cut_entries(_visible_and_composed(text), name, options, to_exclude=to_exclude)
@@ -217,9 +219,7 @@ def _drop_stray_letters(reading: Reading) -> None:
     if len(uses) <= MAX_LETTERS:
         return
     main_script = scripts.most_common(1)[0][0]
-    native = [
-        letter for letter, _ in uses.most_common() if alphabet.script_of(letter) == main_script
-    ]
+    native = [each for each, _ in uses.most_common() if alphabet.script_of(each) == main_script]
     kept, rare = set(native[:MAX_LETTERS]), set(native[MAX_LETTERS:])
     strays = [word for word in words if not kept.issuperset(word)]
     native_strays = sum(1 for word in strays if not rare.isdisjoint(word))

@@ -46,6 +46,10 @@ def _as_cell(number: str) -> str:
 
 
 def _unwrapped(document: Any) -> Any:
+    grids = [document] if isinstance(document, dict) else document
+    if isinstance(grids, list) and grids and all(map(_is_our_grid, grids)):
+        groups = (group for grid in grids for group in grid.values() if isinstance(group, list))
+        return [entry for group in groups for entry in group]
     if not isinstance(document, dict):
         return document
     inner = {key: value for key, value in document.items() if isinstance(value, list | dict)}
@@ -53,6 +57,10 @@ def _unwrapped(document: Any) -> Any:
     if len(lists) == 1:
         return lists[0]
     return inner["words"] if inner.keys() == {"words"} else document
+
+
+def _is_our_grid(record: object) -> bool:
+    return isinstance(record, dict) and "grid" in record and isinstance(record.get("across"), list)
 
 
 def _keyed_by_word(document: dict[str, Any], form: str | None) -> Entries:

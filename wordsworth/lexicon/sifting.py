@@ -54,7 +54,8 @@ def repeats_in(words: Lines) -> Iterator[int]:
 def _spelled(texts: Lines, spelling: Spelling) -> Lines:
     may_be_turkish = not conventions.TURKISH_LETTERS.isdisjoint(texts.characters)
     turkish = may_be_turkish and conventions.is_turkish(_sample(texts))
-    spelled = spelling.apply(lower(texts.text, turkish=turkish))
+    is_lower = lower(texts.characters, turkish=turkish) == texts.characters
+    spelled = spelling.apply(texts.text if is_lower else lower(texts.text, turkish=turkish))
     return texts if spelled == texts.text else Lines(spelled)
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from wordsworth.game.lines import Lines, Window
 from wordsworth.grid import EMPTY
-from wordsworth.lexicon.everyday import everyday_words
+from wordsworth.strategies.everyday import everyday_words
 
 # The chance that a person gives an empty cell of being filled as they need: if just one letter
 # will do, and then how much of the remaining doubt is left by each other letter that would.
