@@ -8,7 +8,7 @@ from helpers import DATA, in_terminal, plain
 
 import wordsworth
 from wordsworth import Grid, Lexicon, Rules, census, find_squares, hint, load_games, review, score
-from wordsworth.analysis.decency import completes_offence, shows_offence
+from wordsworth.analysis.decency import shows_offence
 from wordsworth.game.records import GameRecord
 from wordsworth.game.state import Move
 from wordsworth.lexicon import bundled, offensive
@@ -213,16 +213,22 @@ def test_a_hint_may_complete_one_that_is_allowed_forced_or_inside_another():
 
 
 def test_no_review_advises_completing_an_offensive_word():
-    rules = Rules(size=3, players=2, lexicon=Lexicon(["tit", "its", "sit"]))
+    cells = [0, 1, 3, 4, 5, 6, 7, 8, 2]  # the second seat's last call leaves C1 to the other
     moves = [
-        Move(seat, letter, divmod(turn, 3))
-        for turn, letter in enumerate("tiqtiqqts")
+        Move(seat, letter, divmod(cells[turn], 3))
+        for turn, letter in enumerate("tiqqqqqqq")
         for seat in (turn % 2, 1 - turn % 2)
     ]
-    record = GameRecord(rules, ("a", "b"), tuple(moves))
-    advice = [each for each in review(record, rollouts=200).moves if each.cost]
-    assert advice
-    assert not any(completes_offence(m.grid, m.best.cell, m.best.letter, rules) for m in advice)
+
+    def advice(**house):
+        rules = Rules(size=3, lexicon=Lexicon(["tit"]), **house)
+        reviewed = review(GameRecord(rules, ("a", "b"), tuple(moves)), seat=1, rollouts=50).moves
+        return {
+            each.grid.with_letter(each.best.cell, each.best.letter).rows[0] for each in reviewed
+        }
+
+    assert "tit" in advice(allow="tit")
+    assert "tit" not in advice()
 
 
 @pytest.mark.parametrize(

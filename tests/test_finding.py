@@ -107,8 +107,7 @@ def test_best_does_not_search_again_where_its_first_look_found_nothing(monkeypat
         return run(self, numbers, *arguments, **options)
 
     monkeypatch.setattr(TaskRunner, "run", noting)
-    unscored = Lexicon(word for word in Lexicon.load().words(7) if word > "m")
-    next(find_squares(unscored, size=7, best=1, threads=1), None)
+    assert next(find_squares(Lexicon(Lexicon.load().words(7)), size=7, best=1, threads=1))
     assert searched.count(0) == 1
 
 

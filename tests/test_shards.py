@@ -4,8 +4,11 @@ import hashlib
 from unittest import mock
 
 import pytest
+from samples import SEVEN
 
-from wordsworth import count_squares, find_squares
+from wordsworth import Lexicon, count_squares, find_squares
+from wordsworth.squares.options import make_query
+from wordsworth.squares.search import Search
 
 # By kind: the list, the number of shards, the query, and a digest of each shard's grids.
 PINNED = {
@@ -34,6 +37,26 @@ def test_each_shard_holds_the_grids_that_it_always_has(words, count, query, dige
         for number in range(1, count + 1)
     ]
     assert hashlib.sha256(repr(shards).encode()).hexdigest()[:16] == digest
+
+
+# Searches of `large` that are too long to run: shards, query, number of tasks, and split.
+LONG = [
+    (100, {"size": 8}, 37_174,
+     (("A7 across",), ("A7 across", "A8 across", "A6 across"), (6, 7, 5, 4, 3, 0, 1, 2), 1, 2)),
+    (2, {"size": 10, "symmetric": True}, 2033,
+     (("A9 across",), (), (9, 7, 6, 5, 0, 1, 2, 3, 4, 8), 16, 2)),
+    (8, {"size": (6, 9)}, 9200, (("A1 across",), (), tuple(range(9)), 4, 2)),
+    (2, {"pattern": SEVEN}, 1150, (("A6 across",), (), (0, 1, 2), 1, 2)),
+    (2, {"pattern": "qu....." + "/......." * 6}, 2686,
+     (("A1 down", "B1 down"), (), (1, 2, 3, 4, 6, 5), 48, 2)),
+]  # fmt: skip
+
+
+@pytest.mark.parametrize(("shards", "query", "count", "split"), LONG)
+def test_a_long_search_has_the_tasks_that_it_always_has(shards, query, count, split):
+    large = Lexicon.load("large")
+    (tasks,) = Search(large, make_query(large, query)).prepared(shards=shards).parts
+    assert (tasks.count, tasks.split) == (count, split)
 
 
 def test_counts_and_checkpoints_use_the_same_shards():
