@@ -64,14 +64,19 @@ def test_a_list_of_like_words_is_no_grid(text):
     assert list(Lexicon.load("list")) == sorted(filter(str.isalpha, text.split()))
 
 
-@pytest.mark.parametrize("text", ["кот\nура\nмак\n\n", "date\nobey\nelse\nsets\n"])
+@pytest.mark.parametrize(
+    "text", ["кот\nура\nмак\n\n", "date\nobey\nelse\nsets\n", "no\nof\nif\nre\nen\n\n"]
+)
 def test_where_it_could_be_either_a_warning_names_the_choice(run, text):
     Path("list").write_text(text, "utf-8")
     ran, answers = run("words list --list"), answers_of("/".join(text.split()))
     assert (ran.out.split(), "--form grids" in ran.err) == (sorted(text.split()), True)
     assert run("words list --list --form grids")[1:] == ("\n".join(answers) + "\n", "")
     Path("all").write_text("\n".join(answers), "utf-8")
-    assert run("check --words all --exclude-file list", answers[1]).status == 1
+    assert (
+        run("check --words all --exclude-file list", "".join(row[0] for row in text.split())).status
+        == 1
+    )
 
 
 @pytest.mark.parametrize(
@@ -82,3 +87,17 @@ def test_a_report_is_not_taken_for_words(run, line):
     Path("report").write_text(run(line).out)
     with pytest.raises(InputError, match="lists no words"):
         Lexicon.load("report")
+
+
+@pytest.mark.filterwarnings("ignore:.*stems only")
+@pytest.mark.parametrize(
+    "text",
+    [
+        '{"grid": "a lattice", "cat": "a pet"}',
+        '{"source": "ipuz.org", "words": ["cat", "grid"]}',
+        "cat/SMG\ngrid/SMGZ\n",
+    ],
+)
+def test_other_files_are_not_taken_for_ours(text):
+    Path("list").write_text(text)
+    assert list(Lexicon.load("list")) == ["cat", "grid"]

@@ -119,6 +119,11 @@ def test_it_says_when_only_offensive_words_would_make_a_grid(run, flags):
     assert run(f"squares --pattern fuq./..../..../.... {flags}").err.startswith("no grid exists")
 
 
+@pytest.mark.parametrize("flags", ["--count", "--output out --checkpoint saved"])
+def test_a_reason_says_if_it_holds_only_for_a_clean_list(run, flags):
+    assert "with --clean" in run(f"squares --pattern fuc./..../..../.... --clean {flags}").err
+
+
 def test_too_few_grids_are_not_called_all_when_offensive_words_make_more(run, monkeypatch):
     line = f"squares --words common --pattern {TEMPTING} --best 9999"
     assert "the others need offensive words" in run(line).err

@@ -94,6 +94,13 @@ def test_flags_are_bytes_whatever_the_encoding():
     assert " ".join(lexicon) == "ablak ablakban kert kertben"
 
 
+def test_an_encoding_that_no_file_names_is_not_guessed_in_silence():
+    Path("words.aff").write_text(PLURAL)
+    Path("words.dic").write_bytes(b"2\ncaf\xe9/S\nna\xefve\n")
+    with pytest.warns(UserWarning, match="`encoding` settles it"):
+        Lexicon.load("words.dic", affixes=True)
+
+
 def test_an_indented_line_is_no_word():
     write_dictionary("", "cat")
     Path("words.dic").write_text("2\n\tA comment\n licence\ncat\n")

@@ -71,7 +71,9 @@ def test_unscored_words_among_scored_ones_get_one_line(run, line):
     assert run(f"squares --size 3 --limit 1 --words common --words {mine}").err == ""
 
 
-@pytest.mark.parametrize("text", ["CAT;5\nICE AGE;70\n", "cat 5\n", "word,score\ncat,5\n"])
+@pytest.mark.parametrize(
+    "text", ["CAT;5\nICE AGE;70\n", "cat 5\n", "cat;4.9\nfig;0.5\n", "word,score\ncat,5\n"]
+)
 def test_rescoring_lowers_a_score_however_it_is_written(text):
     lexicon = Lexicon.load("common", rescore=written("mine", text))
     assert (lexicon.score("cat"), len(lexicon)) == (5, len(Lexicon.load("common")))
@@ -86,10 +88,10 @@ def test_a_file_for_rescoring_needs_scores_and_is_never_an_output(run):
 
 
 def test_words_reports_on_several_lists(run):
-    lists = written("a", "cat;30\ndog;40\n"), written("b", "cat\nemu\nr2d2\n")
+    lists = written("a", "cat;30\ndog;40\n"), written("b", "cat\nemu\nemu\nr2d2\n")
     assert run("words --list", *lists).out.split() == ["cat", "dog", "emu"]
     first, second, merged = run("words --default-score 7", *lists).out.split("\n\n")
-    assert "2 words" in first and "r2d2" in second
+    assert "2 words" in first and "r2d2" in second and "1 repeats: emu" in second
     assert "3 words" in merged and "7 to 40" in merged
 
 
@@ -133,6 +135,8 @@ def test_scores_are_in_the_order_of_the_numbers(text):
 def test_an_android_list_has_only_its_words_on_an_even_scale():
     expected = {"the": 87, "river": 51, "paris": 48, "fjord": 20, "rare": 5}
     assert scores_of(SAMPLES / "android.combined") == expected
+    text = (SAMPLES / "android.combined").read_text().replace("0\n", "0,flags=,originalFreq=9\n")
+    assert scores_of(written("list", text)) == expected
 
 
 def test_phrases_are_kept_when_asked_for():
@@ -145,7 +149,8 @@ def test_phrases_are_kept_when_asked_for():
     }
 
 
-def test_a_phrase_in_a_file_is_excluded_as_it_is_by_name():
-    lexicon = Lexicon(["ab", "ba", "aa"])
-    by_file = count_squares(lexicon, size=2, exclude_file=written("no", "a-a\nzz\n"))
-    assert by_file == count_squares(lexicon, size=2, exclude="a-a") < count_squares(lexicon, size=2)
+def test_a_phrase_in_a_file_of_exclusions_is_joined_only_with_phrases(run):
+    line = f"check well --words {written('list', 'well')} --exclude-file"
+    ran = run(line, written("no", "we'll\nqat\n"))
+    assert (ran.status, "we'll" in ran.err) == (0, True)
+    assert run(line, "no", "--phrases")[::2] == (1, "")

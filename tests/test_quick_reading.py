@@ -10,7 +10,7 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from wordsworth import InputError, Lexicon
-from wordsworth.lexicon import ReadOptions, offensive, sifting, tables
+from wordsworth.lexicon import ReadOptions, offensive, tables
 from wordsworth.lexicon.lexicon import as_lexicon, cleaned_out, offensive_words, tiers_of
 from wordsworth.lexicon.lines import Lines
 from wordsworth.lexicon.reading import read_words
@@ -80,13 +80,12 @@ def word_files(draw):
     return text
 
 
-def outcome(options, *, for_report):
+def outcome(options):
     try:
-        reading = read_words("list", options, for_report=for_report)
+        reading = read_words("list", options)
         reading.require_words()
     except InputError as error:
         return str(error)
-    reading.skipped.pop(sifting.REPEATS, None)
     scores, skipped = list(reading.kept.select(None).items()), list(reading.skipped.items())
     return scores, reading.form, skipped, reading.doubts
 
@@ -107,10 +106,10 @@ def take_no_shortcuts(patch):
 @example("\u00a0cat\ndog\u00a0\n//ape\n%ant\n;bee\n--cow\n```\n#emu\n,\n\t\nfox ,", {})
 def test_a_file_reads_the_same_when_every_line_is_examined(text, options):
     Path("list").write_text(text, "utf-8")
-    quick = outcome(ReadOptions(**options), for_report=False)
+    quick = outcome(ReadOptions(**options))
     with pytest.MonkeyPatch.context() as patch:
         take_no_shortcuts(patch)
-        assert outcome(ReadOptions(**options), for_report=True) == quick
+        assert outcome(ReadOptions(**options)) == quick
 
 
 SCORED = st.lists(

@@ -48,10 +48,10 @@ def what_cells_are(alphabet: str) -> str:
 
 
 def cell_type(alphabet: str) -> Any:
-    """The dtype of an array of cells. Unless its alphabet is a to z, it carries that."""
+    """The dtype of an array of cells. Unless its alphabet starts with a to z, it carries that."""
     import numpy as np  # slow to import
 
-    if alphabet == ascii_lowercase:
+    if alphabet.startswith(ascii_lowercase):
         return np.dtype(np.uint8)
     return np.dtype(np.uint8, metadata={"alphabet": alphabet})
 

@@ -83,8 +83,12 @@ def _contents(lexicon: Lexicon) -> list[Line]:
 
 
 def _losses(reading: Reading) -> list[Line]:
+    repeats = Counter(filter(None, reading.kept.lines))
+    repeats.subtract(list(repeats))
     lines = []
-    for reason, (count, examples) in reading.skipped.items():
+    for reason, entries in [*reading.skipped.items(), ("repeats", list(repeats.elements()))]:
         advice = f" ({with_flags(ADVICE[reason], command)})" if reason in ADVICE else ""
-        lines.append(("skipped", f"{count:,} {reason}{advice}: {' | '.join(examples)}"))
+        examples = " | ".join(entry[:40] for entry in entries[:3])
+        if entries:
+            lines.append(("skipped", f"{len(entries):,} {reason}{advice}: {examples}"))
     return lines or [("skipped", "nothing")]

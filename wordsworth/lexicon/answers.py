@@ -1,16 +1,18 @@
 """Puzzles and listings of grids, as wordsworth writes them, read as the lists of their answers."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 
 from wordsworth.errors import InputError
 from wordsworth.grid import EMPTY, MAX_SIDE, unchecked_grid
 from wordsworth.lexicon import bundled
 from wordsworth.lexicon.entries import Entries
+from wordsworth.lexicon.lines import most
 
 GRID = re.compile(r"(?<![^\s,;\"])(?:[^\W\d]|#){2,}(?:/(?:[^\W\d]|#){2,})+(?![^\s,;\"])")
 _CENSUS = re.compile(r'rows\Wcolumns\Wcount\Wbest|shape +grids|\{\s*"format": "wordsworth-census"')
-_OURS = re.compile(r'\{\s*"(?:format": ?"wordsworth-|grids?": ?["\[])')
+_OURS = re.compile(r'\{\s*"(?:format": ?"wordsworth-|grid": ?"[^" ]+/|grids": ?\[\s*\{)')
+_IPUZ = re.compile(r'(?s)\s*(ipuz\(\s*)?\{.*"kind"\s*:\s*\[[^\]]*ipuz\.org')
 
 
 def answers_in(grids: Iterable[str]) -> Entries:
@@ -23,7 +25,7 @@ def answers_in(grids: Iterable[str]) -> Entries:
 
 def read_answers(text: str, name: str) -> Entries | None:
     """None unless the text is plainly of grids. Our CSV and JSON Lines name their words."""
-    if re.match(r"\s*(ipuz\(\s*)?\{", text) and "ipuz.org" in text:
+    if _IPUZ.match(text):
         from wordsworth.puzzles.reading import from_ipuz
 
         return answers_in([from_ipuz(text, name).replace("\n", "/")])
@@ -33,7 +35,7 @@ def read_answers(text: str, name: str) -> Entries | None:
         return answers_in(filter(_is_grid, GRID.findall(text)))
     if _OURS.match(text) and '"across"' not in text:
         raise InputError(f"{name} is a game, a checkpoint or a report, and lists no words")
-    grids = text.split() if GRID.match(text[:999].lstrip()) else []
+    grids = text.split() if GRID.match(text[:999].lstrip()) and text == text.lower() else []
     return answers_in(grids) if grids and all(map(_is_grid, grids)) else None
 
 
@@ -50,21 +52,31 @@ def paragraphs_as_grids(text: str) -> list[str]:
     return grids if all(map(_is_grid, grids)) else []
 
 
-def are_grids(grids: list[str], text: str) -> bool | None:
-    """Whether those are grids, and not a list in groups of like words; None if in doubt."""
+def are_grids(grids: list[str], text: str, words: Container[str] | None) -> bool | None:
+    """Whether those are grids, and not a list in groups of like words; None if in doubt.
+
+    There is no doubt given the `words` that they would be made of.
+    """
     sample = unchecked_grid(grids[0].lower(), grids[0].index("/"))
-    across, down = _english_share(sample.rows), _english_share(sample.columns)
-    if across > 1 / 2 and down <= 1 / 4:
-        return False
-    if "#" in grids[0].replace("/#", "/").lstrip("#"):  # a block, where no comment could start
-        return True
-    if len(grids) > 1 or text.endswith("\n\n"):
-        return down > 1 / 2 or None
-    is_a_square = down > 1 / 2 and min(sample.shape) > 2 and sample != sample.transposed()
-    return None if is_a_square else False
+    across, down = (re.findall(r"\w{2,}", " ".join(each)) for each in (sample.rows, sample.columns))
+    has_a_block = "#" in grids[0].replace("/#", "/").lstrip("#")  # where no comment could start
+    is_laid_out = len(grids) > 1 or text.endswith("\n\n")
+    is_known = _is_english if words is None else words.__contains__
+    if most(down, is_known):
+        is_a_square = min(sample.shape) > 2 and across != down  # but with no blank line after it
+        if has_a_block or is_laid_out or (is_a_square and words is not None):
+            return True
+        return None if is_a_square else False
+    if has_a_block or not is_laid_out or words is not None:
+        return has_a_block
+    return False if most(across, _is_english) and most(down, _sounds_foreign) else None
 
 
-def _english_share(lines: tuple[str, ...]) -> float:
-    runs = re.findall(r"\w{2,}", " ".join(lines))
-    english = {length: bundled.select("large", length) for length in set(map(len, runs))}
-    return sum(run in english[len(run)] for run in runs) / max(len(runs), 1)
+def _is_english(run: str) -> bool:
+    return any(run in words for words in bundled.tiers("large", len(run)).values())
+
+
+def _sounds_foreign(run: str) -> bool:
+    """Whether some three letters of it, counting its ends, are in no English word of its length."""
+    english, padded = f" {' '.join(bundled.select('large', len(run)))} ", f" {run} "
+    return any(padded[at : at + 3] not in english for at in range(len(run)))

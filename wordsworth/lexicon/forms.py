@@ -1,13 +1,13 @@
 """Recognising the form of a word file, by the rules in docs/word-lists.md, and cutting it up."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Container, Sequence
 from itertools import islice
 
 from wordsworth.errors import InputError
 from wordsworth.lexicon import answers, hunspell, records, tables
 from wordsworth.lexicon.entries import MAX_ENTRIES, TITLES, Doubt, Entries
-from wordsworth.lexicon.lines import Lines
+from wordsworth.lexicon.lines import Lines, most
 from wordsworth.lexicon.options import ReadOptions
 from wordsworth.lexicon.tables import WORD_HEADINGS, sample_of, split_row
 
@@ -21,15 +21,17 @@ _OTHER_HEADINGS = (
 )
 
 
-def cut_entries(text: str, name: str, options: ReadOptions, *, to_exclude: bool) -> Entries:
+def cut_entries(
+    text: str, name: str, options: ReadOptions, exclude_from: Container[str] | None
+) -> Entries:
     form = options.form
     if form in (None, "grids", "json", "scored") and (entries := answers.read_answers(text, name)):
         return entries
     grids = answers.paragraphs_as_grids(text) if form in (None, "grids") else []
     if form == "grids" and not grids:
         raise InputError(f"{name} holds no grids, which `form='grids'` needs")
-    verdict = bool(grids) and (form == "grids" or answers.are_grids(grids, text))
-    if verdict or (verdict is None and to_exclude):  # to exclude what is no word does no harm
+    verdict = bool(grids) and (form == "grids" or answers.are_grids(grids, text, exclude_from))
+    if verdict:
         return answers.answers_in(grids)
     entries = _cut_list(text, name, options)
     if verdict is None:
@@ -99,14 +101,10 @@ def _headword(line: str) -> str:
     return _HEADWORD_END.split(line.strip(), maxsplit=1)[0].strip()
 
 
-def _most(lines: Sequence[str], test: Callable[[str], object]) -> bool:
-    return 2 * sum(1 for line in lines if test(line)) > len(lines)
-
-
 def _cut_lines(lines: Lines, name: str, options: ReadOptions) -> Entries:
     form, sample = options.form, [line[:1000] for line in sample_of(lines)]
     if form in (None, "scored", "counts"):
-        if "=" in lines.text and _most(sample, records.is_keyed):
+        if "=" in lines.text and most(sample, records.is_keyed):
             return records.read_keyed_lines(lines, form)
         if not "".join(sample).isalpha() and (delimiter := tables.find_delimiter(sample, form)):
             return tables.read_table(lines, delimiter, form)
@@ -124,9 +122,9 @@ def _cut_unnamed_form(lines: Lines, sample: list[str], name: str, *, phrases: bo
     if _is_header(sample[0]):
         return _definitions(lines, sample)
     has_several = _HEADWORD_END.search if phrases else _has_several_tokens
-    if not _most(sample[1:] or sample, has_several):
+    if not most(sample[1:] or sample, has_several):
         return _one_column(lines) if name.lower().endswith((".csv", ".tsv")) else _plain(lines)
-    if _most(sample, _is_capitals_then_text):
+    if most(sample, _is_capitals_then_text):
         return _definitions(lines, sample)
     words = [token for line in sample for token in _tokens(line)]
     in_one_case = sum(map(str.islower, words)) in (0, len(words))
@@ -134,7 +132,7 @@ def _cut_unnamed_form(lines: Lines, sample: list[str], name: str, *, phrases: bo
     orderly = len(set(map(len, words))) == 1 or (len(words) > 5 and words == sorted(words))
     if len(lines) == 1 or (bare and orderly):
         return _several(lines)
-    if _most(sample, _is_marked_off):
+    if most(sample, _is_marked_off):
         return _definitions(lines, sample)
     example = f"lines such as {sample[-1][:40]!r}"
     choices = "set `form` to several, definitions or plain, or keep them whole with `phrases`"
@@ -206,16 +204,16 @@ def _definitions(lines: Lines, sample: Sequence[str]) -> Entries:
     else:
         delimiter = "\t"
         columns = zip(*(split_row(line, delimiter) for line in sample), strict=False)
-        column = next((at for at, cells in enumerate(columns) if _most(cells, str.isalpha)), 0)
+        column = next((at for at, cells in enumerate(columns) if most(cells, str.isalpha)), 0)
 
     if start or column:
         rows = (split_row(line, delimiter) for line in lines[start:])
         texts = [row[min(column, len(row) - 1)] for row in rows]
-    elif _most(sample, lambda line: not _phrasing(line)):
+    elif most(sample, lambda line: not _phrasing(line)):
         texts = [_headword(line) for line in lines]  # a phrase stays whole, to be skipped
     else:
         texts = [_headword(line).partition(" ")[0] for line in lines]
-        if texts[0].istitle() and not _most(texts[:50], str.istitle):
+        if texts[0].istitle() and not most(texts[:50], str.istitle):
             start, texts = 1, texts[1:]
     entries = Entries("definitions", texts)
     entries.leave_out(TITLES, lines[:start])

@@ -4,7 +4,14 @@ import re
 from collections.abc import Iterable
 
 from wordsworth.errors import InputError
-from wordsworth.lexicon.lexicon import Lexicon, amend, amendments_of, spelling_in, unamended
+from wordsworth.lexicon.lexicon import (
+    Lexicon,
+    amend,
+    amendments_of,
+    keeps_phrases,
+    spelling_in,
+    unamended,
+)
 from wordsworth.lexicon.options import ReadOptions
 from wordsworth.storage.paths import Paths
 from wordsworth.validation import boolean, file_paths, items_of
@@ -38,8 +45,11 @@ def words_in_files(paths: Paths | None, lexicon: Lexicon) -> frozenset[str]:
         from wordsworth.lexicon.reading import read_words  # most runs start faster without
 
         pairs, folded = spelling_in(lexicon)
-        options = ReadOptions(capitals="words", spell=dict(pairs), fold_accents=folded)
-        reading = read_words(path, options, to_exclude=True)
+        phrases = keeps_phrases(lexicon)
+        options = ReadOptions(
+            capitals="words", spell=dict(pairs), fold_accents=folded, phrases=phrases
+        )
+        reading = read_words(path, options, exclude_from=lexicon)
         if reading.skipped:  # an empty file excludes nothing, but a misread one must not pass
             reading.require_words()
         reading.warn(with_advice=False)  # the options are for the list, not for this file

@@ -7,15 +7,15 @@ rules that hunspell follows. Compounds are endless, so none is made.
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from functools import cache
 from itertools import islice
 from pathlib import Path
 from types import SimpleNamespace
-from typing import Any
+from typing import Any, NamedTuple
 
 from wordsworth.errors import InputError
 from wordsworth.lexicon.entries import MAX_ENTRIES, TITLES, Doubt, Entries, check_entry_count
-from wordsworth.lexicon.options import ReadOptions
 from wordsworth.storage.reading import as_text, read_input
 
 NO_WORDS = "stems that the .aff file marks as no words"
@@ -26,6 +26,24 @@ _STEM = re.compile(r"((?:\\/|[^/\t])*?)(?:/([^ \t]*).*|\t.*| \w\w:.*)?")
 
 Affix = Any  # spylls' Prefix or Suffix
 Flags = frozenset[str]
+
+
+class AffixFile(NamedTuple):
+    path: Path
+    data: bytes
+    encoding: str | None  # of both files, if it names one that Python knows
+
+    @classmethod
+    def beside(cls, dictionary: Path) -> "AffixFile | None":
+        if dictionary.suffix.lower() != ".dic" or not dictionary.with_suffix(".aff").is_file():
+            return None
+        path = dictionary.with_suffix(".aff")
+        data = read_input(path, str(path))
+        found = re.search(rb"(?m)^(?:\xef\xbb\xbf)?SET\s+(?:microsoft-)?([-\w]+)", data)
+        with suppress(LookupError, UnicodeError):
+            if found and "a".encode(declared := found[1].decode()):
+                return cls(path, data, declared)
+        return cls(path, data, None)
 
 
 def read_stems(lines: Sequence[str], name: str, *, affixes: bool) -> Entries:
@@ -44,19 +62,13 @@ def _stems_in(lines: Sequence[str]) -> list[tuple[str, str]]:
     return stems[1:] if stems and stems[0][0].isdecimal() else stems
 
 
-def read_dictionary(data: bytes, path: Path, options: ReadOptions) -> tuple[Entries, str]:
-    """The entries of a .dic file that has its .aff file, and the encoding of both."""
-    rules_path, encoding, affixes = path.with_suffix(".aff"), options.encoding, options.affixes
-    rules_data = read_input(rules_path, str(rules_path))
-    if found := re.search(rb"(?m)^(?:\xef\xbb\xbf)?SET\s+(?:microsoft-)?([-\w]+)", rules_data):
-        encoding = encoding or found[1].decode().removesuffix("-2533")  # Thai, as Python names it
+def read_dictionary(text: str, file: AffixFile, encoding: str, *, affixes: bool) -> Entries:
+    path = file.path.with_suffix(".dic")
     try:
-        # Flags are bytes, which need not be text in the encoding of the words.
-        text, encoding = as_text(data, str(path), encoding, "surrogateescape")
-        rules_text, _ = as_text(rules_data, str(rules_path), encoding, "surrogateescape")
+        rules_text, _ = as_text(file.data, str(file.path), encoding, "surrogateescape")
         rules = Morphology(rules_text, encoding, affixes=affixes)
     except (ValueError, TypeError, LookupError, re.error) as error:
-        raise InputError(f"{rules_path} is not a usable affix file: {error}") from None
+        raise InputError(f"{file.path} is not a usable affix file: {error}") from None
     lines = text.split("\n")
     stems = [(stem.translate(rules.ignored), rules.flags(f)) for stem, f in _stems_in(lines)]
     banned = [(stem, flags) for stem, flags in stems if rules.forbidden in flags]
@@ -71,7 +83,7 @@ def read_dictionary(data: bytes, path: Path, options: ReadOptions) -> tuple[Entr
     entries.leave_out(TITLES, [line for line in lines if line[:1].isspace() and line.strip()])
     entries.leave_out(NO_WORDS, no_words)
     entries.doubts += [] if affixes else [Doubt(STEMS_ONLY, "`affixes` adds them")]
-    return entries, encoding
+    return entries
 
 
 class Morphology:
@@ -130,10 +142,8 @@ class Morphology:
         for word, outer in self._affixed(stem, self._outer, flags):
             if self.needs not in outer.flags:
                 yield word
-        outers = (affix for flag in flags for affix in self._outer.get(flag, ()))
-        for word, first in self._affixed(
-            stem, self._inner, flags.union(*(o.flags for o in outers))
-        ):
+        passed_on = (affix.flags for flag in flags for affix in self._outer.get(flag, ()))
+        for word, first in self._affixed(stem, self._inner, flags.union(*passed_on)):
             for longer, second in [(word, None), *self._affixed(word, self._inner, first.flags)]:
                 if self._go_together(flags, first, second, None):
                     yield longer

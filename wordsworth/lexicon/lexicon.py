@@ -412,6 +412,10 @@ def cleaned_out(lexicon: Lexicon) -> frozenset[str]:
     return lexicon._cleaned_out if isinstance(lexicon, AmendedLexicon) else frozenset()
 
 
+def keeps_phrases(lexicon: Lexicon) -> bool:
+    return isinstance(base := unamended(lexicon), MergedLexicon) and base._words.keeps_phrases
+
+
 def spelling_in(lexicon: Lexicon) -> Spelling:
     return lexicon._spelling
 

@@ -61,3 +61,7 @@ class Lines(LineIndex, Sequence[str]):
         """What each line has before its first delimiter, and what it has after."""
         before, after = self.cut_text(delimiter)
         return Lines(before), Lines(after)
+
+
+def most(lines: Sequence[str], test: Callable[[str], object]) -> bool:
+    return 2 * sum(1 for line in lines if test(line)) > len(lines)

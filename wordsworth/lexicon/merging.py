@@ -51,6 +51,7 @@ class MergedWords(NamedTuple):
     files: Sequence[KeptWords]
     rescores: Sequence[KeptWords] = ()
     default_score: int | None = None
+    keeps_phrases: bool = False
     least_if_unscored: int = NO_SCORE  # what a list without scores gives; 50 up to release 0.2
 
     @property

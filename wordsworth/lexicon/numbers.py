@@ -57,6 +57,10 @@ class Scores:
         self._numbers, self.has_gaps = numbers, None in different
         self._score_of = cache(_scale(different - {None}, meaning))
 
+    def rounded(self) -> "Scores":
+        """As they are written, however near to each other."""
+        return Scores([number and round(number) for number in self._numbers])
+
     def pick(self, indexes: Iterable[int]) -> list[int]:
         return list(map(self._score_of, map(self._numbers.__getitem__, indexes)))
 

@@ -5,7 +5,7 @@ import re
 import unicodedata
 import warnings
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
@@ -19,16 +19,7 @@ from wordsworth.lexicon.lines import Lines
 from wordsworth.lexicon.merging import KeptWords, MergedWords
 from wordsworth.lexicon.numbers import Scores
 from wordsworth.lexicon.options import ReadOptions
-from wordsworth.lexicon.sifting import (
-    MARKED,
-    NAMES,
-    PHRASES,
-    REPEATS,
-    WITH_DIGITS,
-    WITH_SIGNS,
-    repeats_in,
-    sift,
-)
+from wordsworth.lexicon.sifting import MARKED, NAMES, PHRASES, WITH_DIGITS, WITH_SIGNS, sift
 from wordsworth.storage import StrPath
 from wordsworth.storage.reading import as_text, read_input
 from wordsworth.validation import file_path, file_paths
@@ -45,12 +36,6 @@ ADVICE = {
 }
 _INVISIBLE = "\u00ad\u200b\u200e\u200f\u2060"
 _PREAMBLE_LINES = 1000  # allowed for titles and comments, until the entries can be counted
-_EXAMPLES = 3
-
-
-class Skipped(NamedTuple):
-    entries: int
-    examples: list[str]
 
 
 class Reading:
@@ -59,30 +44,26 @@ class Reading:
     def __init__(self, name: str, encoding: str, entries: Entries, kept: KeptWords) -> None:
         self.name, self.encoding, self.kept = name, encoding, kept
         self.form, self.doubts = entries.form, entries.doubts
-        self.skipped: dict[str, Skipped] = {}  # by reason
+        self.skipped = {reason: texts for reason, texts in entries.left_out.items() if texts}
 
-    def skip(self, reason: str, entries: Sequence[str]) -> None:
-        if entries:
-            self.skipped[reason] = Skipped(len(entries), [e[:40] for e in entries[:_EXAMPLES]])
-
-    def drop(self, reason: str, words: Sequence[str], advice: str) -> None:
+    def drop(self, reason: str, words: list[str], advice: str) -> None:
         """Take back words that were kept, and say so however few they are."""
         if unwanted := set(words):
             lines = Lines.of("" if word in unwanted else word for word in self.kept.lines)
             self.kept = self.kept._replace(lines=lines)
-            self.skip(reason, words)
+            self.skipped[reason] = words
             self.doubts.append(Doubt(f"skipped {self.account_of(reason)}", advice))
 
     def account_of(self, reason: str) -> str:
-        count, examples = self.skipped[reason]
-        return f"{reason}, {count:,} in all, such as {examples[0]!r}"
+        skipped = self.skipped[reason]
+        return f"{reason}, {len(skipped):,} in all, such as {skipped[0][:40]!r}"
 
     def require_words(self) -> None:
         if self.kept.lines.characters:
             return
         if not self.skipped:
             raise InputError(f"{self.name} is empty")
-        reason = max(self.skipped, key=lambda each: (each != REPEATS, self.skipped[each].entries))
+        reason = max(self.skipped, key=lambda each: len(self.skipped[each]))
         held = f"read as `form={self.form!r}`, it holds {self.account_of(reason)}"
         doubts = [str(d) for d in self.doubts if self.account_of(reason) not in d.finding]
         advice = f" ({ADVICE[reason]})" if reason in ADVICE else ""
@@ -107,15 +88,18 @@ def read_lists(
     names = [file_path("source", source) for source in sources]
     is_lazy = not (for_report or options.spelling.pairs)
     lazy = [source for source in sources if is_lazy and source in bundled.NAMES]
-    lists = [read_words(s, options, for_report=for_report) for s in sources if s not in lazy]
+    lists = [read_words(source, options) for source in sources if source not in lazy]
     as_scores = replace(options, form="scored", affixes=False, rescore=None)
     rescores = [read_words(path, as_scores) for path in file_paths("rescore", options.rescore)]
     for reading in lists + rescores:
         reading.require_words()
-    if unscored := [reading.name for reading in rescores if not reading.kept.scores]:
-        raise InputError(f"{unscored[0]} has no scores, which `rescore` needs")
-    kept, rescored = ([reading.kept for reading in each] for each in (lists, rescores))
-    words = MergedWords(list(map(str, lazy)), kept, rescored, options.default_score)
+    rescored = []
+    for reading in rescores:
+        if not reading.kept.scores:
+            raise InputError(f"{reading.name} has no scores, which `rescore` needs")
+        rescored.append(reading.kept._replace(scores=reading.kept.scores.rounded()))
+    kept = [reading.kept for reading in lists]
+    words = MergedWords([*map(str, lazy)], kept, rescored, options.default_score, options.phrases)
     names += [reading.name for reading in rescores]
     return Lists(words, " + ".join(map(_name_of, names)), lists + rescores)
 
@@ -125,27 +109,23 @@ def _name_of(source: StrPath) -> str:
 
 
 def read_words(
-    source: StrPath, options: ReadOptions, *, for_report: bool = False, to_exclude: bool = False
+    source: StrPath, options: ReadOptions, *, exclude_from: Container[str] | None = None
 ) -> Reading:
-    """Only a reading `for_report` counts repeats."""
+    """A list to `exclude_from` settles some doubts, and then every loss is mentioned."""
     name, is_bundled = _name_of(source), source in bundled.NAMES
     if is_bundled:
         encoding, scores = "ascii", bundled.select(name, None)
         entries = Entries("bundled", scores, Scores(list(scores.values())))
     else:
-        entries, encoding = _read_entries(source, name, options, to_exclude=to_exclude)
+        entries, encoding = _read_entries(source, name, options, exclude_from)
         check_entry_count(len(entries.texts), name)
-    entries.joins_phrases |= bool(options.phrases) or to_exclude
+    entries.joins_phrases |= bool(options.phrases)
     words, flaws = sift(entries, options)
-    if for_report:
-        flaws |= dict.fromkeys(repeats_in(words), REPEATS)
-
-    reading = Reading(name, encoding, entries, KeptWords(words, entries.scores, is_bundled))
     for at, text in entries.texts.numbered(sorted(flaws)):
         entries.leave_out(flaws[at], [text])
-    for reason, texts in entries.left_out.items():
-        reading.skip(reason, texts)
-    _mention_losses(reading, options, len(entries.texts))
+    reading = Reading(name, encoding, entries, KeptWords(words, entries.scores, is_bundled))
+    strays = max(1, FEW_WORDS * len(entries.texts)) if exclude_from is None else 0
+    _mention_losses(reading, options, strays)
     del entries  # a long list needs the room
     letters = alphabet.alphabet_of(words.characters)
     if script_change := conventions.script_change(letters, options.spelling):
@@ -157,7 +137,7 @@ def read_words(
 
 
 def _read_entries(
-    source: StrPath, name: str, options: ReadOptions, *, to_exclude: bool
+    source: StrPath, name: str, options: ReadOptions, exclude_from: Container[str] | None
 ) -> tuple[Entries, str]:
     path = Path(source)
     if path.suffix.lower() == ".aff":
@@ -169,15 +149,17 @@ def _read_entries(
         from wordsworth.puzzles.reading import from_puz
 
         return answers.answers_in([from_puz(data, name).replace("\n", "/")]), "latin-1"
-    has_rules = path.suffix.lower() == ".dic" and path.with_suffix(".aff").is_file()
-    if has_rules and options.form in (None, "hunspell"):
-        entries, encoding = hunspell.read_dictionary(data, path, options)
-        entries.texts = Lines(_visible_and_composed(entries.texts.text))
-        return entries, encoding
-    text, encoding = as_text(data, name, options.encoding)
+    rules = hunspell.AffixFile.beside(path) if options.form in (None, "hunspell") else None
+    named = options.encoding or (rules.encoding if rules else None)
+    # A dictionary's flags are bytes, which need not be text in the encoding of its words.
+    text, encoding = as_text(data, name, named, "surrogateescape" if rules else "strict")
     check_entry_count(text.count("\n") - text.count("\n\n") - _PREAMBLE_LINES, name)
-    entries = cut_entries(_visible_and_composed(text), name, options, to_exclude=to_exclude)
-    if not options.encoding and encoding not in UNMISTAKABLE:
+    if rules:
+        entries = hunspell.read_dictionary(text, rules, encoding, affixes=options.affixes)
+        entries.texts = Lines(_visible_and_composed(entries.texts.text))
+    else:
+        entries = cut_entries(_visible_and_composed(text), name, options, exclude_from)
+    if not named and encoding not in UNMISTAKABLE:
         example = re.search(r"\w{0,20}[^\0-\x7f]\w{0,20}", text)
         finding = f"guessed that it is in {encoding}"
         finding += f", which gives {example[0]!r}" if example else ""
@@ -191,7 +173,7 @@ def _visible_and_composed(text: str) -> str:
     return unicodedata.normalize("NFC", text)
 
 
-def _mention_losses(reading: Reading, options: ReadOptions, total: int) -> None:
+def _mention_losses(reading: Reading, options: ReadOptions, strays: float) -> None:
     """More than a stray few are worth a warning, unless an option shows that they are meant."""
     advice = {MARKED: ADVICE[MARKED]}
     if options.capitals is None:
@@ -200,8 +182,8 @@ def _mention_losses(reading: Reading, options: ReadOptions, total: int) -> None:
         accepted = f"`form={reading.form!r}` accepts that"
         advice[WITH_DIGITS] = f"{accepted}, or another `form` may fit"
         advice |= {reason: f"{ADVICE[reason]}, and {accepted}" for reason in (PHRASES, WITH_SIGNS)}
-    lost = {reason: each.entries for reason, each in reading.skipped.items() if reason in advice}
-    if sum(lost.values()) > max(1, FEW_WORDS * total):
+    lost = {reason: len(each) for reason, each in reading.skipped.items() if reason in advice}
+    if sum(lost.values()) > strays:
         reason = max(lost, key=lost.__getitem__)
         others = sum(lost.values()) - lost[reason]
         finding = f"skipped {reading.account_of(reason)}"

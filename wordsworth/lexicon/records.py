@@ -87,8 +87,8 @@ def read_keyed_lines(lines: Sequence[str], form: str | None) -> Entries:
     fields: list[dict[str, Any]] = [
         {key.strip(): value.strip() for key, value in each} for each in pairs
     ]
-    if all(_is_a_byte(each.get("f", "0")) for each in fields):  # as in Android's lists
-        fields = [each | {"f": None, "log f": each.get("f")} for each in fields]
+    if (f := [each["f"] for each in fields if "f" in each]) and all(map(_is_a_byte, f)):  # Android
+        fields = [{"word": each.get("word"), "log f": each.get("f")} for each in fields]
     entries = _records(fields, form)
     entries.leave_out(TITLES, [line for line in lines if line not in is_word])
     entries.leave_out("entries marked as no words", [line for line in is_word if not is_word[line]])

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from wordsworth.lexicon import conventions
 from wordsworth.lexicon.entries import Entries
@@ -19,7 +19,6 @@ PHRASES = "phrases"
 WITH_DIGITS = "entries with digits"
 WITH_SIGNS = "entries with punctuation or symbols"
 TOO_LONG = f"entries of more than {MAX_WORD_LENGTH} letters"
-REPEATS = "repeats"
 _PUNCTUATION = re.compile(r"[\s\-‐–—'’‘\"“”.,!?:()]+")
 
 
@@ -40,15 +39,6 @@ def sift(entries: Entries, options: ReadOptions) -> tuple[Lines, dict[int, str]]
     if words is not texts and _capitals_mark_names(entries, options):
         flaws = dict.fromkeys(texts.with_any(_is_capital), NAMES) | flaws
     return words.edited(mended | dict.fromkeys(flaws, "")), flaws
-
-
-def repeats_in(words: Lines) -> Iterator[int]:
-    seen = set()
-    for at, word in enumerate(words):
-        if word in seen:
-            yield at
-        elif word:
-            seen.add(word)
 
 
 def _spelled(texts: Lines, spelling: Spelling) -> Lines:

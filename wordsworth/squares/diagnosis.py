@@ -7,7 +7,7 @@ from functools import cache
 
 from wordsworth.grid import BLOCK, Cell, Grid, cell_name
 from wordsworth.lexicon import Lexicon
-from wordsworth.lexicon.lexicon import cleaned_out
+from wordsworth.lexicon.lexicon import amendments_of, cleaned_out
 from wordsworth.squares.candidates import Candidates, Matcher
 from wordsworth.squares.filling.conflicts import ConflictFinder
 from wordsworth.squares.filling.puzzles import Tables
@@ -20,8 +20,13 @@ MOST_ENTRIES_NAMED = 12
 
 def why_nothing_fits(lexicon: Lexicon, query: Query, deadline: float = math.inf) -> str | None:
     """It gives up at a time on the monotonic clock."""
-    if time.monotonic() > deadline:
-        return None
+    reason = None if time.monotonic() > deadline else _reason(lexicon, query, deadline)
+    if amendments_of(lexicon).clean:
+        return f"{reason or 'the whole search found none'}, with `clean`"
+    return reason
+
+
+def _reason(lexicon: Lexicon, query: Query, deadline: float) -> str | None:
     if query.start is None and query.blocks is None:
         return "the pattern differs from its transpose, so it cannot be symmetric"
     tables = Tables(lexicon, query)
@@ -61,7 +66,7 @@ def _typed_stranger(lexicon: Lexicon, query: Query, tables: Tables) -> str | Non
             if word in query.exclude:
                 return f"{place} is in `pattern`, but `exclude` or `exclude_file` leaves it out"
             if word in cleaned_out(lexicon):
-                return f"{place} is left out by `clean`: `trust_pattern` allows it"
+                return f"{place} is offensive, and needs `trust_pattern`"
             if word in lexicon:
                 return f"{place} is ruled out{_given(query)}: `trust_pattern` allows it"
             return f"{place} is not in {lexicon.name}: `trust_pattern` allows it"
