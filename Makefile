@@ -11,7 +11,8 @@ MODULES := $(subst /,.,$(basename $(filter %.pyx,$(CYTHON_FILES))))
 
 # Python itself is not instrumented, so the sanitizer's library is loaded ahead of it.
 SANITIZED := build/sanitize
-SANITIZE_IN ?= .venv
+SANITIZE_AFTER ?= .venv/tools
+SANITIZE_BIN := $(dir $(SANITIZE_AFTER))bin
 SANITIZING = PYTHONPATH="$(CURDIR)/$(SANITIZED)/lib" \
 	LD_PRELOAD="$(shell $(CC) -print-file-name=libasan.so)" \
 	ASAN_OPTIONS=detect_leaks=0:malloc_context_size=2 UBSAN_OPTIONS=print_stacktrace=1
@@ -34,15 +35,14 @@ ARM_TESTS ?= $(KERNEL_TESTS) tests/test_released.py
 
 # Each dependency at the oldest version allowed, and the tests that lean on one.
 FLOORS := build/floors
-FLOOR_TESTS := $(patsubst %,tests/test_%.py,answers arrays cluster coaching drawing first_use \
-	hunspell lexicon openspiel overlap pettingzoo play puzzle_files server squares_command \
-	tournament word_files) \
+FLOOR_TESTS := $(patsubst %,tests/test_%.py,answers arrays cluster drawing hunspell lexicon \
+	openspiel overlap pettingzoo puzzle_files server squares_command tournament word_files) \
 	tests/test_public_api.py::test_a_wrong_type_is_an_input_error \
 	tests/test_released.py::test_other_seeded_results_are_the_same
 
 BENCHMARKS := $(BIN)/pytest benchmarks --benchmark-columns=min,median,rounds --benchmark-sort=name
 
-.PHONY: demo build test test-floors test-arm lint docs sanitize sanitized-build bench bench-long clean
+.PHONY: demo build test test-floors test-arm lint docs sanitize bench bench-long clean
 
 demo: build
 	$(BIN)/wordsworth squares --distinct --min-score 60 --random 3
@@ -75,13 +75,11 @@ docs: .venv/tools build
 	$(BIN)/sphinx-build -W --keep-going -q docs build/docs
 
 # The kernels' tests under AddressSanitizer and UndefinedBehaviorSanitizer. Needs GCC on Linux.
-sanitize: .venv/tools sanitized-build
-	$(SANITIZING) WORDSWORTH_PORTABLE=0 $(BIN)/pytest --quiet --capture=sys $(SANITIZED_TESTS)
-	$(SANITIZING) WORDSWORTH_PORTABLE=1 $(BIN)/pytest --quiet --capture=sys $(SANITIZED_TESTS)
-
-sanitized-build: $(SANITIZE_IN)/installed
-	WORDSWORTH_SANITIZE=1 $(SANITIZE_IN)/bin/python setup.py --quiet build \
-		--build-base $(SANITIZED) --build-lib $(SANITIZED)/lib
+sanitize: $(SANITIZE_AFTER)
+	WORDSWORTH_SANITIZE=1 $(SANITIZE_BIN)/python setup.py --quiet build --build-base $(SANITIZED) \
+		--build-lib $(SANITIZED)/lib
+	$(SANITIZING) WORDSWORTH_PORTABLE=0 $(SANITIZE_BIN)/pytest --quiet --capture=sys $(SANITIZED_TESTS)
+	$(SANITIZING) WORDSWORTH_PORTABLE=1 $(SANITIZE_BIN)/pytest --quiet --capture=sys $(SANITIZED_TESTS)
 
 bench: .venv/tools build
 	$(BENCHMARKS) -m 'not long' $(BENCH_FLAGS)

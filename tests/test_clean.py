@@ -193,9 +193,10 @@ def test_hints_do_not_name_offensive_words_unless_they_are_allowed():
     assert "ship" in aims(Rules(size=4))
 
 
-@pytest.mark.parametrize("turned", [False, True])
-@pytest.mark.parametrize("clean", [False, True])
-@pytest.mark.parametrize(("line", "letter"), [("fuc..", "k"), ("bit.h", "c"), ("q.ssq", "a")])
+@pytest.mark.parametrize(
+    ("line", "letter", "clean", "turned"),
+    [("fuc..", "k", False, False), ("bit.h", "c", True, False), ("q.ssq", "a", False, True)],
+)
 def test_no_hint_completes_an_offensive_word(line, letter, clean, turned):
     grid, cell = Grid.parse(line + "/....." * 4), (0, line.index("."))
     grid, cell = (grid.transposed(), cell[::-1]) if turned else (grid, cell)

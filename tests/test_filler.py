@@ -118,7 +118,8 @@ def test_seconds_end_a_search_with_what_it_found():
     with pytest.warns(UserWarning, match="unproven"):
         (grid,) = find_squares(pattern=NINE, distinct=True, best=1, seconds=2)
     assert is_fill(grid, NINE)
-    assert list(find_squares("large", size=10, seconds=0.01)) == []
+    with pytest.warns(UserWarning, match="there may be more"):
+        assert list(find_squares("large", size=10, seconds=0.01)) == []
 
 
 def test_an_included_word_does_not_hold_the_floor_down():
