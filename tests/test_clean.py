@@ -246,6 +246,8 @@ def test_no_review_advises_completing_an_offensive_word():
         ("class", {}, False),
         ("class", {"scoring": "all"}, True),
         ("shitq", {"allow": "shit"}, False),
+        ("qwnqq", {"lexicon": Lexicon(["wn", "cat"]), "points": {2: 1, 3: 3}}, True),
+        ("qwnqq", {"lexicon": Lexicon(["wn", "cat"])}, False),
     ],
 )
 def test_what_a_grid_shows(line, rules, shown):

@@ -2,7 +2,7 @@
 
 import dataclasses
 from contextlib import suppress
-from itertools import count
+from itertools import combinations, count
 
 from wordsworth.analysis.solving import GridSearch
 from wordsworth.errors import InputError
@@ -11,7 +11,7 @@ from wordsworth.game.scoring import score
 from wordsworth.grid import EMPTY, Cell, Grid
 from wordsworth.lexicon.lexicon import offensive_words
 
-SHORTEST = 3  # any two letters may stand side by side
+SHORTEST = 3  # any two letters may stand side by side, unless they score
 PAUSES = 400  # of the search: a second or two
 
 
@@ -49,9 +49,7 @@ def completes_offence(grid: Grid, cell: Cell, letter: str, rules: Rules) -> bool
 def _offences(line: str, rules: Rules) -> list[tuple[int, int]]:
     """Where an offensive word starts and stops, if it scores or is outside any innocent word."""
     offensive, ends = offensive_words(rules.lexicon), range(len(line) + 1)
-    spans = {
-        (start, stop): line[start:stop] for stop in ends for start in range(stop - SHORTEST + 1)
-    }
+    spans = {(start, stop): line[start:stop] for start, stop in combinations(ends, 2)}
     if not (crude := [span for span, text in spans.items() if text in offensive]):
         return []
     alone = Grid.parse("/".join([line, *[EMPTY * len(line)] * (len(line) - 1)]))
@@ -60,8 +58,8 @@ def _offences(line: str, rules: Rules) -> list[tuple[int, int]]:
         for word in score(alone, rules=rules).rows[0].words
     }
     innocent = [span for span, text in spans.items() if text in rules.lexicon and span not in crude]
-    return [
-        (start, stop)
-        for start, stop in crude
-        if (start, stop) in scored or not any(a <= start and stop <= b for a, b in innocent)
-    ]
+
+    def stands_out(start: int, stop: int) -> bool:
+        return stop - start >= SHORTEST and not any(a <= start and stop <= b for a, b in innocent)
+
+    return [span for span in crude if span in scored or stands_out(*span)]
