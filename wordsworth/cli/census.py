@@ -1,8 +1,6 @@
 """wordsworth census"""
 
-import os
 import shlex
-import time
 from contextlib import closing
 from typing import NamedTuple, TypedDict
 
@@ -15,7 +13,7 @@ from wordsworth.cli.squares_output import text_writer
 from wordsworth.cli.terminal import ProgressBar, note, warn
 from wordsworth.cli.word_options import clean_as_given, word_options
 from wordsworth.errors import InputError, WorkerError
-from wordsworth.folders import data_folder
+from wordsworth.folders import data_folder, fresh_name
 from wordsworth.lexicon import Lexicon
 from wordsworth.squares.census import drawing, reports
 from wordsworth.squares.census.running import CensusRun
@@ -137,7 +135,7 @@ def _stop_early(work: CensusRun, report: Report, checkpoint: str | None) -> None
 
 
 def _spare_checkpoint(work: CensusRun) -> str | None:
-    path = data_folder() / f"census-{time.strftime('%Y%m%d-%H%M%S')}-{os.urandom(2).hex()}.json"
+    path = data_folder() / f"census-{fresh_name()}.json"
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         work.state.save(path)

@@ -82,7 +82,8 @@ def read_dictionary(text: str, file: AffixFile, encoding: str, *, affixes: bool)
     entries = Entries("hunspell", rules.as_written(list(words)))
     entries.leave_out(TITLES, [line for line in lines if line[:1].isspace() and line.strip()])
     entries.leave_out(NO_WORDS, no_words)
-    entries.doubts += [] if affixes else [Doubt(STEMS_ONLY, "`affixes` adds them")]
+    if not affixes:
+        entries.doubts.append(Doubt(STEMS_ONLY, "`affixes` adds them"))
     return entries
 
 

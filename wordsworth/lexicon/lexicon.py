@@ -212,7 +212,7 @@ class Lexicon:
 
     @cached_property
     def _bundled_offensive(self) -> frozenset[str]:
-        return self._offensive if isinstance(self, BundledLexicon) else frozenset()
+        return frozenset()
 
     @cached_property
     def _digest(self) -> str:
@@ -258,6 +258,10 @@ class BundledLexicon(Lexicon):
     @cached_property
     def _offensive(self) -> frozenset[str]:
         return offensive.listed()
+
+    @cached_property
+    def _bundled_offensive(self) -> frozenset[str]:
+        return self._offensive
 
     def _select(self, length: int | None) -> dict[str, int]:
         return bundled.select(self._name, length)

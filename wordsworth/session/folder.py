@@ -1,10 +1,8 @@
 """The folder where games are kept unless a file is named."""
 
-import os
-import time
 from pathlib import Path
 
-from wordsworth.folders import data_folder
+from wordsworth.folders import data_folder, fresh_name
 
 _ROOM_PREFIX = "room-"
 
@@ -14,7 +12,7 @@ def games_folder() -> Path:
 
 
 def new_terminal_path() -> Path:
-    return games_folder() / f"{time.strftime('%Y%m%d-%H%M%S')}-{os.urandom(2).hex()}.jsonl"
+    return games_folder() / f"{fresh_name()}.jsonl"
 
 
 def room_path(room: str) -> Path:

@@ -7,7 +7,6 @@ from contextlib import closing
 from functools import cached_property, partial
 
 from wordsworth.errors import InputError
-from wordsworth.grid import unchecked_grid
 from wordsworth.lexicon.lexicon import amend, amendments_of, bundled_offensive, unamended
 from wordsworth.squares.events import Batch, Progress, Ranked, SearchEvents, first_grids, until
 from wordsworth.squares.options import mention_unscored
@@ -153,13 +152,10 @@ def why_no_grid(request: Request, deadline: float = math.inf) -> str:
 
 
 def _without_offensive(events: SearchEvents, query: Query) -> SearchEvents:
-    def is_clean(line: str) -> bool:
-        return query.is_clean(unchecked_grid(line, query.pattern.shape[1]))
-
     with closing(events):
         for event in events:
             if isinstance(event, Progress) or not query.offensive:
                 yield event
             else:
-                lines = filter(is_clean, event.splitlines())
+                lines = filter(query.is_clean, event.splitlines())
                 yield "".join(f"{line}\n" for line in lines) or Progress(None)

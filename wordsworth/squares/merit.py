@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterable, Sequence
 from contextlib import closing
 from operator import attrgetter, itemgetter
 
-from wordsworth.grid import unchecked_grid
 from wordsworth.squares.entries import entries_of
 from wordsworth.squares.events import Merit, Progress, Ranked, SearchEvents
 from wordsworth.squares.grid_text import offsets_of
@@ -26,8 +25,7 @@ def merit_reader(query: Query, vocabulary: Vocabulary) -> Callable[[str], Ranked
 
 def ranked_anywhere(line: str, query: Query, vocabulary: Vocabulary) -> Ranked:
     """Ranks a grid wherever its blocks are."""
-    grid = unchecked_grid(line, query.pattern.shape[1])
-    scores = [vocabulary.score(e.read(grid)) for e in entries_of(grid, diagonals=query.diagonals)]
+    scores = [vocabulary.score(word) for word in query.words_in(line)]
     return Ranked((min(scores), sum(scores)), line)
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-from wordsworth.grid import EMPTY, Cell, Grid, cell_name
+from wordsworth.grid import EMPTY, Cell, Grid, cell_name, unchecked_grid
 from wordsworth.squares.entries import DOWN, Entry, entries_of
 from wordsworth.squares.patterns import Pattern, mirrored
 
@@ -86,8 +86,13 @@ class Query:
         fitting = frozenset(word for word in words if len(word) in self.lengths)
         return dataclasses.replace(self, offensive=fitting - self.asked_for)
 
-    def is_clean(self, grid: Grid) -> bool:
-        words = [entry.read(grid) for entry in entries_of(grid, diagonals=self.diagonals)]
+    def words_in(self, line: str) -> list[str]:
+        """The entries of a grid that was found, wherever its blocks are."""
+        grid = unchecked_grid(line, self.pattern.shape[1])
+        return [entry.read(grid) for entry in entries_of(grid, diagonals=self.diagonals)]
+
+    def is_clean(self, line: str) -> bool:
+        words = self.words_in(line)
         backwards = [word[::-1] for word in words] if self.reversible else []
         return self.offensive.isdisjoint(words + backwards)
 

@@ -42,7 +42,8 @@ class Search:
         """
         parts = []
         for part in parts_of(self.query, self.vocabulary):
-            parts += [part] if part else []
+            if part:
+                parts.append(part)
             yield Progress(None)
         given = [None] * len(parts) if splits is None else splits
         for part, split in zip(parts, given, strict=True):

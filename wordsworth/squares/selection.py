@@ -7,8 +7,6 @@ from collections.abc import Callable, Generator
 from contextlib import closing
 
 from wordsworth.errors import InputError
-from wordsworth.grid import unchecked_grid
-from wordsworth.squares.entries import entries_of
 from wordsworth.squares.events import Progress, SearchEvents
 from wordsworth.squares.query import Query
 from wordsworth.validation import boolean, kernel_seed, real_number, whole_number
@@ -63,9 +61,8 @@ def varied_grids(
             now = time.monotonic()
             share_ends = now + (deadline - now) / (selection.count - given)
         lines: list[str] = []
-        with closing(
-            pick(query, 2 * len(wordless) + 1, selection.seed + given, share_ends)
-        ) as events:
+        events = pick(query, 2 * len(wordless) + 1, selection.seed + given, share_ends)
+        with closing(events):
             for event in events:
                 if isinstance(event, str):
                     lines += [line for line in event.splitlines() if line not in wordless]
@@ -76,14 +73,9 @@ def varied_grids(
         for line in lines:
             yield f"{line}\n"
             given += 1
-            words = _words_of(line, query) - query.asked_for
+            words = set(query.words_in(line)) - query.asked_for
             if words or given == selection.count:
                 query = dataclasses.replace(query, spent=query.spent | words)
                 break
             wordless.add(line)
     return query, len(wordless)
-
-
-def _words_of(line: str, query: Query) -> set[str]:
-    grid = unchecked_grid(line, query.pattern.shape[1])
-    return {entry.read(grid) for entry in entries_of(grid, diagonals=query.diagonals)}

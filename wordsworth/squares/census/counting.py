@@ -70,9 +70,8 @@ def most_familiar(
 ) -> Iterator[Grid | None]:
     """Yield None while searching, and then the grid that `best_grids` would give, if any."""
     rank = merit_reader(query, Vocabulary(lexicon, query))
-    known = [
-        rank(str(facing(grid, query.pattern.shape))) for grid in count.grids if query.is_clean(grid)
-    ]
+    lines = [str(facing(grid, query.pattern.shape)) for grid in count.grids]
+    known = [rank(line) for line in lines if query.is_clean(line)]
     if count.grids and not known:
         return
     top = max((ranked.merit for ranked in known), default=None)

@@ -107,7 +107,7 @@ class CensusState:
         if was_clean and not self._offensive:
             return  # an offensive grid may beat those
         is_clean = self.query_for_best(shape).is_clean
-        self.best |= {grid.shape: grid for grid in best if is_clean(grid)}
+        self.best |= {grid.shape: grid for grid in best if is_clean(str(facing(grid, shape)))}
         if instance_of("the field only_offensive", saved.get("only_offensive", False), bool):
             self.best |= dict.fromkeys([shape, shape[::-1]])
 
