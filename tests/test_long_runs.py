@@ -34,6 +34,10 @@ def kill_after_progress(line, *more, by=signal.SIGKILL):
     with start(line, *more) as process:
         wait_until(lambda: saved()["count"] > before)
         process.send_signal(by)
+        try:
+            process.wait(60)
+        finally:
+            process.kill()
     assert not saved()["finished"]
 
 

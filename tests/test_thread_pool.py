@@ -1,5 +1,7 @@
-"""How far a pool of threads runs ahead of a slow job, and how it sizes its jobs."""
+"""How far a pool of threads runs ahead of a slow job, how it sizes its jobs, and how it stops."""
 
+import subprocess
+import sys
 import threading
 from contextlib import closing
 
@@ -43,3 +45,37 @@ def test_a_few_cheap_tasks_do_not_make_a_long_job():
     for _ in range(200):
         sizer.observe(sizer.next_size(10**6), 0.0)
     assert sizer.next_size(10**6) == 1024
+
+
+# Python hears a signal after any call of a C function, such as the one that takes a lock.
+INTERRUPTED_EVERYWHERE = """
+import sys, time
+from wordsworth.parallel.threads import ThreadPool
+
+def job(_, context, item):
+    for text in "ab":
+        context.emit(text)
+        time.sleep(0.001)
+
+def interrupt_after(calls):
+    def count(frame, event, argument):
+        nonlocal calls
+        calls -= event == "c_return"
+        if calls < 0:
+            raise KeyboardInterrupt
+    return count
+
+for calls in range(40):
+    events = ThreadPool(None, 1).run(job, range(50))
+    next(events)
+    try:
+        sys.setprofile(interrupt_after(calls))
+        list(events)
+    except KeyboardInterrupt:
+        continue
+    sys.exit("it was never interrupted")
+"""
+
+
+def test_ctrl_c_at_any_moment_stops_the_pool():
+    subprocess.run([sys.executable, "-c", INTERRUPTED_EVERYWHERE], timeout=60, check=True)

@@ -4,8 +4,9 @@ import atexit
 import threading
 from collections import deque
 from collections.abc import Generator, Iterable
+from contextlib import suppress
 from itertools import islice
-from queue import SimpleQueue
+from queue import Empty, SimpleQueue
 from typing import Any
 
 from wordsworth._core import StopFlag
@@ -18,47 +19,41 @@ CHANNEL_CHARACTERS = 1 << 20
 
 
 class _Channel:
-    """Carries one job's events to the reader, and holds the job up if the reader is slow."""
+    """Carries one job's events to the reader, and holds the job up if the reader is slow.
+
+    It takes no lock, since Ctrl-C could stop the reader with one held, and the job for good.
+    """
 
     def __init__(self, item: Any, stop: StopFlag) -> None:
         self.item, self._stop = item, stop
-        self._events: deque[str | Done | BaseException] = deque()
-        self._held = 0
-        self._ended = False
-        self._changed = threading.Condition()
-
-    @property
-    def has_only_a_result(self) -> bool:
-        return self._ended and not self._held
+        self._events: SimpleQueue[Event | BaseException] = SimpleQueue()
+        self._receipts: SimpleQueue[int] = SimpleQueue()  # the length of each text that was read
+        self._unread = 0  # characters, as far as the job has heard
+        self.has_only_a_result = False
 
     def put(self, event: str | Done | BaseException) -> None:
-        with self._changed:
-            if isinstance(event, str):
-                while self._held > CHANNEL_CHARACTERS and not self._stop.is_set():
-                    self._changed.wait(TICK_SECONDS)
-                self._held += len(event)
-            else:
-                self._ended = True
-            self._events.append(event)
-            self._changed.notify()
+        if isinstance(event, str):
+            while self._unread > CHANNEL_CHARACTERS and not self._stop.is_set():
+                with suppress(Empty):
+                    self._unread -= self._receipts.get(timeout=TICK_SECONDS)
+            self._unread += len(event)
+        else:
+            self.has_only_a_result = not self._unread
+        self._events.put(event)
 
     def wake_reader(self) -> None:
-        with self._changed:
-            self._changed.notify()
+        self._events.put(None)
 
     def get(self) -> Event:
-        with self._changed:
-            if not self._events:
-                self._changed.wait(TICK_SECONDS)
-            if not self._events:
-                return None
-            event = self._events.popleft()
-            if isinstance(event, BaseException):
-                raise event
-            if isinstance(event, str):
-                self._held -= len(event)
-                self._changed.notify()
-            return event
+        try:
+            event = self._events.get(timeout=TICK_SECONDS)
+        except Empty:
+            return None
+        if isinstance(event, BaseException):
+            raise event
+        if isinstance(event, str):
+            self._receipts.put(len(event))
+        return event
 
 
 class ThreadPool:
