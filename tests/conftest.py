@@ -22,7 +22,7 @@ def private_cache(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         folder = str(tmp_path_factory.mktemp("cache"))
         patch.setenv("WORDSWORTH_CACHE", folder)
-        # Many tests play under odd rules. Those of test_first_use.py ask for their training.
+        # Many tests play under odd rules. Those of engine/test_store.py ask for their training.
         patch.setenv("WORDSWORTH_SKIP_TRAINING", "1")
         yield folder
 

@@ -15,7 +15,8 @@ import importlib
 import lazy_loader
 
 from wordsworth.grid import Grid
-from wordsworth.version import __version__ as __version__
+
+__version__ = "0.3.0"
 
 __getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
 

@@ -37,10 +37,10 @@ from .game.scoring import LineScore as LineScore
 from .game.scoring import Score as Score
 from .game.scoring import Word as Word
 from .game.scoring import score as score
-from .game.state import Call as Call
 from .game.state import Game as Game
-from .game.state import Move as Move
-from .game.state import View as View
+from .game.view import Call as Call
+from .game.view import Move as Move
+from .game.view import View as View
 from .grid import Cell as Cell
 from .grid import Grid as Grid
 from .intervals import Interval as Interval

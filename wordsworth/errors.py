@@ -4,6 +4,9 @@ Each message is one line that names the cause. It names an argument as Python do
 `min_score` or `form="plain"`. The command line shows those as flags.
 """
 
+import importlib
+from types import ModuleType
+
 
 class WordsworthError(Exception):
     """The base of every error that wordsworth raises on purpose."""
@@ -23,3 +26,17 @@ class WorkerError(WordsworthError):
 
 class OutOfTimeWarning(UserWarning):
     """`seconds` ended a search for grids, so there may be more of them, or better ones."""
+
+
+class MissingExtraError(WordsworthError, ImportError):
+    """An optional dependency is not installed."""
+
+
+def import_extra(module: str, extra: str) -> ModuleType:
+    try:
+        return importlib.import_module(module)
+    except ImportError as error:
+        raise MissingExtraError(
+            f"this needs {module.partition('.')[0]}, which could not be imported ({error}):"
+            f' in the wordsworth folder, run pip install ".[{extra}]"'
+        ) from None

@@ -7,12 +7,13 @@ import math
 import numbers
 import os
 import reprlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NoReturn, TypeVar
 
 from wordsworth.errors import InputError
 
 T = TypeVar("T")
+OnProgress = Callable[[int, int], object]  # takes the work done, and the work in all
 
 
 def refuse(name: str, wanted: str, value: object) -> NoReturn:
@@ -104,3 +105,12 @@ def python_seed(seed: object) -> int | float | str | bytes | None:
     if number is None:
         refuse("seed", "a whole number", seed)
     return number
+
+
+def reporter(progress: OnProgress | None) -> OnProgress:
+    """The caller's function, or one that does nothing."""
+    if not progress:
+        return lambda done, total: None
+    if not callable(progress):
+        refuse("progress", "a function", progress)
+    return progress

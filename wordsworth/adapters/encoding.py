@@ -7,7 +7,8 @@ from wordsworth.errors import IllegalMoveError
 from wordsworth.game.lines import lines_of
 from wordsworth.game.records import make_move
 from wordsworth.game.rules import Rules
-from wordsworth.game.state import Game, Move, View
+from wordsworth.game.state import Game
+from wordsworth.game.view import Move, View
 from wordsworth.grid import EMPTY, Cell, Grid
 
 

@@ -3,8 +3,9 @@
 import random
 from types import ModuleType
 
-from wordsworth.extras import import_extra
-from wordsworth.game.state import Game, View
+from wordsworth.errors import import_extra
+from wordsworth.game.state import Game
+from wordsworth.game.view import View
 from wordsworth.grid import Cell
 from wordsworth.validation import whole_number
 

@@ -6,11 +6,11 @@ from typing import Any
 
 from wordsworth.adapters import encoding, spiel_parameters
 from wordsworth.adapters.spiel_observers import Observer, Scope
-from wordsworth.errors import InputError
-from wordsworth.extras import import_extra
+from wordsworth.errors import InputError, import_extra
 from wordsworth.game.letters import letter_chances
 from wordsworth.game.rules import USUAL_PLAYERS, Rules, as_rules
-from wordsworth.game.state import Game, Move
+from wordsworth.game.state import Game
+from wordsworth.game.view import Move
 from wordsworth.grid import cell_name
 from wordsworth.kernels.engine import MAX_PLAYERS
 from wordsworth.strategies.protocol import take_turn

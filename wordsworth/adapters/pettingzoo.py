@@ -6,8 +6,7 @@ from typing import Any, ClassVar
 import numpy as np
 
 from wordsworth.adapters import encoding
-from wordsworth.errors import InputError, WordsworthError
-from wordsworth.extras import import_extra
+from wordsworth.errors import InputError, WordsworthError, import_extra
 from wordsworth.game.rules import Rules, as_rules
 from wordsworth.game.state import Game
 from wordsworth.strategies.protocol import Strategy, take_turn

@@ -9,7 +9,6 @@ from numpy.typing import NDArray
 
 from wordsworth import _core
 from wordsworth._core import NO_LETTER
-from wordsworth.cells import BLOCK_CODE
 from wordsworth.engine.callers import nearest_kind
 from wordsworth.engine.first_use import skipping_training
 from wordsworth.engine.kinds import turns_against_chance
@@ -21,7 +20,7 @@ from wordsworth.game.letters import Frequencies, letter_chances
 from wordsworth.game.lines import lines_of
 from wordsworth.game.rules import Rules
 from wordsworth.game.scoring import grid_and_rules, refuse_blocks
-from wordsworth.grid import Grid
+from wordsworth.grid import BLOCK_CODE, Grid
 from wordsworth.kernels import engine
 from wordsworth.kernels.engine import ANY
 from wordsworth.validation import boolean, kernel_seed, one_of, whole_number

@@ -13,7 +13,7 @@ from wordsworth.game.letters import Frequencies, letter_chances
 from wordsworth.game.lines import lines_of
 from wordsworth.game.rules import Rules
 from wordsworth.game.scoring import grid_and_rules, refuse_blocks
-from wordsworth.game.state import View
+from wordsworth.game.view import View
 from wordsworth.grid import Grid
 from wordsworth.kernels import engine
 from wordsworth.kernels.engine import ANY, CHANCE, US

@@ -14,10 +14,10 @@ from wordsworth.errors import InputError
 from wordsworth.game.records import GameRecord
 from wordsworth.game.rules import Rules
 from wordsworth.game.scoring import score
-from wordsworth.game.state import Game, Move
+from wordsworth.game.state import Game
+from wordsworth.game.view import Move
 from wordsworth.grid import Grid
-from wordsworth.progress import OnProgress, reporter
-from wordsworth.validation import kernel_seed, whole_number
+from wordsworth.validation import OnProgress, kernel_seed, reporter, whole_number
 
 WORTH_A_MENTION = 0.05  # points
 

@@ -12,11 +12,11 @@ from pathlib import Path
 
 import click
 
+from wordsworth import __version__
 from wordsworth.cli.files import STDOUT, check_files
 from wordsworth.cli.terminal import BAD_INPUT, FAILURE, INTERRUPTED, note, warn, with_flags
 from wordsworth.errors import WordsworthError, WorkerError
 from wordsworth.kernels import enumeration
-from wordsworth.version import __version__
 
 # Each is a module here, imported only when it is run.
 COMMANDS = (

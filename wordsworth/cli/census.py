@@ -6,19 +6,20 @@ from typing import NamedTuple, TypedDict
 
 import click
 
-from wordsworth import figures, storage
+from wordsworth import storage
 from wordsworth.cli.options import option_group, scheduler_option, threads_option
 from wordsworth.cli.squares_options import GRID_CONSTRAINTS, WORD_CONSTRAINTS, checkpoint_option
 from wordsworth.cli.squares_output import text_writer
 from wordsworth.cli.terminal import ProgressBar, note, warn
 from wordsworth.cli.word_options import clean_as_given, word_options
 from wordsworth.errors import InputError, WorkerError
-from wordsworth.folders import data_folder, fresh_name
 from wordsworth.lexicon import Lexicon
 from wordsworth.squares.census import drawing, reports
 from wordsworth.squares.census.running import CensusRun
 from wordsworth.squares.census.shapes import DEFAULT_SIZES, shape_name
 from wordsworth.squares.options import QueryOptions
+from wordsworth.storage import figures
+from wordsworth.storage.paths import data_folder, fresh_name
 from wordsworth.text import counted
 
 

@@ -9,13 +9,13 @@ from typing import TypeVar
 
 import click
 
-from wordsworth import figures, storage
+from wordsworth import storage
 from wordsworth.cli.options import option_group, scheduler_option, seed_option
 from wordsworth.cli.terminal import ProgressBar, console, note
 from wordsworth.errors import WorkerError
 from wordsworth.game.records import GameRecord
 from wordsworth.parallel.output import printing_to_stderr
-from wordsworth.progress import OnProgress
+from wordsworth.storage import figures
 from wordsworth.tournament.comparison import Comparison
 from wordsworth.tournament.forfeits import ForfeitError
 from wordsworth.tournament.game_log import GameLog, open_game_log
@@ -25,6 +25,7 @@ from wordsworth.tournament.running import results_of
 from wordsworth.tournament.schedule import Schedule
 from wordsworth.tournament.spare_copy import SpareCopy
 from wordsworth.tournament.wording import MOST_FORFEIT_REASONS
+from wordsworth.validation import OnProgress
 
 T = TypeVar("T")
 

@@ -17,7 +17,7 @@ from wordsworth.errors import InputError
 from wordsworth.game.records import GameRecord, read_games_file
 from wordsworth.game.rules import Rules
 from wordsworth.game.scoring import game_size, refuse_blocks
-from wordsworth.game.state import Move
+from wordsworth.game.view import Move
 from wordsworth.grid import Grid
 from wordsworth.parallel.pool import worker_count
 from wordsworth.session.folder import latest_game

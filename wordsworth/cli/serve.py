@@ -10,7 +10,7 @@ import click
 from wordsworth.cli.options import option_group
 from wordsworth.cli.rule_options import HOUSE_OPTIONS
 from wordsworth.cli.word_options import clean_as_given, word_options
-from wordsworth.extras import import_extra
+from wordsworth.errors import import_extra
 from wordsworth.lexicon import Lexicon
 from wordsworth.lexicon.house import with_house_words
 from wordsworth.session.menu import Menu, Order

@@ -12,10 +12,9 @@ from typing import Any
 
 from wordsworth import storage
 from wordsworth.errors import InputError
-from wordsworth.folders import cache_folder
 from wordsworth.storage.drafts import discard_kept
 from wordsworth.storage.locks import InUseError, clear_leftovers
-from wordsworth.storage.paths import real_path
+from wordsworth.storage.paths import cache_folder, real_path
 
 VERSION = 1  # part of every file's name: raise it when a table's meaning changes
 _HEADER_SIZE = 4096

@@ -11,8 +11,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import NamedTuple
 
-from wordsworth.progress import OnProgress
-from wordsworth.validation import boolean
+from wordsworth.validation import OnProgress, boolean
 
 LOGGER = logging.getLogger("wordsworth")
 

@@ -7,7 +7,7 @@ from wordsworth._core import NO_LETTER
 from wordsworth.engine.situation import Situation
 from wordsworth.engine.valuation import Valuation
 from wordsworth.game.rules import Rules
-from wordsworth.game.state import Call
+from wordsworth.game.view import Call
 from wordsworth.kernels import engine
 
 

@@ -21,7 +21,7 @@ from wordsworth.engine.line_values import make_values
 from wordsworth.engine.training_state import Weights
 from wordsworth.kernels.engine import NetworkTrainer, TableTrainer
 from wordsworth.parallel.mapping import map_with_progress
-from wordsworth.progress import OnProgress
+from wordsworth.validation import OnProgress
 
 TABLE_RATE, NETWORK_RATE = 1.3, 0.5  # at the start of a lesson; they fall evenly to nothing
 CHUNK = 200  # games between changes of the learning rate

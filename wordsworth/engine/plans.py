@@ -13,8 +13,7 @@ from wordsworth.game.rules import Rules, as_rules
 from wordsworth.grid import Grid
 from wordsworth.parallel.mapping import map_with_progress
 from wordsworth.parallel.pool import worker_count
-from wordsworth.progress import OnProgress, reporter
-from wordsworth.validation import kernel_seed, whole_number
+from wordsworth.validation import OnProgress, kernel_seed, reporter, whole_number
 
 RESTARTS = 100
 PLANNING = Cooling(0.055, 0.02)

@@ -19,7 +19,7 @@ from wordsworth.engine.cache import (
 from wordsworth.engine.course import Course
 from wordsworth.engine.first_use import FirstUse
 from wordsworth.parallel.pool import worker_count
-from wordsworth.progress import reporter
+from wordsworth.validation import reporter
 
 
 @dataclass(frozen=True, eq=False)

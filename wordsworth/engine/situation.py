@@ -6,7 +6,7 @@ from wordsworth._core import NO_LETTER
 from wordsworth.errors import IllegalMoveError, InputError
 from wordsworth.game.lines import lines_of
 from wordsworth.game.rules import Rules
-from wordsworth.game.state import View
+from wordsworth.game.view import View
 from wordsworth.kernels.engine import ANY
 from wordsworth.validation import instance_of
 

@@ -14,8 +14,7 @@ from wordsworth.game.lines import lines_of
 from wordsworth.game.rules import Rules, as_rules
 from wordsworth.lexicon.sources import files_of_list
 from wordsworth.parallel.pool import worker_count
-from wordsworth.progress import OnProgress, reporter
-from wordsworth.validation import file_path, whole_number
+from wordsworth.validation import OnProgress, file_path, reporter, whole_number
 
 GAMES = 40_000_000
 GAMES_WITHOUT_GRAPH = 100_000  # there are no tables to learn then, and games are slow

@@ -49,8 +49,7 @@ from wordsworth.kernels.engine import (
     network_size,
 )
 from wordsworth.parallel.mapping import map_with_progress
-from wordsworth.progress import OnProgress
-from wordsworth.validation import real_number, whole_number
+from wordsworth.validation import OnProgress, real_number, whole_number
 
 TRIALS = 32
 TRIAL_SHARE, COMMON_SHARE = 0.3, 0.1  # of the games; the rest are for specialising

@@ -22,15 +22,15 @@ from wordsworth.engine.shipped import (
 )
 from wordsworth.engine.short_training import Learned, short_weights
 from wordsworth.errors import InputError
-from wordsworth.folders import data_folder
 from wordsworth.game.evaluation import ChanceMethod
 from wordsworth.game.lines import Lines, lines_of
 from wordsworth.game.rules import Rules, as_rules
 from wordsworth.kernels import engine
 from wordsworth.lexicon.lexicon import amendments_of, unamended
 from wordsworth.parallel.pool import worker_count
-from wordsworth.progress import OnProgress, reporter
+from wordsworth.storage.paths import data_folder
 from wordsworth.storage.reading import GB, read_archive
+from wordsworth.validation import OnProgress, reporter
 
 READY = "ready"  # as a `model`: the best values that need no wait
 MOST_MODEL_BYTES = GB

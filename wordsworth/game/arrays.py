@@ -10,12 +10,11 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from wordsworth._core import NO_LETTER
-from wordsworth.cells import BLOCK_CODE, alphabet_in, cells_of, codes_of, what_cells_are
 from wordsworth.errors import InputError
 from wordsworth.game.lines import lines_of
 from wordsworth.game.rules import LARGEST, SMALLEST, Rules, as_rules, default_rules
 from wordsworth.game.scoring import grid_and_rules
-from wordsworth.grid import Grid
+from wordsworth.grid import BLOCK_CODE, Grid, alphabet_in, cells_of, codes_of, what_cells_are
 
 # Grids, their texts, or integers of shape (n, size, size).
 Grids = Iterable[Grid | str] | ArrayLike

@@ -13,7 +13,8 @@ from wordsworth.errors import IllegalMoveError, InputError
 from wordsworth.game.drawing import game_html
 from wordsworth.game.rules import Rules
 from wordsworth.game.saved_rules import NEWEST_VERSION, rules_from_json, rules_to_json, version_for
-from wordsworth.game.state import Game, Move
+from wordsworth.game.state import Game
+from wordsworth.game.view import Move
 from wordsworth.storage.reading import GB, read_lines
 from wordsworth.text import lower
 from wordsworth.validation import (

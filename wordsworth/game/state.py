@@ -16,8 +16,6 @@ from wordsworth.game.view_checks import checked_view
 from wordsworth.grid import EMPTY, Cell, Grid, as_cell
 from wordsworth.validation import boolean, python_seed, whole_number
 
-__all__ = ["Call", "Game", "Move", "View"]
-
 
 class Game:
     """A game in progress, which refuses illegal moves.

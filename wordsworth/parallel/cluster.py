@@ -8,8 +8,7 @@ from concurrent import futures
 from contextlib import ExitStack, contextmanager, suppress
 from typing import Any
 
-from wordsworth.errors import InputError, WorkerError
-from wordsworth.extras import import_extra
+from wordsworth.errors import InputError, WorkerError, import_extra
 from wordsworth.parallel.cluster_worker import entry_point
 from wordsworth.parallel.executors import ExecutorPool, Submitted
 from wordsworth.parallel.pool import TICK_SECONDS, Job

@@ -5,11 +5,11 @@ import threading
 from collections.abc import Callable
 from importlib import import_module
 
+from wordsworth import __version__
 from wordsworth._core import StopFlag
-from wordsworth.extras import import_extra
+from wordsworth.errors import import_extra
 from wordsworth.parallel import executors
 from wordsworth.parallel.pool import TICK_SECONDS
-from wordsworth.version import __version__
 
 
 def entry_point() -> Callable[[bytes, bytes, bytes], object]:

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from wordsworth.folders import data_folder, fresh_name
+from wordsworth.storage.paths import data_folder, fresh_name
 
 _ROOM_PREFIX = "room-"
 

@@ -17,7 +17,7 @@ from wordsworth.game import records
 from wordsworth.game.letters import letter_chances
 from wordsworth.game.lines import lines_of
 from wordsworth.game.rules import Rules
-from wordsworth.game.state import Move
+from wordsworth.game.view import Move
 from wordsworth.grid import Cell, Grid
 from wordsworth.session.levels import LEVELS, SEARCHERS
 from wordsworth.session.seating import Seating

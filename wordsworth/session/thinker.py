@@ -9,7 +9,7 @@ from typing import TypeVar
 from wordsworth.analysis.hints import Hint, usual_rollouts
 from wordsworth.analysis.reviews import Review, review
 from wordsworth.engine.first_use import FirstUse, on_first_use
-from wordsworth.game.state import Move
+from wordsworth.game.view import Move
 from wordsworth.parallel.lanes import Lane
 from wordsworth.session.levels import AMATEURS, SEARCHERS
 from wordsworth.session.state import Session

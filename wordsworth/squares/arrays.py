@@ -7,8 +7,8 @@ from contextlib import closing
 import numpy as np
 from numpy.typing import NDArray
 
-from wordsworth.cells import cell_type, cells_of
 from wordsworth.errors import InputError
+from wordsworth.grid import cell_type, cells_of
 from wordsworth.lexicon.lexicon import Lexicon, as_lexicon
 from wordsworth.parallel.pool import Executor
 from wordsworth.squares.api import lines_found

@@ -5,7 +5,7 @@ alike. It holds the grids with those words there. Tasks are numbered in alphabet
 numbers too depend on content alone.
 
 The split is part of the format, since a shard holds the same grids in every release. So it must
-not change with the constants here or the order that it is made from: tests/test_shards.py pins it.
+not change with the constants here or the order that it is made from: test_shards.py pins it.
 A better fill order can still run these tasks, as it does those of an old checkpoint.
 """
 

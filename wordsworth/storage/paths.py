@@ -1,11 +1,14 @@
-"""What a path stands for, under any spelling or link."""
+"""Where wordsworth keeps files, and what a path stands for under any spelling or link."""
 
 import os
 import stat
 import sys
+import time
 from collections.abc import Hashable, Iterable, Mapping
 from contextlib import suppress
 from pathlib import Path
+
+import platformdirs
 
 from wordsworth.errors import InputError
 
@@ -80,3 +83,18 @@ def refuse_overlap(*, outputs: Files, inputs: Files) -> None:
                 which = "" if isinstance(file, int) else f", but both are {file}"
                 raise InputError(f"{roles[key]} and {role} must be different files{which}")
             roles[key] = role
+
+
+def cache_folder() -> Path:
+    """For tables that can be made again. Like the data folder, it need not exist or be writable."""
+    return Path(os.environ.get("WORDSWORTH_CACHE") or platformdirs.user_cache_dir("wordsworth"))
+
+
+def data_folder() -> Path:
+    """For saved games and trained models."""
+    return Path(os.environ.get("WORDSWORTH_DATA") or platformdirs.user_data_dir("wordsworth"))
+
+
+def fresh_name() -> str:
+    """For a new file: it sorts by time, and two programs that start together get different ones."""
+    return f"{time.strftime('%Y%m%d-%H%M%S')}-{os.urandom(2).hex()}"

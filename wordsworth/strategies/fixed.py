@@ -6,7 +6,7 @@ from wordsworth.game.letters import DICE, Die
 from wordsworth.game.lines import lines_of
 from wordsworth.game.rules import Rules
 from wordsworth.game.scoring import refuse_blocks
-from wordsworth.game.state import View
+from wordsworth.game.view import View
 from wordsworth.grid import EMPTY, Cell, Grid
 from wordsworth.validation import one_of
 

@@ -4,7 +4,7 @@ from wordsworth.engine.kinds import PARTNER_STAKE
 from wordsworth.engine.situation import IndexedMove, Situation
 from wordsworth.engine.variety import whims
 from wordsworth.game.rules import top_points
-from wordsworth.game.state import View
+from wordsworth.game.view import View
 from wordsworth.grid import Cell
 from wordsworth.strategies.english_random import EnglishRandom
 from wordsworth.strategies.modelled import Modelled

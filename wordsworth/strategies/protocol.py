@@ -2,7 +2,8 @@
 
 from typing import Protocol
 
-from wordsworth.game.state import Game, View
+from wordsworth.game.state import Game
+from wordsworth.game.view import View
 from wordsworth.grid import Cell
 
 

@@ -4,7 +4,7 @@ import random
 from abc import ABC, abstractmethod
 
 from wordsworth.engine.situation import IndexedMove, Situation, situation_of
-from wordsworth.game.state import View
+from wordsworth.game.view import View
 from wordsworth.grid import Cell
 
 

@@ -1,4 +1,4 @@
-from wordsworth.game.state import View
+from wordsworth.game.view import View
 from wordsworth.grid import EMPTY, Cell
 from wordsworth.strategies.uniform_random import Random
 

@@ -1,7 +1,7 @@
 import random
 
 from wordsworth.game.letters import Die, letter_chances
-from wordsworth.game.state import View
+from wordsworth.game.view import View
 from wordsworth.grid import Cell
 
 

@@ -10,7 +10,6 @@ from wordsworth.engine.first_use import LOGGER, skipping_training
 from wordsworth.game.lines import lines_of
 from wordsworth.game.rules import Rules
 from wordsworth.parallel.pool import Executor
-from wordsworth.progress import OnProgress
 from wordsworth.strategies.specs import Spec
 from wordsworth.tournament.comparison import Comparison, Measure, Verdict
 from wordsworth.tournament.game_log import GameLog, open_game_log
@@ -20,7 +19,7 @@ from wordsworth.tournament.schedule import Fixture, Schedule, comparison_schedul
 from wordsworth.tournament.sequential import ConfidenceSequence
 from wordsworth.tournament.summary import WINS, count_forfeits
 from wordsworth.tournament.tallies import Outcome, side_result
-from wordsworth.validation import one_of, real_number, refuse
+from wordsworth.validation import OnProgress, one_of, real_number, refuse
 
 MOST_GAMES, ERROR_RATE = 10_000, 0.05
 WINS_MARGIN = 0.1  # 55% of the games to 45%

@@ -2,7 +2,8 @@
 
 import math
 
-from wordsworth import figures, storage
+from wordsworth import storage
+from wordsworth.storage import figures
 from wordsworth.text import printable
 from wordsworth.tournament.summary import Summary
 

@@ -9,7 +9,6 @@ from wordsworth.engine.first_use import LOGGER, skipping_training
 from wordsworth.game.records import GameRecord
 from wordsworth.game.rules import Rules
 from wordsworth.parallel.pool import Executor
-from wordsworth.progress import OnProgress, reporter
 from wordsworth.strategies.specs import Spec
 from wordsworth.text import counted
 from wordsworth.tournament.forfeits import ForfeitError, error_to_raise
@@ -19,6 +18,7 @@ from wordsworth.tournament.results import Results
 from wordsworth.tournament.schedule import Schedule, match_schedule, tournament_schedule
 from wordsworth.tournament.summary import summarise
 from wordsworth.tournament.tallies import Outcome
+from wordsworth.validation import OnProgress, reporter
 
 USUAL_ENTRANTS = (
     "random", "english-random", "sleepy", "think-right", "expectimax", "mcts",

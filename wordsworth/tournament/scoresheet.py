@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from wordsworth.game.rules import Rules
-from wordsworth.game.state import Move
+from wordsworth.game.view import Move
 
 if TYPE_CHECKING:  # it brings multiprocessing, which one game starts faster without
     from wordsworth.parallel.process_worker import Watch

@@ -7,7 +7,7 @@ from typing import BinaryIO
 
 from wordsworth import storage
 from wordsworth.errors import InputError
-from wordsworth.folders import data_folder
+from wordsworth.storage.paths import data_folder
 from wordsworth.tournament.game_log import GameLog, header_of, sources_of
 from wordsworth.tournament.schedule import Schedule
 

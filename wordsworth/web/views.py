@@ -10,7 +10,7 @@ from wordsworth.analysis.hints import Hint
 from wordsworth.analysis.reviews import Review, costly_moves
 from wordsworth.game.rules import Rules
 from wordsworth.game.scoring import LineScore, score
-from wordsworth.game.state import Move
+from wordsworth.game.view import Move
 from wordsworth.grid import Grid
 from wordsworth.kernels.engine import MAX_PLAYERS
 from wordsworth.session import wording

@@ -6,13 +6,12 @@ from contextlib import closing
 from wordsworth.lexicon.lexicon import Lexicon, as_lexicon
 from wordsworth.lexicon.sources import files_of_list
 from wordsworth.parallel.pool import Executor
-from wordsworth.progress import OnProgress, reporter
 from wordsworth.squares.census.results import Census
 from wordsworth.squares.census.running import CensusRun
 from wordsworth.squares.census.shapes import DEFAULT_SIZES, Sizes
 from wordsworth.squares.options import QueryOptions
 from wordsworth.storage import StrPath, refuse_overlap
-from wordsworth.validation import file_path
+from wordsworth.validation import OnProgress, file_path, reporter
 
 ALL_THE_WORK = 10_000
 

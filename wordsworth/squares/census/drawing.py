@@ -3,10 +3,9 @@
 import math
 from collections.abc import Sequence
 
-from wordsworth import figures
 from wordsworth.squares.census.reports import without_transposes
 from wordsworth.squares.census.shapes import Shape, ShapeCount
-from wordsworth.storage import StrPath
+from wordsworth.storage import StrPath, figures
 from wordsworth.text import capital
 
 _CARDS = "display:flex;flex-wrap:wrap;align-items:flex-start;gap:1em 2em;margin-top:1em"

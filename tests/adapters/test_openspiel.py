@@ -21,7 +21,7 @@ from open_spiel.python.observation import make_observation  # noqa: E402
 from wordsworth.adapters.openspiel import StrategyBot, make_game  # noqa: E402
 
 SEEDS = st.integers(0, 2**32)
-DATA = Path(__file__).parent / "data"
+DATA = Path(__file__).parents[1] / "data"
 VARIANTS = {
     "usual": Rules(),
     "solo": Rules(size=3, players=1, die="english", random_first=True, follow_row=True),

@@ -10,7 +10,7 @@ import wordsworth
 from wordsworth import Grid, Lexicon, Rules, census, find_squares, hint, load_games, review, score
 from wordsworth.analysis.decency import shows_offence
 from wordsworth.game.records import GameRecord
-from wordsworth.game.state import Move
+from wordsworth.game.view import Move
 from wordsworth.lexicon import bundled, offensive
 
 CRUDE = "shit shits shitting fucked whores sluttier raped dildos kikes wops arses tits pissed"

@@ -1,6 +1,6 @@
 """Damaged records, checkpoints, models and training states are refused by name, or are harmless.
 
-The fuzzers are seeded. For a longer run: FUZZ_ROUNDS=5000 FUZZ_SEED=2 pytest tests/test_damage.py
+The fuzzers are seeded. For a longer run, set FUZZ_ROUNDS=5000 and FUZZ_SEED=2.
 """
 
 import copy

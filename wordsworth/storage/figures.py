@@ -3,16 +3,16 @@
 from pathlib import Path
 from typing import Any
 
-from wordsworth import storage
-from wordsworth.errors import InputError
-from wordsworth.extras import import_extra
+from wordsworth.errors import InputError, import_extra
+from wordsworth.storage.paths import StrPath
+from wordsworth.storage.writing import atomic_write, check_writable
 
 
-def check(path: storage.StrPath) -> Any:
+def check(path: StrPath) -> Any:
     """Refuse now what could not be drawn after long work. Returns matplotlib's Figure."""
     if Path(path).suffix.lower() not in (".png", ".svg"):
         raise InputError(f"a heatmap's file must end in .png or .svg, not {path}")
-    storage.check_writable(path)
+    check_writable(path)
     return import_extra("matplotlib.figure", "plot").Figure
 
 
@@ -23,6 +23,6 @@ def label_cell(image: Any, cell: tuple[int, int], value: float, text: str) -> No
     image.axes.text(column, row, text, ha="center", va="center", color=ink)
 
 
-def save(figure: Any, path: storage.StrPath) -> None:
-    with storage.atomic_write(path) as file:
+def save(figure: Any, path: StrPath) -> None:
+    with atomic_write(path) as file:
         figure.savefig(file, format=Path(path).suffix[1:].lower(), dpi=100)

@@ -12,7 +12,7 @@ from wordsworth import InputError, Lexicon, Rules, count_squares, run_match, tra
 
 WORDS = "ab\nba\naa\n"
 SQUARES = "squares --size 2 --words my.txt"
-BOT = Path(__file__).parents[1] / "examples" / "my_bot.py"
+BOT = Path(__file__).parents[2] / "examples" / "my_bot.py"
 
 
 @pytest.fixture(autouse=True)

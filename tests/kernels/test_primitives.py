@@ -11,7 +11,7 @@ from helpers import ON_ARM
 
 from wordsworth import _core
 
-ROOT = Path(__file__).parents[1]
+ROOT = Path(__file__).parents[2]
 KERNELS = ROOT / "wordsworth" / "kernels"
 SETUP = runpy.run_path(ROOT / "setup.py")  # for the flags that the kernels are built with
 

@@ -1,3 +1,0 @@
-"""The number of this release."""
-
-__version__ = "0.3.0"
