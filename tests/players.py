@@ -18,7 +18,7 @@ def kernel_values(rules):
 
 
 def kernel_calling():
-    return engine.Calling(HABITS, list(CHANCES.values()))
+    return engine.CallMixture(HABITS, list(CHANCES.values()))
 
 
 def cells_of(rules, rows):

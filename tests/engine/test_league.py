@@ -32,11 +32,11 @@ def trainer_against(rules, values, *, stake=0.0, spite=0, dice_share=0, **option
     area = rules.size**2
     opponent = engine.Opponent(
         solved(rules),
-        stake=stake,
-        tolerances=[0.1] * area,
+        learner_spite=stake,
+        temperatures=[0.1] * area,
         spites=[spite] * area,
-        dice_shares=[dice_share] * area,
-        dice=DICE,
+        chance_shares=[dice_share] * area,
+        chances=DICE,
         **options,
     )
     seats = [turns_for_kind(rules, seat, MIDDLE) for seat in (0, 1)]
@@ -54,7 +54,7 @@ def test_a_builder_helps_more_than_dice_do_and_spite_hurts():
 
 
 def test_spite_that_is_aimed_at_a_guess_hurts_less():
-    assert result(spite=3, guess=solved(FOUR)) > result(spite=3) + 0.5
+    assert result(spite=3, learner_values=solved(FOUR)) > result(spite=3) + 0.5
 
 
 def test_a_stake_counts_the_opponents_score():

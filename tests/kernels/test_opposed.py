@@ -68,7 +68,7 @@ def opposed(kind, rules, ours, guessed, caller, aim, **options):
 
 
 def endgame(*position):
-    return opposed(engine.Endgame, *position, guesses=8, breadth=5, negligible=0)
+    return opposed(engine.Endgame, *position, samples=8, breadth=5, negligible=0)
 
 
 def two_guesses(rows):

@@ -32,7 +32,7 @@ def update(rules, weights, letter, *, calls, row=None, most=100, seed=1):
         engine.ANY if row is None else row,
         players.kernel_calling() if calls else None,
         list(TARGET.values()),
-        tolerance=TOLERANCE,
+        temperature=TOLERANCE,
         most=most,
         seed=seed,
     )
@@ -125,5 +125,5 @@ def test_impossible_updates_are_refused(weights, letter, row, cause):
     with pytest.raises(ValueError, match=cause):
         engine.update_particles(
             engine.Particles(3, 26, weights), values, turns, letter, row, None,
-            tolerance=1, most=5, seed=1,
+            temperature=1, most=5, seed=1,
         )  # fmt: skip

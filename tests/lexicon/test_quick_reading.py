@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from wordsworth import InputError, Lexicon
 from wordsworth.lexicon import ReadOptions, offensive, tables
 from wordsworth.lexicon.lexicon import as_lexicon, cleaned_out, offensive_words, tiers_of
-from wordsworth.lexicon.lines import Lines
+from wordsworth.lexicon.lines import TextLines
 from wordsworth.lexicon.reading import read_words
 
 thoroughly = settings(max_examples=5 * settings.default.max_examples)
@@ -29,7 +29,7 @@ def where(lines, test):
 @thoroughly
 @given(LINES, st.text(SIGNS, max_size=3))
 def test_lines_are_searched_as_a_list_is(plain, some):
-    lines = Lines.of(plain)
+    lines = TextLines.of(plain)
     assert (list(lines), lines[1::2], len(lines)) == (plain, plain[1::2], len(plain))
     assert lines.characters == "".join(sorted(set("".join(plain))))
     assert lines.of_length(1, 2) == where(plain, lambda line: 1 <= len(line) <= 2)
@@ -45,7 +45,7 @@ def test_lines_are_searched_as_a_list_is(plain, some):
 
 @given(LINES, st.sampled_from(SIGNS), st.dictionaries(st.integers(0, 5), st.none() | st.just("ж")))
 def test_lines_are_cut_and_edited_as_a_list_is(plain, delimiter, changes):
-    lines = Lines.of(plain)
+    lines = TextLines.of(plain)
     pairs = [line.partition(delimiter)[::2] for line in plain]
     assert list(zip(*lines.cut(delimiter), strict=True)) == pairs
     changes = {at: line for at, line in changes.items() if at < len(plain)}
@@ -55,10 +55,10 @@ def test_lines_are_cut_and_edited_as_a_list_is(plain, delimiter, changes):
 
 def test_the_kernel_checks_its_arguments():
     with pytest.raises(ValueError, match="no newline"):
-        Lines("a\nb")
+        TextLines("a\nb")
     for misuse in (lambda lines: lines.pick([1]), lambda lines: lines.edited({1: ""})):
         with pytest.raises(IndexError):
-            misuse(Lines("a\n"))
+            misuse(TextLines("a\n"))
 
 
 WORDS = st.sampled_from(
@@ -95,10 +95,12 @@ def take_no_shortcuts(patch):
         return list(range(len(lines)))
 
     for search in ("holding", "edged_with", "other_than"):
-        patch.setattr(Lines, search, every_line)
-    patch.setattr(Lines, "with_any", lambda lines, test: where(lines, lambda s: any(map(test, s))))
+        patch.setattr(TextLines, search, every_line)
+    patch.setattr(
+        TextLines, "with_any", lambda lines, test: where(lines, lambda s: any(map(test, s)))
+    )
     patch.setattr(tables, "_are_pairs", lambda _: False)
-    patch.setattr(Lines, "characters", property(lambda lines: lines.text.replace("\n", "")))
+    patch.setattr(TextLines, "characters", property(lambda lines: lines.text.replace("\n", "")))
 
 
 @thoroughly

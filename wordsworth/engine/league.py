@@ -96,15 +96,15 @@ class League:
         guess, led = self._guess(learner, rng)
         return Opponent(
             rng.choice(entrant.values),
-            stake=PARTNER_STAKE if learner == PARTNER else DUEL_STAKE,
-            tolerances=[
+            learner_spite=PARTNER_STAKE if learner == PARTNER else DUEL_STAKE,
+            temperatures=[
                 top_points(rules) * (loose if turn < settled else SHARP) for turn in range(area)
             ],
             spites=[spite if turn >= spite_from else 0 for turn in range(area)],
-            dice_shares=self._script(0.7 if learner == PARTNER else 0.3, rng),
-            dice=chances_for(rng.choice((SPITEFUL, UNIFORM, UNIFORM)), rules.lexicon),
-            guess=guess,
-            led=led,
+            chance_shares=self._script(0.7 if learner == PARTNER else 0.3, rng),
+            chances=chances_for(rng.choice((SPITEFUL, UNIFORM, UNIFORM)), rules.lexicon),
+            learner_values=guess,
+            guided_moves=led,
         )
 
     def _guess(self, learner: int, rng: random.Random) -> tuple[LineValues | None, int]:

@@ -85,7 +85,7 @@ class OpposedSearch:
                 situation.cells,
                 belief,
                 self.aim,
-                guesses=GUESSES,
+                samples=GUESSES,
                 breadth=BREADTH,
                 negligible=NEGLIGIBLE,
             )

@@ -134,7 +134,7 @@ class ParticleFilter(Follower):
             self._weigh([[*by_habit, by_dice] for by_habit in evidence])
 
     def _update(
-        self, index: int, turn: Turn, calling: engine.Calling | None, target: list[float] | None
+        self, index: int, turn: Turn, calling: engine.CallMixture | None, target: list[float] | None
     ) -> list[float]:
         """Move one style's particles on. Returns the letter's chance by habit, if it called it."""
         rules, (kind, tolerance, _) = self.rules, self.styles[index]
@@ -151,7 +151,7 @@ class ParticleFilter(Follower):
                 turn.row,
                 calling,
                 target,
-                tolerance=tolerance * top_points(rules),
+                temperature=tolerance * top_points(rules),
                 most=math.ceil(self._most * share),
                 seed=self.seed + index,
             )
@@ -173,13 +173,13 @@ class ParticleFilter(Follower):
         self.chances = _mixed(chances, self._priors, DOUBT_OF_STYLE)
         self.shares = _mixed(shares, PRIOR_SHARES, CHANGE_OF_HABIT)
 
-    def _calling(self) -> engine.Calling:
+    def _calling(self) -> engine.CallMixture:
         scale = top_points(self.rules)
         habits = [
             (share, habit.spite, habit.tolerance * scale)
             for share, habit in zip(self.shares[:-1], HABITS, strict=True)
         ]
-        return engine.Calling(habits, predict_calls(self.its_calls(), self.rules.lexicon))
+        return engine.CallMixture(habits, predict_calls(self.its_calls(), self.rules.lexicon))
 
     def _borrow(self, kind: int) -> AbstractContextManager[engine.LineValues]:
         if kind == UNTRAINED:

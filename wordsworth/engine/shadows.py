@@ -15,9 +15,9 @@ PREDICTED_SHARE = 0.9  # of a partner's calls for words; the rest are any common
 
 
 @lru_cache(maxsize=8)
-def partners_calling(rules: Rules) -> engine.Calling:
+def partners_calling(rules: Rules) -> engine.CallMixture:
     building = PREDICTED_SHARE, 0, CALLING_TOLERANCE * top_points(rules)
-    return engine.Calling([building], chances_for(ENGLISH, rules.lexicon))
+    return engine.CallMixture([building], chances_for(ENGLISH, rules.lexicon))
 
 
 class Shadows(Follower):
@@ -37,7 +37,7 @@ class Shadows(Follower):
                 turn.letter,
                 turn.row,
                 self._calling if turn.caller == self.seat else None,
-                tolerance=self._tolerance,
+                temperature=self._tolerance,
                 most=SHADOWS,
                 seed=self.seed,
                 by_network=False,

@@ -2,7 +2,7 @@
 #
 # A grid's value, the score that it can expect in the end, is the sum of the values of its lines,
 # which a small network may correct. A line is known by its state. Its pattern has a bit for each
-# empty cell, its place is its index among the rows or among the columns, and its children are its
+# empty cell, its index counts among the rows or among the columns, and its children are its
 # values after each letter in each empty cell.
 #
 # Every float is computed in a fixed order, so that all builds play the same games. Arrays by
@@ -40,7 +40,7 @@ cdef class LineGraph:
 
 
 # A line's value depends on its state alone. A phase then scales and shifts it, by the number of
-# letters placed, whether the next call is ours, the line's place, and its pattern.
+# letters placed, whether the next call is ours, the line's index, and its pattern.
 cdef struct Phase:
     float scale
     float shift
@@ -53,7 +53,7 @@ cdef class LineValues:
     cdef int stride                # letters, rounded up to whole vectors
     cdef uint64_t empty_line       # its state
     cdef bint merges_lines         # whether different lines may be one state
-    cdef float[::1] phase_table    # [placed][ours next][place][pattern][scale, shift]
+    cdef float[::1] phase_table    # [placed][ours next][index][pattern][scale, shift]
     cdef bint has_network
     cdef float[::1] network        # the weights, laid out as engine/network.pxi says
     cdef float unit                # the network's: a tenth of the best score of a line
@@ -61,7 +61,7 @@ cdef class LineValues:
     # A subclass calls this first, and then sets `empty_line` and `merges_lines`.
     cdef prepare(self, int size, int letters, float[::1] phases)
 
-    # Index the result by place << size | pattern.
+    # Look up in the result by index << size | pattern.
     cdef inline Phase* phases(self, int placed, bint ours_next) noexcept nogil
 
     # A subclass overrides the next four.
@@ -70,10 +70,10 @@ cdef class LineValues:
     cdef uint64_t after(self, uint64_t state, int position, int letter) noexcept nogil
 
     # Before any phase. Of a full line, its score.
-    cdef float value(self, int place, uint64_t state) noexcept nogil
+    cdef float value(self, int index, uint64_t state) noexcept nogil
 
     # Set out[position * stride + letter] to the value after that move, for empty cells.
-    cdef void load_children(self, int place, uint64_t state, float* out) noexcept nogil
+    cdef void load_children(self, int index, uint64_t state, float* out) noexcept nogil
 
     # The best score that the line can still reach.
     cdef float ceiling(self, uint64_t state) noexcept nogil

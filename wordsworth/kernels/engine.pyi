@@ -10,7 +10,7 @@ from wordsworth._core import Automaton, StopFlag
 _Buffer: TypeAlias = Any
 _Chances: TypeAlias = Sequence[float]
 _ByLetter: TypeAlias = Sequence[float]
-_Aim: TypeAlias = tuple[float, float]
+_Utility: TypeAlias = tuple[float, float]
 _Move: TypeAlias = tuple[int, int]
 
 US: Final = 0
@@ -51,8 +51,10 @@ class Turns:
     def __init__(self, callers: Sequence[int], chances: _Chances, *, follow_row: bool) -> None: ...
 
 @final
-class Calling:
-    def __init__(self, habits: Sequence[tuple[float, float, float]], dice: _Chances) -> None: ...
+class CallMixture:
+    def __init__(
+        self, policies: Sequence[tuple[float, float, float]], chances: _Chances
+    ) -> None: ...
 
 @final
 class Particles:
@@ -68,10 +70,10 @@ def update_particles(
     turns: Turns,
     letter: int,
     row: int,
-    calling: Calling | None,
+    call_mixture: CallMixture | None,
     target: _ByLetter | None = None,
     *,
-    tolerance: float,
+    temperature: float,
     most: int,
     seed: int,
     by_network: bool = True,
@@ -90,7 +92,7 @@ class Position:
         distinct: bool = True,
         bonus: _ByLetter | None = None,
     ) -> list[tuple[float, int, int]]: ...
-    def call_chance(self, calling: Calling, letter: int) -> float: ...
+    def call_chance(self, call_mixture: CallMixture, letter: int) -> float: ...
     def evaluate(self, moves: Iterable[_Move]) -> list[float]: ...
     def evaluated_moves(
         self, letter: int, row: int, most: int, *, bonus: _ByLetter | None = None
@@ -103,7 +105,7 @@ def evaluate_grids(values: LineValues, turns: Turns, cells: _Buffer, out: _Buffe
 @final
 class Belief:
     def __init__(
-        self, calling: Calling, styles: Iterable[tuple[float, LineValues, Particles]]
+        self, call_mixture: CallMixture, placements: Iterable[tuple[float, LineValues, Particles]]
     ) -> None: ...
 
 @disjoint_base
@@ -114,7 +116,7 @@ class OpposedPosition(Position):
         turns: Turns,
         grid: bytes,
         beliefs: Sequence[Belief] = (),
-        aim: _Aim | None = None,
+        utility: _Utility | None = None,
     ) -> None: ...
 
 @final
@@ -125,9 +127,9 @@ class Endgame(OpposedPosition):
         turns: Turns,
         grid: bytes,
         belief: Belief,
-        aim: _Aim,
+        utility: _Utility,
         *,
-        guesses: int,
+        samples: int,
         breadth: int,
         negligible: float,
     ) -> None: ...
@@ -141,7 +143,7 @@ class Rollouts(OpposedPosition):
         turns: Turns,
         grid: bytes,
         beliefs: Sequence[Belief] = (),
-        aim: _Aim | None = None,
+        utility: _Utility | None = None,
         *,
         to_the_end: bool = False,
     ) -> None: ...
@@ -186,13 +188,13 @@ class Opponent:
         self,
         values: LineValues,
         *,
-        stake: float,
-        tolerances: Sequence[float],
+        learner_spite: float,
+        temperatures: Sequence[float],
         spites: Sequence[float],
-        dice_shares: Sequence[float],
-        dice: _Chances,
-        guess: LineValues | None = None,
-        led: int = 0,
+        chance_shares: Sequence[float],
+        chances: _Chances,
+        learner_values: LineValues | None = None,
+        guided_moves: int = 0,
     ) -> None: ...
 
 @final

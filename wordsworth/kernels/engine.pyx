@@ -14,7 +14,7 @@ include "engine/evaluation.pxi"
 
 # How opponents play, and what their hidden grids may be
 include "engine/preferences.pxi"
-include "engine/calling.pxi"
+include "engine/call_mixture.pxi"
 include "engine/particles.pxi"
 
 # Searches

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from wordsworth.errors import InputError
-from wordsworth.lexicon.lines import Lines
+from wordsworth.lexicon.lines import TextLines
 from wordsworth.lexicon.numbers import Scores
 
 MAX_ENTRIES = 5_000_000
@@ -25,7 +25,7 @@ class Entries:
     """A file's would-be words, as written."""
 
     def __init__(self, form: str, texts: Iterable[str], scores: Scores | None = None) -> None:
-        self.form, self.texts, self.scores = form, Lines.of(texts), scores
+        self.form, self.texts, self.scores = form, TextLines.of(texts), scores
         self.joins_phrases = False  # if so, they lose their spaces and punctuation
         self.left_out: dict[str, list[str]] = {}  # by reason
         self.doubts: list[Doubt] = []

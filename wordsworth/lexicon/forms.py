@@ -7,7 +7,7 @@ from itertools import islice
 from wordsworth.errors import InputError
 from wordsworth.lexicon import answers, hunspell, records, tables
 from wordsworth.lexicon.entries import MAX_ENTRIES, TITLES, Doubt, Entries
-from wordsworth.lexicon.lines import Lines, most
+from wordsworth.lexicon.lines import TextLines, most
 from wordsworth.lexicon.options import ReadOptions
 from wordsworth.lexicon.tables import WORD_HEADINGS, sample_of, split_row
 
@@ -45,7 +45,7 @@ def _cut_list(text: str, name: str, options: ReadOptions) -> Entries:
     if form == "json" or (form in (None, "scored", "counts") and records.is_json(text)):
         return records.read_json(text, name, form)
     text = text.lstrip("\n")
-    lines = Lines(text if text.endswith("\n") else f"{text}\n")
+    lines = TextLines(text if text.endswith("\n") else f"{text}\n")
     title = _title(lines)
     lines = _content(lines.without_first(len(title)))
     if lines and re.fullmatch("sep=.", lines[0], re.IGNORECASE):  # a spreadsheet's note
@@ -57,11 +57,11 @@ def _cut_list(text: str, name: str, options: ReadOptions) -> Entries:
         entries = hunspell.read_stems(lines, name, affixes=options.affixes)
     else:
         entries = _cut_lines(lines, name, options)
-    entries.leave_out(TITLES, _content(Lines.of(title)))
+    entries.leave_out(TITLES, _content(TextLines.of(title)))
     return entries
 
 
-def _content(lines: Lines) -> Lines:
+def _content(lines: TextLines) -> TextLines:
     """The lines that are neither blank nor comments, without their padding."""
     changes: dict[int, str | None] = dict.fromkeys(lines.of_length(0, 0))
     for at, padded in lines.numbered(lines.edged_with("".join([*_COMMENTS, _BLANK, _PADDING]))):
@@ -78,10 +78,10 @@ def _is_hunspell(sample: Sequence[str], name: str) -> bool:
     return flagged > len(sample) / 3 and not any(map(_is_header, sample[:4]))
 
 
-def _title(lines: Lines) -> list[str]:
+def _title(lines: TextLines) -> list[str]:
     """Up to three lines above a blank one, if they are written unlike the lines below."""
     end = next((at for at, line in enumerate(lines[:4]) if not line.strip(_BLANK)), 0)
-    below = _content(Lines.of(lines[end : end + 20]))
+    below = _content(TextLines.of(lines[end : end + 20]))
     if not end or not below:
         return []
     above_capitals = lines[0].istitle() and "".join(below).isupper()
@@ -101,7 +101,7 @@ def _headword(line: str) -> str:
     return _HEADWORD_END.split(line.strip(), maxsplit=1)[0].strip()
 
 
-def _cut_lines(lines: Lines, name: str, options: ReadOptions) -> Entries:
+def _cut_lines(lines: TextLines, name: str, options: ReadOptions) -> Entries:
     form, sample = options.form, [line[:1000] for line in sample_of(lines)]
     if form in (None, "scored", "counts"):
         if "=" in lines.text and most(sample, records.is_keyed):
@@ -117,7 +117,7 @@ def _cut_lines(lines: Lines, name: str, options: ReadOptions) -> Entries:
     return _several(lines) if form == "several" else _plain(lines)
 
 
-def _cut_unnamed_form(lines: Lines, sample: list[str], name: str, *, phrases: bool) -> Entries:
+def _cut_unnamed_form(lines: TextLines, sample: list[str], name: str, *, phrases: bool) -> Entries:
     """Tell a word a line from a word and its definition, and from several words a line."""
     if _is_header(sample[0]):
         return _definitions(lines, sample)
@@ -172,7 +172,7 @@ def _is_header(line: str) -> bool:
     )
 
 
-def _plain(lines: Lines) -> Entries:
+def _plain(lines: TextLines) -> Entries:
     changes: dict[int, str | None] = {
         at: line.partition(" #")[0].strip(_BLANK).partition("\t")[0]
         for at, line in lines.numbered(lines.holding(_BLANK))
@@ -180,7 +180,7 @@ def _plain(lines: Lines) -> Entries:
     return Entries("plain", lines.edited(changes))
 
 
-def _one_column(lines: Lines) -> Entries:
+def _one_column(lines: TextLines) -> Entries:
     entries = _plain(lines)
     if entries.texts[0].strip('"').lower() in WORD_HEADINGS:
         header, entries.texts = entries.texts[0], entries.texts.without_first(1)
@@ -189,12 +189,12 @@ def _one_column(lines: Lines) -> Entries:
     return entries
 
 
-def _several(lines: Lines) -> Entries:
+def _several(lines: TextLines) -> Entries:
     tokens = (found[0] for line in lines for found in _TOKEN.finditer(line))
     return Entries("several", list(islice(tokens, MAX_ENTRIES + 1)))
 
 
-def _definitions(lines: Lines, sample: Sequence[str]) -> Entries:
+def _definitions(lines: TextLines, sample: Sequence[str]) -> Entries:
     """The column that a header names or that holds single words, or else each line's first."""
     start = next((at + 1 for at, line in enumerate(sample[:4]) if _is_header(line)), 0)
     if start:

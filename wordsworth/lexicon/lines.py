@@ -15,12 +15,12 @@ from typing import overload
 from wordsworth._core import LineIndex, characters_in
 
 
-class Lines(LineIndex, Sequence[str]):
+class TextLines(LineIndex, Sequence[str]):
     """A sequence of strings that never changes. In its `text`, a newline ends each."""
 
     @classmethod
-    def of(cls, lines: Iterable[str]) -> Lines:
-        return lines if isinstance(lines, Lines) else cls("\n".join([*lines, ""]))
+    def of(cls, lines: Iterable[str]) -> TextLines:
+        return lines if isinstance(lines, TextLines) else cls("\n".join([*lines, ""]))
 
     @overload
     def __getitem__(self, at: int) -> str: ...
@@ -50,17 +50,17 @@ class Lines(LineIndex, Sequence[str]):
         failing = self.holding("".join(filterfalse(test, self.characters)))
         return sorted({*failing, *self.of_length(0, 0), *self.of_length(longest + 1, sys.maxsize)})
 
-    def edited(self, changes: dict[int, str | None]) -> Lines:
+    def edited(self, changes: dict[int, str | None]) -> TextLines:
         """With other lines at some indexes. None removes a line."""
-        return Lines(self.edited_text(changes)) if changes else self
+        return TextLines(self.edited_text(changes)) if changes else self
 
-    def without_first(self, count: int) -> Lines:
+    def without_first(self, count: int) -> TextLines:
         return self.edited(dict.fromkeys(range(count)))
 
-    def cut(self, delimiter: str) -> tuple[Lines, Lines]:
+    def cut(self, delimiter: str) -> tuple[TextLines, TextLines]:
         """What each line has before its first delimiter, and what it has after."""
         before, after = self.cut_text(delimiter)
-        return Lines(before), Lines(after)
+        return TextLines(before), TextLines(after)
 
 
 def most(lines: Sequence[str], test: Callable[[str], object]) -> bool:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from wordsworth.lexicon import bundled
 from wordsworth.lexicon.alphabet import ENGLISH, alphabet_of
-from wordsworth.lexicon.lines import Lines
+from wordsworth.lexicon.lines import TextLines
 from wordsworth.lexicon.numbers import Scores
 from wordsworth.lexicon.scores import NO_SCORE, UNSCORED
 
@@ -13,7 +13,7 @@ from wordsworth.lexicon.scores import NO_SCORE, UNSCORED
 class KeptWords(NamedTuple):
     """In the file's order, with an empty line for each entry that was skipped."""
 
-    lines: Lines
+    lines: TextLines
     scores: Scores | None
     is_bundled: bool = False  # such a list is read as a file is, if it must be respelled
 

@@ -7,7 +7,7 @@ from functools import cache
 from typing import Any, Literal
 
 from wordsworth._core import MAX_DIGITS
-from wordsworth.lexicon.lines import Lines
+from wordsworth.lexicon.lines import TextLines
 from wordsworth.lexicon.scores import MAX_SCORE, NO_SCORE
 
 Meaning = Literal["score", "count", "rank", "logarithm"]
@@ -20,12 +20,12 @@ is_number = re.compile(r"[-+]?(\d[\d.,'_ \u00a0\u202f]*|[.,]\d+)([eE][-+]?\d+)?\
 _is_grouped = re.compile(r"[-+]?[1-9]\d{0,2}(?:([.,])\d{3})(?:\1\d{3})*").fullmatch
 
 
-def not_plain_numbers(cells: Lines) -> list[int]:
+def not_plain_numbers(cells: TextLines) -> list[int]:
     """The indexes of the cells that are anything but a few of the digits 0 to 9."""
     return cells.other_than("0123456789".__contains__, MAX_DIGITS)
 
 
-def parse_column(cells: Lines) -> list[float | None]:
+def parse_column(cells: TextLines) -> list[float | None]:
     """The decimal mark is decided for a whole column, since 1,234 alone could be either."""
     numbers, others = cells.whole_numbers(), dict(cells.numbered(not_plain_numbers(cells)))
     marked = (cell for cell in others.values() if ("." in cell or "," in cell) and is_number(cell))

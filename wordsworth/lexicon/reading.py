@@ -15,7 +15,7 @@ from wordsworth.errors import InputError
 from wordsworth.lexicon import alphabet, answers, bundled, conventions, hunspell
 from wordsworth.lexicon.entries import Doubt, Entries, check_entry_count
 from wordsworth.lexicon.forms import cut_entries
-from wordsworth.lexicon.lines import Lines
+from wordsworth.lexicon.lines import TextLines
 from wordsworth.lexicon.merging import KeptWords, MergedWords
 from wordsworth.lexicon.numbers import Scores
 from wordsworth.lexicon.options import ReadOptions
@@ -49,7 +49,7 @@ class Reading:
     def drop(self, reason: str, words: list[str], advice: str) -> None:
         """Take back words that were kept, and say so however few they are."""
         if unwanted := set(words):
-            lines = Lines.of("" if word in unwanted else word for word in self.kept.lines)
+            lines = TextLines.of("" if word in unwanted else word for word in self.kept.lines)
             self.kept = self.kept._replace(lines=lines)
             self.skipped[reason] = words
             self.doubts.append(Doubt(f"skipped {self.account_of(reason)}", advice))
@@ -156,7 +156,7 @@ def _read_entries(
     check_entry_count(text.count("\n") - text.count("\n\n") - _PREAMBLE_LINES, name)
     if rules:
         entries = hunspell.read_dictionary(text, rules, encoding, affixes=options.affixes)
-        entries.texts = Lines(_visible_and_composed(entries.texts.text))
+        entries.texts = TextLines(_visible_and_composed(entries.texts.text))
     else:
         entries = cut_entries(_visible_and_composed(text), name, options, exclude_from)
     if not named and encoding not in UNMISTAKABLE:

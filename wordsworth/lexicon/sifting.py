@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from wordsworth.lexicon import conventions
 from wordsworth.lexicon.entries import Entries
-from wordsworth.lexicon.lines import Lines
+from wordsworth.lexicon.lines import TextLines
 from wordsworth.lexicon.options import ReadOptions
 from wordsworth.lexicon.spelling import Spelling
 from wordsworth.text import lower
@@ -22,7 +22,7 @@ TOO_LONG = f"entries of more than {MAX_WORD_LENGTH} letters"
 _PUNCTUATION = re.compile(r"[\s\-‐–—'’‘\"“”.,!?:()]+")
 
 
-def sift(entries: Entries, options: ReadOptions) -> tuple[Lines, dict[int, str]]:
+def sift(entries: Entries, options: ReadOptions) -> tuple[TextLines, dict[int, str]]:
     """Each entry's word, or an empty line if it has none; and by index, why not."""
     texts = entries.texts
     words = _spelled(texts, options.spelling)
@@ -41,12 +41,12 @@ def sift(entries: Entries, options: ReadOptions) -> tuple[Lines, dict[int, str]]
     return words.edited(mended | dict.fromkeys(flaws, "")), flaws
 
 
-def _spelled(texts: Lines, spelling: Spelling) -> Lines:
+def _spelled(texts: TextLines, spelling: Spelling) -> TextLines:
     may_be_turkish = not conventions.TURKISH_LETTERS.isdisjoint(texts.characters)
     turkish = may_be_turkish and conventions.is_turkish(_sample(texts))
     is_lower = lower(texts.characters, turkish=turkish) == texts.characters
     spelled = spelling.apply(texts.text if is_lower else lower(texts.text, turkish=turkish))
-    return texts if spelled == texts.text else Lines(spelled)
+    return texts if spelled == texts.text else TextLines(spelled)
 
 
 def _sample(texts: Sequence[str]) -> list[str]:

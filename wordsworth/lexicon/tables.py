@@ -9,7 +9,7 @@ from itertools import takewhile, zip_longest
 from typing import TypeVar
 
 from wordsworth.lexicon.entries import TITLES, Doubt, Entries
-from wordsworth.lexicon.lines import Lines
+from wordsworth.lexicon.lines import TextLines
 from wordsworth.lexicon.numbers import (
     TOP_SCORE,
     Meaning,
@@ -82,13 +82,13 @@ def _is_data(row: Row, delimiter: str) -> bool:
 class _TextRows:
     """Rows that are lines of text, and are split only when they must be."""
 
-    def __init__(self, lines: Lines, delimiter: str, split: Callable[[str], Row]) -> None:
+    def __init__(self, lines: TextLines, delimiter: str, split: Callable[[str], Row]) -> None:
         self._lines, self._delimiter, self._split = lines, delimiter, split
 
     def __iter__(self) -> Iterator[Row]:
         return map(self._split, self._lines)
 
-    def first_two_columns(self) -> tuple[Lines, Lines]:
+    def first_two_columns(self) -> tuple[TextLines, TextLines]:
         """A row of letters, a delimiter and digits can be cut only one way."""
         texts, cells = self._lines.cut(self._delimiter)
         others = sorted({*texts.other_than(str.isalpha), *not_plain_numbers(cells)})
@@ -99,7 +99,7 @@ class _TextRows:
         )
 
 
-def read_table(lines: Lines, delimiter: str, form: str | None) -> Entries:
+def read_table(lines: TextLines, delimiter: str, form: str | None) -> Entries:
     """Above the first row with a number are the header and any titles."""
     spread = (split_row(line[:1000], delimiter) for line in sample_of(lines))
     sample = [row for row in spread if _is_data(row, delimiter)]
@@ -150,12 +150,12 @@ def _text_of(row: Row, word_at: int) -> str:
     return _cell(row, word_at) or " ".join(row)
 
 
-def _two_columns(rows: Iterable[Row], word_at: int, number_at: int) -> tuple[Lines, Lines]:
+def _two_columns(rows: Iterable[Row], word_at: int, number_at: int) -> tuple[TextLines, TextLines]:
     texts, cells = [], []
     for row in rows:
         texts.append(_text_of(row, word_at))
         cells.append(_cell(row, number_at))
-    return Lines.of(texts), Lines.of(cells)
+    return TextLines.of(texts), TextLines.of(cells)
 
 
 def read_rows(
@@ -209,7 +209,7 @@ def _holds_numbers(column: Sequence[str]) -> bool:
 
 
 def _counts_rows(column: Sequence[str]) -> bool:
-    first = parse_column(Lines.of(column[:3]))
+    first = parse_column(TextLines.of(column[:3]))
     return first in ([0, 1, 2][: len(first)], [1, 2, 3][: len(first)])
 
 
@@ -247,7 +247,7 @@ def _guess_meaning(
     return "count"
 
 
-def _mention_spoiled(entries: Entries, cells: Lines, numbers: list[float | None]) -> None:
+def _mention_spoiled(entries: Entries, cells: TextLines, numbers: list[float | None]) -> None:
     unusual = cells.numbered(not_plain_numbers(cells))
     spoiled = [at for at, cell in unusual if cell and at < len(numbers) and numbers[at] is None]
     if spoiled:

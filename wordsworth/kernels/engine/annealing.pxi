@@ -31,7 +31,7 @@ cdef class Annealer:
     def cool(self, int64_t steps, float hot, float cold, StopFlag stop not None):
         """Returns the best sum met on the way from one temperature to the other, and its grid."""
         cdef uint8_t[MAX_CELLS] best_cells
-        cdef float total, best = NEVER, tolerance
+        cdef float total, best = NEVER, temperature
         cdef int64_t step
         cdef int line
         with nogil:
@@ -46,8 +46,8 @@ cdef class Annealer:
                     memcpy(best_cells, self.cells, self.area)
                 if is_raised(stop):
                     break
-                tolerance = (hot + (cold - hot) * step / steps) * -log(1 - random_unit(&self.rng))
-                self.try_change(tolerance)
+                temperature = hot + (cold - hot) * step / steps
+                self.try_change(temperature * -log(1 - random_unit(&self.rng)))
         return best, (<char*>best_cells)[:self.area]
 
     cdef float value_of(self, int line) noexcept nogil:
@@ -59,7 +59,7 @@ cdef class Annealer:
                 state = self.values.after(state, position, letter)
         return self.values.value(line % self.size, state)
 
-    cdef void try_change(self, float tolerance) noexcept nogil:
+    cdef void try_change(self, float allowed_loss) noexcept nogil:
         """Swap two cells, or respell one, or both; and keep that unless it loses too much."""
         cdef int a = random_below(&self.rng, self.area), b = random_below(&self.rng, self.area), i
         if self.free[a] and random_below(&self.rng, 2):
@@ -80,7 +80,7 @@ cdef class Annealer:
             if i < 2 or touched[i] != touched[i - 2]:
                 lines[touched[i]] = self.value_of(touched[i])
                 gain += lines[touched[i]] - self.lines[touched[i]]
-        if gain >= -tolerance:
+        if gain >= -allowed_loss:
             self.lines = lines
             self.free[a], self.free[b] = self.free[b], self.free[a]
         else:

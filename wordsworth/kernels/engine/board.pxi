@@ -11,7 +11,7 @@ from wordsworth.kernels.simd cimport (
 cdef float NEVER = -1e30
 
 
-cdef inline int place_of(int size, int line) noexcept nogil:
+cdef inline int index_of_line(int size, int line) noexcept nogil:
     return line if line < size else line - size
 
 
@@ -34,10 +34,10 @@ cdef inline void copy_around(LineValues values, Board* to, Board* board, int cel
 
 
 cdef inline void load_line(LineValues values, Board* board, int line) noexcept nogil:
-    cdef int place = place_of(values.size, line)
-    board.values[line] = values.value(place, board.states[line])
+    cdef int index = index_of_line(values.size, line)
+    board.values[line] = values.value(index, board.states[line])
     if board.patterns[line]:
-        values.load_children(place, board.states[line], children_of(values, board, line))
+        values.load_children(index, board.states[line], children_of(values, board, line))
 
 
 cdef inline void write_letter(LineValues values, Board* board, int cell, int letter) noexcept nogil:
@@ -120,7 +120,7 @@ cdef inline float phased_sum(LineValues values, const Board* board, bint ours_ne
     cdef float total = 0
     cdef Phase phase
     for line in range(2 * size):
-        phase = phases[place_of(size, line) << size | board.patterns[line]]
+        phase = phases[index_of_line(size, line) << size | board.patterns[line]]
         total += phase.scale * board.values[line] + phase.shift
     return total
 
@@ -135,7 +135,7 @@ cdef void list_options(
     cdef float total = 0
     cdef Phase across, down
     for line in range(2 * size):
-        across = phases[place_of(size, line) << size | board.patterns[line]]
+        across = phases[index_of_line(size, line) << size | board.patterns[line]]
         phased[line] = across.scale * board.values[line] + across.shift
         total += phased[line]
     for i in range(0, stride, 8):

@@ -1,7 +1,7 @@
-# The last few turns of a game for two, searched to the end against many guesses at the other grid.
+# The last few turns of a game for two, searched to the end against many samples of the other grid.
 #
-# A rollout plays as if it knew which guess is right. Here each move of ours must serve all the
-# guesses that fit the calls, and each call of theirs makes some guesses likelier than others.
+# A rollout plays as if it knew which sample is right. Here each move of ours must serve all the
+# samples that fit the calls, and each call of theirs makes some samples likelier than others.
 
 cimport cython
 from cpython.time cimport monotonic
@@ -12,21 +12,21 @@ from wordsworth._core cimport MAX_LETTERS
 cdef enum:
     MOST_ENDGAME_CELLS = 5
 
-# The guesses at one turn of the search. Their chances add up to that of reaching it.
+# The samples at one turn of the search. Their chances add up to that of reaching it.
 cdef struct Ply:
     int count
     Board* boards
     Options* options
     void** values
     float* chances
-    float[MAX_LETTERS]* calls    # by guess: its chance, times that of each letter that it may call
+    float[MAX_LETTERS]* calls    # by sample: its chance, times that of each letter that it may call
 
 
 @cython.final
 cdef class Endgame(OpposedPosition):
-    """Searches against up to `guesses` of them, spread evenly over the belief.
+    """Searches against up to `samples` of them, spread evenly over the belief.
 
-    After the first move it tries our best `breadth` moves at a turn. It skips a guess's calls that
+    After the first move it tries our best `breadth` moves at a turn. It skips a sample's calls that
     are less likely than `negligible`, and gives their share to its others.
     """
 
@@ -37,45 +37,45 @@ cdef class Endgame(OpposedPosition):
     cdef bint given_up
 
     def __init__(
-        self, values, turns, grid, Belief belief not None, aim, *, int guesses, int breadth,
+        self, values, turns, grid, Belief belief not None, utility, *, int samples, int breadth,
         float negligible
     ):
-        OpposedPosition.__init__(self, values, turns, grid, [belief], aim)
+        OpposedPosition.__init__(self, values, turns, grid, [belief], utility)
         cdef int empty = self.turns.area - self.board.placed
         cdef Ply* ply
-        if empty > MOST_ENDGAME_CELLS or self.turns.follow_row or guesses < 1:
+        if empty > MOST_ENDGAME_CELLS or self.turns.follow_row or samples < 1:
             raise ValueError("this is no endgame that can be searched")
         if CHANCE in [self.turns.callers[self.turns.area - left] for left in range(1, empty)]:
-            raise ValueError("the die cannot call in an endgame")
+            raise ValueError("chance cannot call in an endgame")
         self.breadth, self.negligible = max(1, min(breadth, SHORTLIST)), negligible
         for left in range(empty + 1):
             ply = &self.plies[left]
-            ply.boards = <Board*>self.arena.take(guesses * sizeof(Board))
-            ply.options = <Options*>self.arena.take(guesses * sizeof(Options))
-            ply.values = <void**>self.arena.take(guesses * sizeof(void*))
-            ply.chances = <float*>self.arena.take(guesses * sizeof(float))
-            ply.calls = <float[MAX_LETTERS]*>self.arena.take(guesses * sizeof(ply.calls[0]))
+            ply.boards = <Board*>self.arena.take(samples * sizeof(Board))
+            ply.options = <Options*>self.arena.take(samples * sizeof(Options))
+            ply.values = <void**>self.arena.take(samples * sizeof(void*))
+            ply.chances = <float*>self.arena.take(samples * sizeof(float))
+            ply.calls = <float[MAX_LETTERS]*>self.arena.take(samples * sizeof(ply.calls[0]))
         if self.turns.callers[self.board.placed] != US:
             empty -= 1
-        self.choose_guesses(belief, guesses, &self.plies[empty])
+        self.choose_samples(belief, samples, &self.plies[empty])
 
-    cdef void choose_guesses(self, Belief belief, int most, Ply* ply) noexcept:
-        cdef const Guess* guess = NULL
-        cdef const Guess* previous
+    cdef void choose_samples(self, Belief belief, int most, Ply* ply) noexcept:
+        cdef const Sample* sample = NULL
+        cdef const Sample* previous
         cdef int i
         for i in range(min(most, belief.count)):
-            previous, guess = guess, belief.guess_at((i + 0.5) / most)
+            previous, sample = sample, belief.sample_at((i + 0.5) / most)
             if belief.count <= most:
-                guess = &belief.guesses[i]
-            if guess != previous:
-                set_up(<LineValues>guess.values, &ply.boards[ply.count], guess.cells)
-                ply.values[ply.count] = guess.values
+                sample = &belief.samples[i]
+            if sample != previous:
+                set_up(<LineValues>sample.values, &ply.boards[ply.count], sample.cells)
+                ply.values[ply.count] = sample.values
                 ply.count += 1
-            ply.chances[ply.count - 1] += guess.chance if belief.count <= most else 1.0 / most
+            ply.chances[ply.count - 1] += sample.chance if belief.count <= most else 1.0 / most
         self.list_theirs(ply)
 
     def search(self, moves, double deadline):
-        """The expected worth of each (cell, letter), or None if the time ran out."""
+        """The expected utility of each (cell, letter), or None if the time ran out."""
         cdef IndexedMove move
         cdef float value
         cdef int empty = self.turns.area - self.board.placed
@@ -92,7 +92,7 @@ cdef class Endgame(OpposedPosition):
             found.append(value)
         return found
 
-    # Each of these returns a worth times the chance of getting here. `empty` is for `ours`.
+    # Each of these returns a utility times the chance of getting here. `empty` is for `ours`.
 
     cdef float after_our_call(self, Board* ours, IndexedMove move, int empty) noexcept nogil:
         cdef Ply* ply = &self.plies[empty]
@@ -127,13 +127,13 @@ cdef class Endgame(OpposedPosition):
         cdef int i
         for i in range(ply.count):
             scores[1] = sum_of_lines(self.values, &ply.boards[i])
-            total += ply.chances[i] * self.worth(scores)
+            total += ply.chances[i] * self.utility_of(scores)
         return total
 
     cdef inline float of_last_letter(self, const Options* options, int i, int k) noexcept nogil:
-        """The worth of letter `k` in the last cell, if guess `i` is right."""
+        """The utility of letter `k` in the last cell, if sample `i` is right."""
         cdef float[2] scores = [options.best[k], self.plies[1].options[i].best[k]]
-        return self.worth(scores)
+        return self.utility_of(scores)
 
     cdef float of_our_call(self, Board* ours, Options* options, int empty) noexcept nogil:
         cdef const Ply* ply = &self.plies[empty]
@@ -151,7 +151,7 @@ cdef class Endgame(OpposedPosition):
         for i in range(ply.count):
             add_to(by_letter, ply.options[i].best, self.values.stride, ply.chances[i])
             reach += ply.chances[i]
-        add_by_letter(self.values, options, by_letter, -self.stake / reach)
+        add_by_letter(self.values, options, by_letter, -self.spite_each / reach)
         for i in range(self.best_moves(ours, options, ANY, move_values, moves)):
             best = max(best, self.after_our_call(ours, moves[i], empty))
         return best
@@ -194,7 +194,7 @@ cdef class Endgame(OpposedPosition):
         cdef float* calls = ply.calls[i]
         cdef float kept = 0
         cdef int letters = self.values.letters, letter
-        (<Belief>self.beliefs[1]).calling.predict(ply.options[i].best, ours.best, calls)
+        (<Belief>self.beliefs[1]).call_mixture.predict(ply.options[i].best, ours.best, calls)
         least = min(least, calls[index_of_highest(calls, letters)])
         for letter in range(letters):
             if calls[letter] < least:
@@ -204,7 +204,7 @@ cdef class Endgame(OpposedPosition):
             calls[letter] *= ply.chances[i] / kept
 
     cdef void they_place(self, int empty, int i, int letter, float chance) noexcept nogil:
-        """Add a guess to the next ply, with a letter in its best cell."""
+        """Add a sample to the next ply, with a letter in its best cell."""
         cdef const Ply* ply = &self.plies[empty]
         cdef Ply* following = &self.plies[empty - 1]
         cdef Board* board = &following.boards[following.count]

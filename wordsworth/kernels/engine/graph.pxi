@@ -25,7 +25,7 @@ cdef class GraphBuilder:
     cdef Arena arena
     cdef uint32_t* states                 # by line, read as a number in base `width`
     cdef uint32_t* finished               # by the automaton's final state
-    cdef size_t[MAX_SIZE] place_values
+    cdef size_t[MAX_SIZE] digit_values
     cdef Interner interner
     cdef list scores
     cdef bytearray successors, patterns
@@ -35,7 +35,7 @@ cdef class GraphBuilder:
         cdef size_t lines = 1, state, finals = automaton.counts[automaton.size]
         self.automaton, self.most_bytes, self.arena = automaton, most_bytes, Arena()
         for position in reversed(range(automaton.size)):
-            self.place_values[position] = lines
+            self.digit_values[position] = lines
             lines *= automaton.width
         self.states = <uint32_t*>self.arena.take(lines * sizeof(uint32_t))
         self.finished = <uint32_t*>self.arena.take(finals * sizeof(uint32_t))
@@ -65,7 +65,7 @@ cdef class GraphBuilder:
                 self.states[line] = self.finished[after[letter]]
             else:
                 self.add(line, longer)
-            line += self.place_values[position]
+            line += self.digit_values[position]
         return <size_t>len(self.successors) <= self.most_bytes
 
     cdef int add(self, size_t line, uint32_t pattern) except -1:
@@ -86,7 +86,7 @@ cdef class GraphBuilder:
         return 0
 
     cdef inline void read_successors(self, size_t line, int position, uint32_t* row) noexcept:
-        cdef size_t step = self.place_values[position]
+        cdef size_t step = self.digit_values[position]
         cdef int letter, letters = self.automaton.letters
         for letter in range(letters):
             row[letter] = self.states[line - (letters - letter) * step]

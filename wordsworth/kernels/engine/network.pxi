@@ -21,7 +21,7 @@ cdef float POOLING = 0.3
 # Model files hold this as one array of floats.
 cdef struct Network:
     float[CELL_FEATURES * NARROW] cell
-    float[MAX_CELLS][NARROW] cell_by_place
+    float[MAX_CELLS][NARROW] cell_by_location
     float[STAGES][NARROW] cell_by_stage
     float[LINE_INPUTS * NARROW] line
     float[MAX_SIZE << MAX_SIZE][NARROW] line_by_pattern
@@ -60,7 +60,7 @@ cdef Network* as_network(float[::1] weights) except NULL:
 
 
 cdef inline int pattern_index(int size, int line, uint8_t pattern) noexcept nogil:
-    return place_of(size, line) << MAX_SIZE | pattern
+    return index_of_line(size, line) << MAX_SIZE | pattern
 
 
 cdef float forward_pass(
@@ -82,7 +82,7 @@ cdef float forward_pass(
     for i in range(saved.cell_count):
         cell = saved.cells[i]
         apply_layer(
-            saved.cell_inputs[i], CELL_FEATURES, network.cell, network.cell_by_place[cell],
+            saved.cell_inputs[i], CELL_FEATURES, network.cell, network.cell_by_location[cell],
             network.cell_by_stage[stage], NARROW, saved.cell_units[i],
         )
         add_to(saved.line_inputs[cell // size], saved.cell_units[i], NARROW, 1)
@@ -154,5 +154,5 @@ cdef void add_gradient(
         add_to(unit_gradient, line_input_gradient[size + cell % size], NARROW, 1)
         add_layer_gradient(
             saved.cell_inputs[i], CELL_FEATURES, saved.cell_units[i], unit_gradient, NARROW,
-            gradient.cell, gradient.cell_by_place[cell], gradient.cell_by_stage[stage],
+            gradient.cell, gradient.cell_by_location[cell], gradient.cell_by_stage[stage],
         )

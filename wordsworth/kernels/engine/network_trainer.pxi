@@ -88,7 +88,7 @@ cdef class NetworkTrainer:
         list_options(self.values, board, turns.callers[turn + 1] == US, options)
         if opponent is not None:
             opponent.consider(turns, options)
-            chances = opponent.chances
+            chances = opponent.call_chances
         if turns.callers[turn] != US:
             letter = letter_at(chances, letters, random_unit(rng))
             row = turns.chance_row(self.values.size, options, rng)
@@ -113,13 +113,13 @@ cdef class NetworkTrainer:
 
     cdef void add_game_gradient(self, Turns turns, Opponent opponent) noexcept nogil:
         cdef const Network* network = <const Network*>&self.values.network[0]
-        cdef float error = 0, surprise
+        cdef float error = 0, td_error
         cdef int size = self.values.size, placed
         for placed in range(turns.area - 1, 0, -1):
-            surprise = self.targets[placed] - self.predictions[placed]
+            td_error = self.targets[placed] - self.predictions[placed]
             if opponent is not None:
-                surprise = opponent.surprise(turns, placed, surprise)
-            error = error * NETWORK_LAMBDA + surprise / self.values.unit
+                td_error = opponent.centred_error(turns, placed, td_error)
+            error = error * NETWORK_LAMBDA + td_error / self.values.unit
             add_gradient(network, size, &self.activations[placed], error, &self.gradient)
 
     cdef void adam_step(self, float rate) noexcept nogil:

@@ -116,31 +116,32 @@ cdef int compare_particles(const void* a, const void* b) noexcept nogil:
 
 def update_particles(
     Particles parents not None, LineValues values not None, Turns turns not None, int letter,
-    int row, Calling calling, target=None, *, float tolerance, int most, uint64_t seed,
+    int row, CallMixture call_mixture, target=None, *, float temperature, int most, uint64_t seed,
     bint by_network=True
 ):
     """Write a called letter in a player's grids, and keep up to `most` of the results.
 
-    `turns` are as that player sees them. If the call is its own, `calling` says how it calls, and
-    `target` what each letter gains those whom it would spite. Returns the new Particles, and the
-    chance that the old ones gave the letter under each of the habits of `calling`.
+    `turns` are as that player sees them. If the call is its own, `call_mixture` says how it calls,
+    and `target` what each letter gains those whom it would spite. Returns the new Particles, and
+    the chance that the old ones gave the letter under each of the mixture's policies.
     """
     turns.check(values)
     parents.check(values)
     if not (0 <= letter < values.letters and ANY <= row < values.size and most > 0):
         raise ValueError("there is no such move")
-    if parents.placed == turns.area or not tolerance > 0:
-        raise ValueError("the grids are full, or there is no tolerance")
+    if parents.placed == turns.area or not temperature > 0:
+        raise ValueError("the grids are full, or there is no temperature")
     cdef Arena arena = Arena()
     cdef Board* board = <Board*>arena.take(sizeof(Board))
     cdef float* weights = <float*>arena.take(parents.count * MAX_CELLS * sizeof(float))
     cdef float[MAX_LETTERS] target_gains
-    cdef float[MAX_HABITS] evidence
+    cdef float[MAX_CALL_POLICIES] evidence
     cdef float weight
     cdef Options options
-    cdef int i
-    if calling is not None:
-        calling.check(values)
+    cdef int policy_count = 0, i
+    if call_mixture is not None:
+        call_mixture.check(values)
+        policy_count = call_mixture.policy_count
     memset(target_gains, 0, sizeof(target_gains))
     if target is not None:
         read_chances(target, values.letters, target_gains)
@@ -153,12 +154,12 @@ def update_particles(
             switch_to(values, board, parents.particles[i].cells)
             list_options(values, board, turns.callers[board.placed + 1] == US, &options)
             weight = parents.particles[i].weight
-            if calling is not None:
-                weight = calling.weigh(options.best, target_gains, letter, weight, evidence)
+            if call_mixture is not None:
+                weight = call_mixture.weigh(options.best, target_gains, letter, weight, evidence)
             if by_network and values.has_network:
                 correct_shortlist(values, turns, board, &options, letter, row)
             weigh_children(
-                values, board, &options, letter, row, tolerance, weight, weights + i * MAX_CELLS
+                values, board, &options, letter, row, temperature, weight, weights + i * MAX_CELLS
             )
         sample_children(parents, weights, letter, most, stream(seed, parents.placed), children)
         if not turns.follow_row:
@@ -167,17 +168,17 @@ def update_particles(
         children.merge()
     if children.count == 0:
         raise ValueError("no grid could have led to that call")
-    return children, [evidence[i] for i in range(calling.habits if calling else 0)]
+    return children, [evidence[i] for i in range(policy_count)]
 
 
 cdef void weigh_children(
     LineValues values, const Board* board, const Options* options, int letter, int row,
-    float tolerance, float weight, float* by_cell
+    float temperature, float weight, float* by_cell
 ) noexcept nogil:
     """Share a particle's weight among the cells that the letter may go in."""
     cdef float[MAX_CELLS] by_option
     cdef int i
-    weight /= cell_preferences(values, board, options, letter, row, tolerance, by_option)
+    weight /= cell_preferences(values, board, options, letter, row, temperature, by_option)
     for i in range(options.count):
         by_cell[options.cells[i]] = weight * by_option[i]
 

@@ -57,16 +57,16 @@ cdef class Position:
         )
         return [(values[i], moves[i].cell, moves[i].letter) for i in range(count)]
 
-    def call_chance(self, Calling calling not None, int letter):
+    def call_chance(self, CallMixture call_mixture not None, int letter):
         """How likely a player with this grid, and nobody to spite, is to call a letter."""
         cdef float[MAX_LETTERS] chances, no_target
         cdef Options options
-        calling.check(self.values)
+        call_mixture.check(self.values)
         if not 0 <= letter < self.values.letters:
             raise ValueError("there is no such letter")
         memset(no_target, 0, sizeof(no_target))
         self.list_ours(&self.board, &options)
-        calling.predict(options.best, no_target, chances)
+        call_mixture.predict(options.best, no_target, chances)
         return chances[letter]
 
     def evaluate(self, moves):

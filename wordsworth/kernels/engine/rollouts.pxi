@@ -18,7 +18,7 @@ cdef int HORIZON = 5                # turns after the first move
 
 @cython.final
 cdef class Rollouts(OpposedPosition):
-    """Rolls a position out. With no beliefs, it plays for our score against dice."""
+    """Rolls a position out. With no beliefs, it plays for our score against chance."""
 
     cdef int horizon
     cdef Board* starts      # by player, for the rollouts on one set of letters
@@ -27,8 +27,8 @@ cdef class Rollouts(OpposedPosition):
     cdef (void*)[MAX_PLAYERS] players_values    # the LineValues that each plays by just now
     cdef float first_point  # from 0 to 1, for the first letter that we do not call
 
-    def __init__(self, values, turns, grid, beliefs=(), aim=None, *, bint to_the_end=False):
-        OpposedPosition.__init__(self, values, turns, grid, beliefs, aim)
+    def __init__(self, values, turns, grid, beliefs=(), utility=None, *, bint to_the_end=False):
+        OpposedPosition.__init__(self, values, turns, grid, beliefs, utility)
         self.horizon = MAX_CELLS if to_the_end else HORIZON
         self.starts = <Board*>self.arena.take(self.players * sizeof(Board))
         self.boards = <Board*>self.arena.take(self.players * sizeof(Board))
@@ -57,7 +57,7 @@ cdef class Rollouts(OpposedPosition):
         with nogil:
             while number < stop and (done == 0 or monotonic() < deadline):
                 rng = stream(seed, number)
-                # Irrational steps spread the grids and first letters more evenly than dice would.
+                # Irrational steps spread the grids and first letters more evenly than chance would.
                 self.draw_opponents(spread(seed, number, 0x6A09E667F3BCC909), &rng)
                 self.first_point = spread(seed, number, 0x9E3779B97F4A7C15)
                 for i in range(count):
@@ -76,12 +76,12 @@ cdef class Rollouts(OpposedPosition):
         return (<char*>self.boards[US].cells)[:self.turns.area]
 
     cdef void draw_opponents(self, float point, uint64_t* rng) noexcept nogil:
-        cdef const Guess* guess
+        cdef const Sample* sample
         cdef int player
         for player in range(1, self.players):
-            guess = (<Belief>self.beliefs[player]).guess_at(point)
-            self.players_values[player] = guess.values
-            set_up(<LineValues>guess.values, &self.starts[player], guess.cells)
+            sample = (<Belief>self.beliefs[player]).sample_at(point)
+            self.players_values[player] = sample.values
+            set_up(<LineValues>sample.values, &self.starts[player], sample.cells)
             point = random_unit(rng)
 
     cdef inline void list_for(self, int player) noexcept nogil:
@@ -116,7 +116,7 @@ cdef class Rollouts(OpposedPosition):
         scores[US] = self.leaf_value(US)
         for player in range(1, self.players):
             scores[player] = self.leaf_value(player)
-        return self.worth(scores) - luck
+        return self.utility_of(scores) - luck
 
     cdef inline float leaf_value(self, int player) noexcept nogil:
         cdef Activations activations
@@ -126,9 +126,10 @@ cdef class Rollouts(OpposedPosition):
         )
 
     cdef inline void we_call(self) noexcept nogil:
+        cdef Options* ours = &self.options[US]
         cdef int player
         for player in range(1, self.players):
-            add_by_letter(self.values, &self.options[US], self.options[player].best, -self.stake)
+            add_by_letter(self.values, ours, self.options[player].best, -self.spite_each)
         cdef IndexedMove move = self.make_best_move(US, ANY, ANY)
         self.everyone_places(move.letter, self.row_of(move), US)
 
@@ -138,7 +139,7 @@ cdef class Rollouts(OpposedPosition):
         cdef const float* chances = self.turns.chances
         cdef int letter, row
         if caller != CHANCE:
-            (<Belief>self.beliefs[caller]).calling.predict(
+            (<Belief>self.beliefs[caller]).call_mixture.predict(
                 self.options[caller].best, self.options[US].best, predicted
             )
             chances = predicted
@@ -152,16 +153,16 @@ cdef class Rollouts(OpposedPosition):
         return luck
 
     cdef inline float luck_of(self, int called, const float* chances) noexcept nogil:
-        cdef float[MAX_LETTERS] worths
+        cdef float[MAX_LETTERS] utilities
         cdef float[MAX_PLAYERS] scores
         cdef int letter, player
-        memset(worths, 0, sizeof(worths))
+        memset(utilities, 0, sizeof(utilities))
         for letter in range(self.values.letters):
             scores[US] = self.options[US].best[letter]
             for player in range(1, self.players):
                 scores[player] = self.options[player].best[letter]
-            worths[letter] = self.worth(scores)
-        return worths[called] - weighted_sum(chances, worths, self.values.letters)
+            utilities[letter] = self.utility_of(scores)
+        return utilities[called] - weighted_sum(chances, utilities, self.values.letters)
 
     cdef inline int row_of(self, IndexedMove call) noexcept nogil:
         return call.cell // self.values.size if self.turns.follow_row else ANY

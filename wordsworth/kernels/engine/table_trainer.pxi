@@ -81,7 +81,7 @@ cdef class TableTrainer:
             list_options(self.values, board, turns.callers[turn + 1] == US, options)
             if opponent is not None:
                 opponent.consider(turns, options)
-                chances = opponent.chances
+                chances = opponent.call_chances
             if ours:
                 letter, row = index_of_highest(options.best, letters), ANY
                 self.game[turn].target = options.best[letter]
@@ -128,31 +128,31 @@ cdef class TableTrainer:
                         highest, chosen[0], letter[0] = noisy, option, each
 
     cdef void learn(self, Turns turns, Opponent opponent, float rate) noexcept nogil:
-        cdef int size = self.values.size, placed, line, place
-        cdef float middle = self.top_score / 2, error = 0, surprise, step, turning
+        cdef int size = self.values.size, placed, line, index
+        cdef float middle = self.top_score / 2, error = 0, td_error, step, turning
         cdef const Experience* position
         cdef Phase* phase
         cdef float* table
         for placed in range(turns.area - 1, 0, -1):
             position = &self.game[placed]
-            surprise = position.target - position.value
+            td_error = position.target - position.value
             if opponent is not None:
-                surprise = opponent.surprise(turns, placed, surprise)
-            error = surprise + TABLE_LAMBDA * error
+                td_error = opponent.centred_error(turns, placed, td_error)
+            error = td_error + TABLE_LAMBDA * error
             step = rate * max(-self.top_score, min(error, self.top_score))
             for line in range(2 * size):
                 if position.patterns[line] == 0:
                     continue    # a finished line is worth its score
-                place = place_of(size, line)
+                index = index_of_line(size, line)
                 phase = self.values.phases(placed, turns.callers[placed] == US)
-                phase += place << size | position.patterns[line]
+                phase += index << size | position.patterns[line]
                 # The scale turns about the middle value, so that it does not fight the shift.
-                turning = self.values.value(place, position.states[line]) - middle
+                turning = self.values.value(index, position.states[line]) - middle
                 turning *= PHASE_RATE * step * 5 / (middle * middle)
                 if not 0.3 < phase.scale + turning < 2:
                     turning = 0
                 if self.tables is not None:
-                    table = self.tables.table(place)
+                    table = self.tables.table(index)
                     table[position.states[line]] += TABLE_RATE * step * phase.scale
                 phase.scale += turning
                 phase.shift += PHASE_RATE * step - middle * turning

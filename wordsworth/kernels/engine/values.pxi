@@ -37,10 +37,10 @@ cdef class LineValues:
     cdef uint64_t after(self, uint64_t state, int position, int letter) noexcept nogil:
         return 0
 
-    cdef float value(self, int place, uint64_t state) noexcept nogil:
+    cdef float value(self, int index, uint64_t state) noexcept nogil:
         return 0
 
-    cdef void load_children(self, int place, uint64_t state, float* out) noexcept nogil:
+    cdef void load_children(self, int index, uint64_t state, float* out) noexcept nogil:
         pass
 
     cdef float ceiling(self, uint64_t state) noexcept nogil:
@@ -49,7 +49,7 @@ cdef class LineValues:
 
 @cython.final
 cdef class TableValues(LineValues):
-    """Looks values up by state: in one table for all lines, or in one for each place."""
+    """Looks values up by state: in one table for all lines, or in one for each line index."""
 
     cdef LineGraph graph
     cdef float[::1] tables
@@ -63,18 +63,18 @@ cdef class TableValues(LineValues):
         self.table_step = graph.state_count if <size_t>tables.shape[0] > graph.state_count else 0
         self.empty_line, self.merges_lines = graph.state_count - 1, True
 
-    cdef inline float* table(self, int place) noexcept nogil:
-        return &self.tables[place * self.table_step]
+    cdef inline float* table(self, int index) noexcept nogil:
+        return &self.tables[index * self.table_step]
 
     cdef uint64_t after(self, uint64_t state, int position, int letter) noexcept nogil:
         cdef size_t row = count_bits(bits_below(self.graph.patterns[state], position))
         return self.graph.rows_of(state)[row * self.letters + letter]
 
-    cdef float value(self, int place, uint64_t state) noexcept nogil:
-        return self.table(place)[state]
+    cdef float value(self, int index, uint64_t state) noexcept nogil:
+        return self.table(index)[state]
 
-    cdef void load_children(self, int place, uint64_t state, float* out) noexcept nogil:
-        cdef const float* table = self.table(place)
+    cdef void load_children(self, int index, uint64_t state, float* out) noexcept nogil:
+        cdef const float* table = self.table(index)
         cdef const uint32_t* row = self.graph.rows_of(state)
         cdef uint32_t pattern = self.graph.patterns[state]
         cdef float* children
@@ -132,10 +132,10 @@ cdef class ComputedValues(LineValues):
     cdef uint64_t after(self, uint64_t state, int position, int letter) noexcept nogil:
         return state ^ <uint64_t>(NO_LETTER ^ letter) << 8 * position
 
-    cdef float value(self, int place, uint64_t state) noexcept nogil:
+    cdef float value(self, int index, uint64_t state) noexcept nogil:
         return self.look_up(state).value
 
-    cdef void load_children(self, int place, uint64_t state, float* out) noexcept nogil:
+    cdef void load_children(self, int index, uint64_t state, float* out) noexcept nogil:
         memcpy(out, self.look_up(state) + 1, self.slot_size - sizeof(CachedLine))
 
     cdef float ceiling(self, uint64_t state) noexcept nogil:
