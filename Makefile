@@ -32,7 +32,7 @@ KERNEL_TESTS := -k 'not ($(LONGEST))' \
 	tests/squares/test_filler.py::test_a_full_size_crossword_with_a_theme \
 	tests/squares/test_queries.py::test_the_best_the_first_and_some_at_random
 SANITIZED_TESTS ?= --numprocesses auto --dist worksteal $(KERNEL_TESTS)
-ARM_TESTS ?= $(KERNEL_TESTS) tests/test_released.py
+ARM_TESTS ?= $(KERNEL_TESTS) tests/test_golden.py
 
 # Each dependency at the oldest version allowed, and the tests that lean on one.
 FLOORS := build/floors
@@ -42,7 +42,7 @@ FLOOR_TESTS := tests/adapters tests/parallel/test_cluster.py tests/web/test_serv
 	$(patsubst %,tests/lexicon/test_%.py,answers hunspell lexicon word_files) \
 	tests/squares/test_puzzle_files.py tests/tournament/test_tournament.py \
 	tests/test_public_api.py::test_a_wrong_type_is_an_input_error \
-	tests/test_released.py::test_other_seeded_results_are_the_same
+	tests/test_golden.py::test_other_seeded_results_are_the_same
 
 BENCHMARKS := $(BIN)/pytest benchmarks --benchmark-columns=min,median,rounds --benchmark-sort=name
 

@@ -2,6 +2,7 @@ import io
 import os
 import signal
 import sys
+from pathlib import Path
 from typing import NamedTuple
 
 import pytest
@@ -59,3 +60,8 @@ def run(capsys, monkeypatch):
         return Ran(status, *capsys.readouterr())
 
     return run
+
+
+@pytest.fixture
+def small_list(private_folders):
+    Path("three.txt").write_text("ate\neat\ntea\ntat\ntee\neta\nsea\nset\nsat\n")

@@ -111,7 +111,7 @@ def test_score_many_takes_grids_in_any_form(size, monkeypatch):
     assert any("#" in str(grid) for grid in grids)
     texts = [str(grid).upper() for grid in grids]
     cells = np.asarray(grids)
-    for given_grids in (grids, iter(grids), texts, np.array(texts), cells, memoryview(cells)):
+    for given_grids in (grids, iter(grids), texts, np.array(texts), cells):
         assert score_many(given_grids).tolist() == expected
     assert score_many([]).tolist() == []
 
@@ -121,6 +121,7 @@ def test_score_many_takes_grids_in_any_form(size, monkeypatch):
     ("grids", "cause"),
     [
         (Grid.empty(), "put it in a list"),
+        (memoryview(np.zeros((1, 5, 5), np.uint8)), "a NumPy array"),
         ([Grid.empty(3), Grid.empty(3), Grid.empty(4)], r"grids\[2\] is 4x4"),
         ([Grid.empty(3), 7], "must be a Grid"),
         (["été/.../..."], "'é' is not in the alphabet"),

@@ -15,6 +15,7 @@ from wordsworth.game.lines import lines_of
 from wordsworth.game.rules import LARGEST, SMALLEST, Rules, as_rules, default_rules
 from wordsworth.game.scoring import grid_and_rules
 from wordsworth.grid import BLOCK_CODE, Grid, alphabet_in, cells_of, codes_of, what_cells_are
+from wordsworth.validation import refuse
 
 # Grids, their texts, or integers of shape (n, size, size).
 Grids = Iterable[Grid | str] | ArrayLike
@@ -61,8 +62,9 @@ def cells_and_rules(
         codes_of(alphabet)
     if isinstance(grids, Grid | str):
         raise InputError("`grids` must be many grids, not one: put it in a list")
-    is_array = hasattr(grids, "__array__") or isinstance(grids, memoryview)
-    if is_array or not isinstance(grids, Iterable):
+    if isinstance(grids, memoryview):
+        refuse("grids", "Grids or a NumPy array", grids)
+    if hasattr(grids, "__array__") or not isinstance(grids, Iterable):
         given: NDArray[Any] = np.asarray(grids)
         if given.dtype.kind not in "OU" or given.ndim != 1:
             return _from_integers(given, rules, alphabet or alphabet_in(given))
