@@ -8,7 +8,7 @@ import statistics
 from collections import Counter
 
 from wordsworth import Rules, compare, make_strategy
-from wordsworth.tournament.comparing import ERROR_RATE, MOST_GAMES
+from wordsworth.tournament.comparison import ERROR_RATE, MOST_GAMES
 from wordsworth.tournament.sequential import ConfidenceSequence
 
 

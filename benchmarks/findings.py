@@ -30,7 +30,7 @@ from wordsworth import census as take_census
 from wordsworth.grid import MAX_SIDE, cell_name
 from wordsworth.intervals import Interval, mean_interval
 from wordsworth.session.levels import LEVELS
-from wordsworth.tournament.tallies import Tally
+from wordsworth.tournament.summary import Tally
 
 SEED = 2026  # no training or tuning used it
 SCRIPTED = f"{Path(__file__).with_name('scripted.py')}:Scripted"

@@ -14,7 +14,7 @@ from races import Runner, Side, race
 from timing import Alternation, Reference, cpu_seconds
 
 from wordsworth import Lexicon, count_squares
-from wordsworth.parallel.cores import usable_cores
+from wordsworth.parallel.pool import usable_cores
 
 pytestmark = pytest.mark.long
 

@@ -61,13 +61,13 @@ from .squares.estimate import Estimate as Estimate
 from .squares.options import QueryOptions as QueryOptions
 from .strategies.protocol import Strategy as Strategy
 from .strategies.registry import make_strategy as make_strategy
-from .tournament.comparing import compare as compare
 from .tournament.comparison import Comparison as Comparison
+from .tournament.comparison import compare as compare
 from .tournament.referee import play_game as play_game
 from .tournament.results import Results as Results
 from .tournament.running import run_match as run_match
 from .tournament.running import run_tournament as run_tournament
 from .tournament.summary import ForfeitCount as ForfeitCount
-from .tournament.tallies import Tally as Tally
+from .tournament.summary import Tally as Tally
 
 __version__: str

@@ -22,8 +22,8 @@ from wordsworth.engine.valuation import best_values, solved_values
 from wordsworth.game.letters import letter_chances
 from wordsworth.game.lines import lines_of
 from wordsworth.kernels.engine import NetworkTrainer
+from wordsworth.tournament.entrants import Prepared
 from wordsworth.tournament.schedule import match_schedule
-from wordsworth.tournament.travel import Prepared
 
 SMALL = Rules(size=3, lexicon="common")
 SMALL_FLAGS = "--size 3 --words common"

@@ -23,7 +23,7 @@ from wordsworth import (
     run_match,
     run_tournament,
 )
-from wordsworth.parallel import cluster, cores, processes
+from wordsworth.parallel import cluster, pool, processes
 from wordsworth.parallel.opening import open_pool
 from wordsworth.parallel.pool import worker_count
 
@@ -147,8 +147,8 @@ def busy(client):
 
 def test_closing_stops_running_jobs_and_leaves_other_work_alone(client):
     other = client.submit(abs, -1)
-    with open_pool(None, 1, client) as pool:
-        with closing(pool.run(until_stopped(), range(20))) as events:
+    with open_pool(None, 1, client) as workers:
+        with closing(workers.run(until_stopped(), range(20))) as events:
             wait_until(lambda: next(events) is None and busy(client))
         wait_until(lambda: not busy(client))
     assert other.result() == 1
@@ -212,8 +212,8 @@ def test_default_workers_respect_a_quota(monkeypatch, membership, files, expecte
     for name, text in {"membership": membership, **files}.items():
         Path(name).parent.mkdir(parents=True, exist_ok=True)
         Path(name).write_text(text + "\n")
-    monkeypatch.setattr(cores, "MEMBERSHIP", Path("membership"))
-    monkeypatch.setattr(cores, "CGROUPS", Path())
+    monkeypatch.setattr(pool, "MEMBERSHIP", Path("membership"))
+    monkeypatch.setattr(pool, "CGROUPS", Path())
     monkeypatch.setattr(os, "sched_getaffinity", lambda _: range(64), raising=False)
     assert (worker_count("threads", None), worker_count("threads", 100)) == (expected, 100)
 

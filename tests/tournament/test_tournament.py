@@ -13,7 +13,7 @@ import pytest
 from wordsworth import InputError, Rules, load_games, run_match, run_tournament
 from wordsworth.intervals import mean_interval, rate_interval
 from wordsworth.strategies.sleepy import Sleepy
-from wordsworth.tournament.ratings import ratings
+from wordsworth.tournament.summary import ratings
 
 ENTRANTS = ["random", "sleepy", "greedy"]
 

@@ -7,8 +7,7 @@ import click
 from wordsworth.cli.contest import Contest, contest_options
 from wordsworth.cli.first_use import first_use_option
 from wordsworth.cli.rule_options import Variant, rule_options
-from wordsworth.tournament.comparing import ERROR_RATE, MOST_GAMES, SequentialTest
-from wordsworth.tournament.comparison import Measure
+from wordsworth.tournament.comparison import ERROR_RATE, MOST_GAMES, Measure, SequentialTest
 from wordsworth.tournament.schedule import comparison_schedule
 
 

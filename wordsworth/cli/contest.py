@@ -17,14 +17,14 @@ from wordsworth.game.records import GameRecord
 from wordsworth.parallel.output import printing_to_stderr
 from wordsworth.storage import figures
 from wordsworth.tournament.comparison import Comparison
-from wordsworth.tournament.forfeits import ForfeitError
 from wordsworth.tournament.game_log import GameLog, open_game_log
 from wordsworth.tournament.hosting import Conditions
+from wordsworth.tournament.recent import SpareCopy
+from wordsworth.tournament.referee import ForfeitError
+from wordsworth.tournament.reports import MOST_FORFEIT_REASONS
 from wordsworth.tournament.results import Results
 from wordsworth.tournament.running import results_of
 from wordsworth.tournament.schedule import Schedule
-from wordsworth.tournament.spare_copy import SpareCopy
-from wordsworth.tournament.wording import MOST_FORFEIT_REASONS
 from wordsworth.validation import OnProgress
 
 T = TypeVar("T")

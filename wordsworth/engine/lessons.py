@@ -20,7 +20,7 @@ from wordsworth.engine.kinds import ENGLISH, kinds_of_caller
 from wordsworth.engine.line_values import make_values
 from wordsworth.engine.training_state import Weights
 from wordsworth.kernels.engine import NetworkTrainer, TableTrainer
-from wordsworth.parallel.mapping import map_with_progress
+from wordsworth.parallel.threads import map_with_progress
 from wordsworth.validation import OnProgress
 
 TABLE_RATE, NETWORK_RATE = 1.3, 0.5  # at the start of a lesson; they fall evenly to nothing

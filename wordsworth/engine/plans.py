@@ -11,8 +11,8 @@ from wordsworth.game.letters import Frequencies, letter_chances
 from wordsworth.game.lines import lines_of
 from wordsworth.game.rules import Rules, as_rules
 from wordsworth.grid import Grid
-from wordsworth.parallel.mapping import map_with_progress
 from wordsworth.parallel.pool import worker_count
+from wordsworth.parallel.threads import map_with_progress
 from wordsworth.validation import OnProgress, kernel_seed, reporter, whole_number
 
 RESTARTS = 100

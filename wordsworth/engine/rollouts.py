@@ -11,7 +11,7 @@ from wordsworth.engine.situation import IndexedMove
 from wordsworth.engine.valuation import Valuation
 from wordsworth.game.rules import Rules, top_points
 from wordsworth.kernels import engine
-from wordsworth.parallel.mapping import map_briefly
+from wordsworth.parallel.threads import map_briefly
 
 CONSIDERED = 24
 

@@ -48,7 +48,7 @@ from wordsworth.kernels.engine import (
     initialise_network,
     network_size,
 )
-from wordsworth.parallel.mapping import map_with_progress
+from wordsworth.parallel.threads import map_with_progress
 from wordsworth.validation import OnProgress, real_number, whole_number
 
 TRIALS = 32

@@ -1,15 +1,19 @@
-"""What every kind of pool has in common."""
+"""What every kind of pool has in common, and how many workers one has by default."""
 
-from collections.abc import Callable, Generator, Iterable
+import math
+import os
+from collections.abc import Callable, Generator, Iterable, Iterator
+from contextlib import suppress
+from pathlib import Path, PurePosixPath
 from typing import Any, NamedTuple, Protocol
 
 from wordsworth._core import StopFlag
-from wordsworth.parallel.cores import usable_cores
 from wordsworth.validation import whole_number
 
 FADING = 0.95  # the weight of a job's time, after each later job
 TICK_SECONDS = 0.2
 MAX_WORKERS = 1024
+MEMBERSHIP, CGROUPS = Path("/proc/self/cgroup"), Path("/sys/fs/cgroup")
 
 
 class Executor(Protocol):
@@ -84,3 +88,32 @@ def worker_count(name: str, asked: int | None) -> int:
     if asked is not None:
         return whole_number(name, asked, 1, MAX_WORKERS)
     return usable_cores()
+
+
+def usable_cores() -> int:
+    """A container often sees all the machine's cores, but has a quota of only a few."""
+    if hasattr(os, "sched_getaffinity"):
+        cores = len(os.sched_getaffinity(0))
+    else:
+        cores = os.cpu_count() or 1
+    return min([cores, *filter(None, map(_quota, _cgroup_folders()))])
+
+
+def _cgroup_folders() -> Iterator[Path]:
+    """This process's groups and those above them, whose quotas bind it too."""
+    with suppress(OSError, ValueError):
+        for line in MEMBERSHIP.read_text().splitlines():
+            _, controllers, name = line.split(":", 2)  # version 2 names no controllers
+            if not controllers or "cpu" in controllers.split(","):
+                group = PurePosixPath(name.lstrip("/"))
+                yield from (CGROUPS / controllers / each for each in (group, *group.parents))
+
+
+def _quota(folder: Path) -> int | None:
+    """In cores, rounded up. No quota is written as "max" in version 2, and as -1 in version 1."""
+    for names in (["cpu.max"], ["cpu.cfs_quota_us", "cpu.cfs_period_us"]):
+        with suppress(OSError, ValueError):
+            text = " ".join((folder / name).read_text() for name in names)
+            allowed, period = map(int, text.split())
+            return math.ceil(allowed / period) if allowed > 0 else None
+    return None

@@ -3,11 +3,11 @@
 import atexit
 import threading
 from collections import deque
-from collections.abc import Generator, Iterable
-from contextlib import suppress
+from collections.abc import Callable, Generator, Iterable, Sequence
+from contextlib import closing, suppress
 from itertools import islice
 from queue import Empty, SimpleQueue
-from typing import Any
+from typing import Any, TypeVar
 
 from wordsworth._core import StopFlag
 from wordsworth.parallel.pool import TICK_SECONDS, Done, Event, Job, JobContext
@@ -16,6 +16,8 @@ from wordsworth.parallel.pool import TICK_SECONDS, Done, Event, Job, JobContext
 JOBS_AHEAD = 8  # that are unfinished or hold output
 RESULTS_AHEAD = 128  # with those that have only a result to give
 CHANNEL_CHARACTERS = 1 << 20
+T = TypeVar("T")
+R = TypeVar("R")
 
 
 class _Channel:
@@ -115,3 +117,37 @@ class ThreadPool:
         if unread and not unread[0].has_only_a_result:
             room += sum(channel.has_only_a_result for channel in unread)
         return max(0, min(room, RESULTS_AHEAD * self.size - len(unread)))
+
+
+def map_briefly(function: Callable[[T], R], items: Sequence[T]) -> list[R]:
+    """For calls that return within a moment: a thread for each item, this one among them."""
+    if len(items) == 1:
+        return [function(items[0])]
+    from concurrent.futures import ThreadPoolExecutor  # a search starts faster without
+
+    with ThreadPoolExecutor(len(items) - 1) as executor:
+        others = executor.map(function, items[1:])
+        return [function(items[0]), *others]
+
+
+def map_with_progress(
+    function: Callable[[T, StopFlag], R],
+    items: Iterable[T],
+    threads: int,
+    report: Callable[[int], object],
+) -> list[R]:
+    """For long calls. `report` hears how many are done, after each and several times a second.
+
+    If the caller is interrupted, or a call fails, the flag tells the others to return early.
+    """
+
+    def job(_: None, context: JobContext, item: T) -> R:
+        return function(item, context.stop)
+
+    results: list[R] = []
+    with closing(ThreadPool(None, threads).run(job, items)) as events:
+        for event in events:
+            if isinstance(event, Done):
+                results.append(event.result)
+            report(len(results))
+    return results

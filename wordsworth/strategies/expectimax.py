@@ -12,7 +12,7 @@ from wordsworth.game.lines import lines_of
 from wordsworth.game.rules import Rules
 from wordsworth.kernels import engine
 from wordsworth.kernels.engine import MAX_MOVES
-from wordsworth.parallel.mapping import map_briefly
+from wordsworth.parallel.threads import map_briefly
 from wordsworth.strategies.searcher import Searcher
 from wordsworth.validation import one_of, whole_number
 

@@ -9,7 +9,7 @@ from wordsworth.engine.valuation import solved_values
 from wordsworth.game.letters import DICE, Die, letter_chances
 from wordsworth.game.rules import Rules, top_points
 from wordsworth.kernels import engine
-from wordsworth.parallel.mapping import map_briefly
+from wordsworth.parallel.threads import map_briefly
 from wordsworth.strategies.searcher import Searcher
 from wordsworth.validation import one_of, real_number
 

@@ -15,7 +15,7 @@ from wordsworth.storage.writing import naming_errors
 from wordsworth.strategies.registry import files_of_strategy
 from wordsworth.tournament.fingerprints import fingerprint
 from wordsworth.tournament.schedule import Schedule
-from wordsworth.tournament.tallies import Outcome, outcome_of
+from wordsworth.tournament.summary import Outcome, outcome_of
 from wordsworth.validation import file_path, instance_of, whole_number
 
 Sources = dict[str, str]  # fingerprints, by the names of the strategies that have one

@@ -13,14 +13,13 @@ from wordsworth.game.records import Forfeit, GameRecord, game_line
 from wordsworth.parallel import processes
 from wordsworth.parallel.opening import checked_executor, open_pool, pickler_for
 from wordsworth.parallel.pool import BatchSizer, Done, Executor, JobContext, worker_count
-from wordsworth.parallel.process_worker import Watch
+from wordsworth.parallel.processes import Watch
 from wordsworth.strategies.specs import is_instance
 from wordsworth.tournament import scoresheet
-from wordsworth.tournament.forfeits import packed_error
-from wordsworth.tournament.referee import referee
+from wordsworth.tournament.entrants import Prepared, safe_to_prepare
+from wordsworth.tournament.referee import packed_error, referee
 from wordsworth.tournament.schedule import Schedule
-from wordsworth.tournament.tallies import Outcome, outcome_of
-from wordsworth.tournament.travel import Prepared, safe_to_prepare
+from wordsworth.tournament.summary import Outcome, outcome_of
 from wordsworth.validation import boolean, real_number
 
 MOST_GAMES_A_BATCH = 256

@@ -1,22 +1,25 @@
-"""Playing one game between strategies."""
+"""Playing one game between strategies, in which one that fails forfeits."""
 
+import pickle
 import random
 import time
+import traceback
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import NamedTuple
 
 from wordsworth.engine.first_use import LOGGER, first_use, skipping_training
-from wordsworth.errors import InputError, WordsworthError
-from wordsworth.game.records import GameRecord
+from wordsworth.errors import InputError, WordsworthError, WorkerError
+from wordsworth.game.records import Forfeit, GameRecord
 from wordsworth.game.rules import Rules, as_rules
 from wordsworth.game.state import Game
 from wordsworth.strategies.protocol import take_turn
 from wordsworth.strategies.registry import forget_edited_files, make_strategy
 from wordsworth.strategies.specs import Spec, distinct_names, spec_name
-from wordsworth.tournament.forfeits import forfeit_for, reason_for
 from wordsworth.tournament.scoresheet import Scoresheet
 from wordsworth.validation import boolean, kernel_seed
+
+LONGEST_REASON, LONGEST_TRACEBACK = 300, 20_000  # characters
 
 
 def play_game(
@@ -125,3 +128,44 @@ def referee(
     forfeit = None if error is None else forfeit_for(seat, error)
     record = GameRecord(rules, tuple(names), game.moves, seed, forfeit, tuple(seconds))
     return Refereed(record, game, error)
+
+
+def reason_for(error: BaseException) -> str:
+    reason = type(error).__name__
+    with suppress(Exception):  # its __str__ is the strategy's code too
+        reason += f": {error}"
+    return reason[:LONGEST_REASON]
+
+
+def forfeit_for(seat: int, error: BaseException) -> Forfeit:
+    text = "".join(traceback.format_exception(error))
+    return Forfeit(seat, reason_for(error), text[-LONGEST_TRACEBACK:])
+
+
+class ForfeitError(WorkerError):
+    """A forfeit under `raise_errors`, where the strategy's own error is not to be had."""
+
+    def __init__(self, summary: str, traceback: str = "") -> None:
+        super().__init__(summary, traceback)
+        self.summary, self.traceback = summary, traceback
+
+    def __str__(self) -> str:
+        return f"{self.summary}\n{self.traceback}".rstrip()
+
+
+def packed_error(error: BaseException) -> bytes | None:
+    with suppress(Exception):
+        return pickle.dumps(error)
+    return None
+
+
+def error_to_raise(error: BaseException | bytes | None, account: ForfeitError) -> BaseException:
+    """The strategy's own if possible. One that was packed has lost its traceback to `account`."""
+    if isinstance(error, BaseException):
+        return error
+    if error:
+        with suppress(Exception):
+            unpacked: BaseException = pickle.loads(error)
+            unpacked.__cause__ = account
+            return unpacked
+    return account

@@ -4,9 +4,8 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from wordsworth.storage import StrPath
-from wordsworth.tournament import heatmaps, notebooks, reports, wording
-from wordsworth.tournament.summary import Summary
-from wordsworth.tournament.tallies import Tally
+from wordsworth.tournament import reports
+from wordsworth.tournament.summary import Summary, Tally
 from wordsworth.validation import file_path, instance_of
 
 
@@ -55,13 +54,11 @@ class Results(Summary):
         Args:
             path: The file to write, ending in .png or .svg.
         """
-        heatmaps.save(self, file_path("path", path))
+        reports.save_heatmap(self, file_path("path", path))
 
     def _repr_html_(self) -> str:
-        tables = (notebooks.table(*table) for table in wording.tables_of(self))
-        return notebooks.page(*tables, notebooks.forfeits(self.forfeits))
+        tables = (reports.html_table(*table) for table in reports.tables_of(self))
+        return reports.html_page(*tables, reports.html_forfeits(self.forfeits))
 
     def __rich__(self) -> Any:
-        from wordsworth.tournament import tables  # rich is slow to import
-
-        return tables.as_tables(self)
+        return reports.for_terminal(self)

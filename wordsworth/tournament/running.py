@@ -11,13 +11,12 @@ from wordsworth.game.rules import Rules
 from wordsworth.parallel.pool import Executor
 from wordsworth.strategies.specs import Spec
 from wordsworth.text import counted
-from wordsworth.tournament.forfeits import ForfeitError, error_to_raise
 from wordsworth.tournament.game_log import GameLog, open_game_log
 from wordsworth.tournament.hosting import Conditions, Host
+from wordsworth.tournament.referee import ForfeitError, error_to_raise
 from wordsworth.tournament.results import Results
 from wordsworth.tournament.schedule import Schedule, match_schedule, tournament_schedule
-from wordsworth.tournament.summary import summarise
-from wordsworth.tournament.tallies import Outcome
+from wordsworth.tournament.summary import Outcome, summarise
 from wordsworth.validation import OnProgress, reporter
 
 USUAL_ENTRANTS = (

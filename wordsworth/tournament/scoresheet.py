@@ -10,7 +10,7 @@ from wordsworth.game.rules import Rules
 from wordsworth.game.view import Move
 
 if TYPE_CHECKING:  # it brings multiprocessing, which one game starts faster without
-    from wordsworth.parallel.process_worker import Watch
+    from wordsworth.parallel.processes import Watch
 
 LEAST_SECONDS_TO_START = 5  # a constructor may load a model, however short the limit on a move
 # For the first call and the first placing in a worker, which fill caches. Without it, a strategy

@@ -1,20 +1,66 @@
-"""A schedule made ready to play, here and on any worker that it is sent to."""
+"""A run's strategies, made ready to play here and on any worker that they are sent to."""
 
+import copy
 import dataclasses
 import pickle
-from collections.abc import Callable, Mapping, Sequence
+import random
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import closing
 
-from wordsworth.engine.first_use import FirstUse, on_first_use
+import numpy as np
+
+from wordsworth.engine.first_use import LOGGER, FirstUse, first_use, on_first_use
 from wordsworth.errors import InputError, WordsworthError, WorkerError
-from wordsworth.parallel.process_worker import Watch
-from wordsworth.parallel.processes import Supervisor
+from wordsworth.parallel.processes import Supervisor, Watch
+from wordsworth.strategies.protocol import Strategy
 from wordsworth.strategies.registry import is_built_in, make_strategy, resolved
 from wordsworth.strategies.specs import Spec, is_instance
-from wordsworth.tournament.copies import entered, original_of
 from wordsworth.tournament.referee import overlooking_own_failures, prepare_strategies
 from wordsworth.tournament.schedule import Schedule
 from wordsworth.tournament.scoresheet import Warm, seconds_to_start
+
+
+class Copies:
+    """A factory of copies of an instance, as it was when it was entered."""
+
+    def __init__(self, name: str, instance: Strategy) -> None:
+        self.name, self.original = name, copy.deepcopy(instance)
+
+    def __call__(self, *, seed: int) -> Strategy:
+        parts: dict[int, object] = {}  # deepcopy lists here all that it makes, however deep
+        made = copy.deepcopy(self.original, parts)
+        _reseed(parts.values(), random.Random(seed))
+        return made
+
+
+def _reseed(parts: Iterable[object], seeds: random.Random) -> None:
+    """Or each copy would play the same game."""
+    for part in parts:
+        if isinstance(part, random.Random | np.random.RandomState):
+            part.seed(seeds.getrandbits(32))
+        elif isinstance(part, np.random.Generator):
+            part.bit_generator.state = type(part.bit_generator)(seeds.getrandbits(32)).state
+
+
+def entered(name: str, spec: Spec) -> Spec:
+    """What makes a player for each game. An instance comes back only if it cannot be copied."""
+    if not is_instance(spec):
+        return spec
+    try:
+        return Copies(name, spec)
+    except Exception as error:
+        if first_use().quiet:
+            return spec
+        LOGGER.warning(
+            f"{name} cannot be copied ({type(error).__name__}: {error}), so the one object plays"
+            " all its games, one at a time. Enter a function that makes it to use every core."
+        )
+        return spec
+
+
+def original_of(spec: Spec) -> Spec:
+    return spec.original if isinstance(spec, Copies) else spec
+
 
 Pack = Callable[[object], bytes]
 
