@@ -29,7 +29,7 @@ from wordsworth import (
 from wordsworth import census as take_census
 from wordsworth.grid import MAX_SIDE, cell_name
 from wordsworth.intervals import Interval, mean_interval
-from wordsworth.session.levels import LEVELS
+from wordsworth.session.state import LEVELS
 from wordsworth.tournament.summary import Tally
 
 SEED = 2026  # no training or tuning used it

@@ -4,10 +4,9 @@ from __future__ import annotations
 
 import operator
 import re
-from collections.abc import Callable
 from functools import lru_cache
 from string import ascii_lowercase
-from typing import Any, ClassVar, Protocol
+from typing import Any
 
 from wordsworth import _core
 from wordsworth._core import MAX_LENGTH, MAX_LETTERS, NO_LETTER
@@ -71,13 +70,6 @@ def alphabet_in(array: Any) -> str | None:
     return alphabet
 
 
-class Display(Protocol):
-    """What shows a grid to people."""
-
-    def for_rich(self, grid: Grid) -> object: ...
-    def as_html(self, grid: Grid) -> str: ...
-
-
 def as_cell(cell: Cell) -> Cell:
     try:
         row, column = cell
@@ -113,8 +105,6 @@ class Grid:
     __slots__ = ("_text", "_width")
     _text: str
     _width: int
-    # The package supplies this, from a layer above.
-    _load_display: ClassVar[Callable[[], Display]]
 
     def __init__(self, text: str) -> None:
         if not isinstance(text, str):
@@ -282,10 +272,14 @@ class Grid:
         return f"Grid.parse({self._text!r})"
 
     def __rich__(self) -> object:
-        return Grid._load_display().for_rich(self)
+        from wordsworth.game import display  # a layer above, so it is loaded only to draw
+
+        return display.as_text(self, display.usual_score(self))
 
     def _repr_html_(self) -> str:
-        return Grid._load_display().as_html(self)
+        from wordsworth.game import display
+
+        return display.scored_html(self, display.usual_score(self))
 
 
 def unchecked_grid(text: str, width: int) -> Grid:

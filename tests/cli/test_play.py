@@ -8,7 +8,7 @@ import pytest
 from helpers import CLEAR, DATA, in_terminal, plain
 
 from wordsworth import InputError, Rules, load_games
-from wordsworth.cli.typed_moves import read_move
+from wordsworth.cli.conversation import read_move
 
 PROMPT = [r"Your call \(such as e b3\): ", r"Where\? ", pexpect.EOF]
 CELLS = [f"{column}{row}" for row in "12345" for column in "abcde"]

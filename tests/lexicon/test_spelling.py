@@ -6,7 +6,7 @@ import pytest
 from helpers import DATA
 
 from wordsworth import InputError, Lexicon, Rules, load_games
-from wordsworth.cli.typed_moves import read_move
+from wordsworth.cli.conversation import read_move
 
 DUTCH = "--words dutch.txt --spell ij=ĳ"
 

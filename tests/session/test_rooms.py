@@ -13,8 +13,7 @@ import pytest
 from wordsworth import IllegalMoveError, Lexicon, WorkerError
 from wordsworth.engine.effort import Effort
 from wordsworth.parallel.lanes import BusyError, Lane
-from wordsworth.session.guests import take_seat
-from wordsworth.session.menu import Menu, Order
+from wordsworth.session.guests import Menu, Order, take_seat
 from wordsworth.session.rooms import Rooms
 from wordsworth.session.thinker import Thinker
 from wordsworth.web.addresses import Site
@@ -134,7 +133,7 @@ def test_the_computer_tries_again_and_drops_an_answer_to_an_undone_move(monkeypa
             assert room.session.game.moves[0] == (0, "e", (1, 1))
 
     monkeypatch.setattr(Thinker, "moves", unreliably)
-    monkeypatch.setattr("wordsworth.session.room.RETRY_SECONDS", 0)
+    monkeypatch.setattr("wordsworth.session.rooms.RETRY_SECONDS", 0)
     in_rooms(scenario)
 
 

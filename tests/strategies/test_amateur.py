@@ -3,7 +3,7 @@
 import pytest
 
 from wordsworth import Game, Grid, Lexicon, Rules, View, make_strategy, play_game, score
-from wordsworth.session.levels import LEVELS
+from wordsworth.session.state import LEVELS
 from wordsworth.strategies.everyday import everyday_words
 
 

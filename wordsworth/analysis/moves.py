@@ -10,8 +10,7 @@ from wordsworth.engine.situation import Situation, situation_of
 from wordsworth.engine.valuation import best_values
 from wordsworth.errors import InputError
 from wordsworth.game.letters import Frequencies, letter_chances
-from wordsworth.game.view import View
-from wordsworth.game.view_checks import checked_view
+from wordsworth.game.view import View, checked_view
 from wordsworth.kernels import engine
 
 

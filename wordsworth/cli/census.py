@@ -7,11 +7,19 @@ from typing import NamedTuple, TypedDict
 import click
 
 from wordsworth import storage
-from wordsworth.cli.options import option_group, scheduler_option, threads_option
-from wordsworth.cli.squares_options import GRID_CONSTRAINTS, WORD_CONSTRAINTS, checkpoint_option
+from wordsworth.cli.options import (
+    GRID_CONSTRAINTS,
+    WORD_CONSTRAINTS,
+    checkpoint_option,
+    clean_as_given,
+    option_group,
+    output_option,
+    scheduler_option,
+    threads_option,
+    word_options,
+)
 from wordsworth.cli.squares_output import text_writer
 from wordsworth.cli.terminal import ProgressBar, note, warn
-from wordsworth.cli.word_options import clean_as_given, word_options
 from wordsworth.errors import InputError, WorkerError
 from wordsworth.lexicon import Lexicon
 from wordsworth.squares.census import drawing, reports
@@ -56,7 +64,7 @@ report_options = option_group(
         default="table",
         help="Default: table.",
     ),
-    click.option("--output", metavar="FILE", help="Write here instead of to standard output."),
+    output_option,
     click.option("--heatmap", metavar="FILE", help="Draw the counts, as .png or .svg."),
 )
 

@@ -7,7 +7,7 @@ import click
 
 from wordsworth.cli.conversation import Conversation
 from wordsworth.cli.first_use import first_use_option
-from wordsworth.cli.options import optional_from_one
+from wordsworth.cli.options import clean_as_given, optional_from_one
 from wordsworth.cli.rule_options import (
     Variant,
     any_rule_was_given,
@@ -15,12 +15,10 @@ from wordsworth.cli.rule_options import (
     was_given,
 )
 from wordsworth.cli.terminal import console
-from wordsworth.cli.word_options import clean_as_given
 from wordsworth.errors import InputError
 from wordsworth.kernels.engine import MAX_PLAYERS
-from wordsworth.session.levels import LEVELS, USUAL_LEVEL
 from wordsworth.session.saves import Choices, open_session
-from wordsworth.session.state import Session
+from wordsworth.session.state import LEVELS, USUAL_LEVEL, Session
 from wordsworth.text import counted, printable
 from wordsworth.validation import whole_number
 

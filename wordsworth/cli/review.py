@@ -6,24 +6,28 @@ from pathlib import Path
 from typing import Any
 
 import click
+from rich.console import Group, RenderableType
+from rich.text import Text
 
-from wordsworth.analysis.reviews import Review, review, review_grid
+from wordsworth.analysis.reviews import Review, ReviewedMove, costly_moves, review, review_grid
 from wordsworth.cli.first_use import first_use_option
 from wordsworth.cli.options import from_one, optional_from_one, text_or_json, threads_option
-from wordsworth.cli.review_screens import best_grid_view, costly_moves_view
 from wordsworth.cli.rule_options import Variant, any_rule_was_given, rule_options, was_given
+from wordsworth.cli.screens import grids_in_columns, side_by_side
 from wordsworth.cli.terminal import ProgressBar, console, thinking
 from wordsworth.errors import InputError
+from wordsworth.game import display
 from wordsworth.game.records import GameRecord, read_games_file
 from wordsworth.game.rules import Rules
 from wordsworth.game.scoring import game_size, refuse_blocks
 from wordsworth.game.view import Move
-from wordsworth.grid import Grid
+from wordsworth.grid import Grid, cell_name
 from wordsworth.parallel.pool import worker_count
-from wordsworth.session.folder import latest_game
-from wordsworth.session.loading import holds_session, session_from
+from wordsworth.session.saves import holds_session, latest_game, session_from
 from wordsworth.session.state import PERSON
-from wordsworth.text import printable
+from wordsworth.text import capital, printable
+
+PLAYED, BETTER = "bold red", "bold green"
 
 
 @click.command("review")
@@ -101,7 +105,7 @@ def _review_paper(grid: Grid, rules: Rules, seat: int, style: str, *, is_as_play
         unknown = {} if is_as_played else {"grid": None, "score": None}
         print(json.dumps(_as_json(result) | unknown, ensure_ascii=False))
     else:
-        console().print(best_grid_view(result, rules, with_played=is_as_played))
+        console().print(_best_grid_view(result, rules, with_played=is_as_played))
 
 
 def _review_moves(record: GameRecord, seat: int, top: int, threads: int, style: str) -> None:
@@ -110,8 +114,8 @@ def _review_moves(record: GameRecord, seat: int, top: int, threads: int, style: 
     if style == "json":
         print(json.dumps(_as_json(result), ensure_ascii=False))
     else:
-        moves = costly_moves_view(result, printable(record.players[seat]), top)
-        console().print(moves, "", best_grid_view(result, record.rules, with_played=True))
+        moves = _costly_moves_view(result, printable(record.players[seat]), top)
+        console().print(moves, "", _best_grid_view(result, record.rules, with_played=True))
 
 
 def _as_json(result: Review) -> dict[str, Any]:
@@ -126,3 +130,42 @@ def _as_json(result: Review) -> dict[str, Any]:
     ]
     grids = {"grid": str(result.grid), "best_grid": str(result.best_grid)}
     return result._asdict() | grids | {"moves": moves}
+
+
+def _costly_moves_view(result: Review, name: str, top: int) -> RenderableType:
+    total, costly = sum(move.cost for move in result.moves), costly_moves(result)
+    heading = Text(f"Moves by {name} cost {total:.1f} expected points in all.", "bold")
+    parts: list[RenderableType] = [heading]
+    for move in costly[:top]:
+        parts += ["", _costly_move(move)]
+    if costly[top:]:
+        parts += [
+            "",
+            Text(f"and {len(costly) - top} smaller: --top {len(costly)} shows them", "dim"),
+        ]
+    return Group(*parts)
+
+
+def _costly_move(move: ReviewedMove) -> RenderableType:
+    assert move.grid
+    played = f"({capital(move.played.letter)})", PLAYED
+    better = f"[{capital(move.best.letter)}]", BETTER
+    verb = "called" if move.called else "placed"
+    lines = [
+        Text(f"Turn {move.turn + 1} cost {move.cost:.1f}", "bold"),
+        Text.assemble(f"{verb:12}", played, f" in {cell_name(move.played.cell)}"),
+        Text.assemble(f"{'better':12}", better, f" in {cell_name(move.best.cell)}"),
+    ]
+    for label, words in (("keeps open", move.kept_open), ("aims at", move.aims)):
+        if words:
+            lines.append(Text(f"{label:12}{' '.join(words)}"))
+    # Where both have one cell, it shows the better.
+    notes = {move.played.cell: played, move.best.cell: better}
+    grid = display.as_text(move.grid, None, notes, width=3, centred=True)
+    return side_by_side(grid, Text("\n").join(lines))
+
+
+def _best_grid_view(result: Review, rules: Rules, *, with_played: bool) -> RenderableType:
+    played = f"As played: {result.score}", result.grid
+    best = f"The best found from these letters: {result.best_score}", result.best_grid
+    return grids_in_columns([played, best] if with_played else [best], rules)

@@ -8,8 +8,7 @@ from dataclasses import dataclass, fields
 import click
 from click.core import ParameterSource
 
-from wordsworth.cli.options import option_group
-from wordsworth.cli.word_options import word_options
+from wordsworth.cli.options import option_group, word_options
 from wordsworth.game.letters import DICE, Die
 from wordsworth.game.rules import (
     LARGEST,

@@ -7,13 +7,12 @@ import webbrowser
 
 import click
 
-from wordsworth.cli.options import option_group
+from wordsworth.cli.options import clean_as_given, option_group, word_options
 from wordsworth.cli.rule_options import HOUSE_OPTIONS
-from wordsworth.cli.word_options import clean_as_given, word_options
 from wordsworth.errors import import_extra
 from wordsworth.lexicon import Lexicon
 from wordsworth.lexicon.house import with_house_words
-from wordsworth.session.menu import Menu, Order
+from wordsworth.session.guests import Menu, Order
 
 USUAL_HOST, USUAL_PORT = "127.0.0.1", 8025
 
@@ -53,7 +52,7 @@ def command(host: str, port: int, no_browser: bool, menu: Menu) -> None:
     for module in ("starlette", "uvicorn", "anyio", "ifaddr", "segno"):
         import_extra(module, "web")
     from wordsworth.web.addresses import Site, listen
-    from wordsworth.web.server import Server
+    from wordsworth.web.app import Server
 
     menu.rules(Order())  # refuses a list that has no word to score
     with listen(host, port) as listener:

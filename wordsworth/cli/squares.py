@@ -1,16 +1,22 @@
 """wordsworth squares"""
 
+import re
 from contextlib import closing
+from dataclasses import dataclass
+from typing import NamedTuple
 
 import click
 
-from wordsworth.cli.options import refuse_together
-from wordsworth.cli.squares_options import (
-    Amount,
-    Running,
-    amount_options,
-    query_options,
-    running_options,
+from wordsworth.cli.options import (
+    GRID_CONSTRAINTS,
+    WORD_CONSTRAINTS,
+    checkpoint_option,
+    clean_as_given,
+    option_group,
+    refuse_together,
+    scheduler_option,
+    threads_option,
+    word_options,
 )
 from wordsworth.cli.squares_output import (
     Destination,
@@ -27,14 +33,110 @@ from wordsworth.cli.terminal import (
     note,
     with_flags,
 )
-from wordsworth.cli.word_options import word_options
 from wordsworth.lexicon import Lexicon
 from wordsworth.squares.events import Progress, SearchEvents, lines_of
 from wordsworth.squares.finding import UNPROVEN, Finding, why_no_grid
 from wordsworth.squares.options import QueryOptions
 from wordsworth.squares.request import Request
-from wordsworth.squares.shards import WHOLE
+from wordsworth.squares.selection import Selection
+from wordsworth.squares.shards import WHOLE, Shard
 from wordsworth.text import counted
+
+POSITIVE = click.IntRange(min=1)
+
+
+def _size(_: click.Context, __: click.Parameter, text: str | None) -> tuple[int, int] | None:
+    if text is None:
+        return None
+    if not (found := re.fullmatch(r"\s*(\d{1,9})(?:\s*[xX×]\s*(\d{1,9}))?\s*", text)):
+        raise click.BadParameter(f"{text!r} is not a size such as 5 or 4x6")
+    return int(found[1]), int(found[2] or found[1])
+
+
+def _shard(_: click.Context, __: click.Parameter, text: str | None) -> Shard | None:
+    if text is None:
+        return None
+    if not (found := re.fullmatch(r"(\d{1,9})/(\d{1,9})", text)):
+        raise click.BadParameter(f"{text!r} is not a shard such as 3/8")
+    return int(found[1]), int(found[2])
+
+
+query_options = option_group(
+    "query",
+    QueryOptions,
+    click.option(
+        "--size", metavar="N|ROWSxCOLUMNS", callback=_size, help="Sides 2 to 15; default 5."
+    ),
+    *GRID_CONSTRAINTS,
+    click.option(
+        "--pattern",
+        metavar="GRID|FILE",
+        help="Fixed letters, classes and blocks, such as #../.[ae]./t.#;"
+        " or a text, .ipuz or .puz file.",
+    ),
+    click.option(
+        "--trust-pattern", is_flag=True, help="An entry typed in full need not be in the list."
+    ),
+    click.option("--blocks", type=int, metavar="N", help="Place up to N more blocks."),
+    *WORD_CONSTRAINTS,
+    click.option("--letters", metavar="LETTERS", help="Use exactly these letters."),
+)
+
+
+@dataclass(repr=False, eq=False)  # each method that it writes slows the start
+class Amount:
+    """How many grids are wanted, and which."""
+
+    count: bool
+    estimate: bool
+    limit: int | None
+    best: int | None
+    random: int | None
+    seed: int | None
+    varied: bool
+    seconds: float | None
+
+    def selection(self, limit: int | None = None) -> Selection:
+        return Selection(
+            limit=limit or self.limit,
+            best=self.best,
+            random=self.random,
+            seed=self.seed,
+            varied=self.varied,
+            seconds=self.seconds,
+            clean=clean_as_given(),
+        )
+
+
+amount_options = option_group(
+    "amount",
+    Amount,
+    click.option("--count", is_flag=True, help="Print how many there are."),
+    click.option("--estimate", is_flag=True, help="Predict the count and the time from a sample."),
+    click.option("--limit", type=POSITIVE, metavar="N", help="The first N."),
+    click.option("--best", type=POSITIVE, metavar="N", help="The N with the most familiar words."),
+    click.option("--random", type=POSITIVE, metavar="N", help="N at random."),
+    click.option("--seed", type=int, metavar="N", help="Makes --random repeatable."),
+    click.option("--varied", is_flag=True, help="No two of them share a word."),
+    click.option("--seconds", type=float, metavar="S", help="Stop then, with what was found."),
+)
+
+
+class Running(NamedTuple):
+    threads: int | None
+    checkpoint: str | None
+    shard: Shard | None
+    executor: str | None
+
+
+running_options = option_group(
+    "running",
+    Running,
+    threads_option,
+    checkpoint_option,
+    click.option("--shard", metavar="I/N", callback=_shard, help="Only part I of N."),
+    scheduler_option,
+)
 
 
 @click.command("squares")

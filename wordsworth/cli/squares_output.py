@@ -12,7 +12,7 @@ import click
 
 from wordsworth import storage
 from wordsworth.cli.files import check_files
-from wordsworth.cli.options import option_group
+from wordsworth.cli.options import option_group, output_option
 from wordsworth.errors import InputError
 from wordsworth.grid import Grid
 from wordsworth.squares.output.listings import LISTING_STYLES, Formatter, annotated, formatter
@@ -169,5 +169,5 @@ output_options = option_group(
         type=click.Choice(LISTING_STYLES + PUZZLE_STYLES),
         help="Default: grid, unless --output ends in .ipuz, .puz or .svg.",
     ),
-    click.option("--output", metavar="FILE", help="Write here instead of to standard output."),
+    output_option,
 )

@@ -6,9 +6,8 @@ import textwrap
 import click
 
 from wordsworth.analysis.stability import Stability, neighbours, stable_words
-from wordsworth.cli.options import text_or_json
+from wordsworth.cli.options import text_or_json, word_options
 from wordsworth.cli.terminal import note
-from wordsworth.cli.word_options import word_options
 from wordsworth.lexicon import Lexicon
 from wordsworth.text import counted
 

@@ -5,8 +5,8 @@ from collections import Counter
 
 import click
 
+from wordsworth.cli.options import clean_option, reading_options
 from wordsworth.cli.terminal import with_flags
-from wordsworth.cli.word_options import clean_option, reading_options
 from wordsworth.errors import InputError
 from wordsworth.lexicon import Lexicon, ReadOptions
 from wordsworth.lexicon.lexicon import MergedLexicon, as_lexicon, cleaned_out, scores_of

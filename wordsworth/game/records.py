@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from wordsworth import storage
 from wordsworth.errors import IllegalMoveError, InputError
-from wordsworth.game.drawing import game_html
+from wordsworth.game.display import game_html
 from wordsworth.game.rules import Rules
 from wordsworth.game.saved_rules import NEWEST_VERSION, rules_from_json, rules_to_json, version_for
 from wordsworth.game.state import Game

@@ -7,12 +7,11 @@ import random
 
 from wordsworth.errors import IllegalMoveError, InputError
 from wordsworth.game.determinisation import determinise
-from wordsworth.game.drawing import game_html
+from wordsworth.game.display import game_html
 from wordsworth.game.letters import letter_chances
 from wordsworth.game.rules import Rules, as_rules
 from wordsworth.game.scoring import score
-from wordsworth.game.view import Call, Move, View
-from wordsworth.game.view_checks import checked_view
+from wordsworth.game.view import Call, Move, View, checked_view
 from wordsworth.grid import EMPTY, Cell, Grid, as_cell
 from wordsworth.validation import boolean, python_seed, whole_number
 

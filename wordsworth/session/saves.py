@@ -1,4 +1,7 @@
-"""At the terminal: whether to go on with a saved game, or start another."""
+"""Saved games: where they are kept, reading one back, and whether `play` goes on with it.
+
+docs/formats.md describes the fields of a file's header.
+"""
 
 import dataclasses
 import os
@@ -10,17 +13,82 @@ from typing import NamedTuple
 
 from wordsworth import storage
 from wordsworth.errors import InputError
-from wordsworth.game.records import read_games_file
+from wordsworth.game.records import GamesFile, read_games_file
 from wordsworth.game.rules import Rules
 from wordsworth.game.saved_rules import same_rules
-from wordsworth.session.folder import games_folder, latest_game, new_terminal_path
-from wordsworth.session.levels import LEVELS, USUAL_LEVEL
-from wordsworth.session.loading import session_from
-from wordsworth.session.state import PERSON, Session, fresh_seed
+from wordsworth.grid import Grid
+from wordsworth.session.state import LEVELS, PERSON, USUAL_LEVEL, Seating, Session, fresh_seed
 from wordsworth.session.wording import unnamed
 from wordsworth.storage.drafts import HeldError
 from wordsworth.storage.locks import InUseError, clear_leftovers
+from wordsworth.storage.paths import data_folder, fresh_name
 from wordsworth.tournament.referee import prepare_strategies
+from wordsworth.validation import instance_of, whole_number
+
+_ROOM_PREFIX = "room-"
+
+
+def games_folder() -> Path:
+    return data_folder() / "games"
+
+
+def room_path(room: str) -> Path:
+    return games_folder() / f"{_ROOM_PREFIX}{room}.jsonl"
+
+
+def latest_game(*, in_rooms_too: bool) -> Path | None:
+    try:
+        games = [
+            path
+            for path in games_folder().glob("*.jsonl")
+            if path.is_file() and (in_rooms_too or not path.name.startswith(_ROOM_PREFIX))
+        ]
+        return max(games, key=lambda path: (path.stat().st_mtime_ns, path.name), default=None)
+    except OSError:
+        return None
+
+
+def holds_session(saved: GamesFile) -> bool:
+    if len(saved.records) != 1 or "tournament" in saved.header:
+        return False
+    return "people" in saved.header or saved.records[0].players.count(PERSON) == 1
+
+
+def session_from(saved: GamesFile, path: Path, kind: type[Session] = Session) -> Session:
+    """This imports no strategy, but `Session.step` would: check its `opponents` first."""
+    if not holds_session(saved):
+        raise InputError(f"{path} is not a game from wordsworth play")
+    header, record = saved.header, saved.records[0]
+    with storage.fields_of(path):
+        session = kind(
+            record.rules,
+            record.players,
+            record.seed or 0,
+            path,
+            people=_people(saved),
+            paper=bool(header.get("paper")),
+            moves=record.moves,
+        )
+        for seat, text in header.get("paper_grids", {}).items():
+            if not session.paper or seat not in map(str, session.people):
+                raise InputError(f"seat {seat} had no grid on paper")
+            session.hand_in(int(seat), Grid.parse(text))
+        if "seating" in header:
+            session.seating = Seating.from_json(header["seating"])
+            if len(session.seating.digests) != len(record.players):
+                raise InputError(f"its seating is not for {len(record.players)} players")
+    return session
+
+
+def _people(saved: GamesFile) -> tuple[int, ...]:
+    players = saved.records[0].players
+    if "people" not in saved.header:
+        return (players.index(PERSON),)
+    listed = instance_of("the field people", saved.header["people"], list)
+    seats = {whole_number("a person's seat", seat, 0, len(players) - 1) for seat in listed}
+    if not seats:
+        raise InputError("the game has no people in it")
+    return tuple(sorted(seats))
 
 
 class Choices(NamedTuple):
@@ -181,7 +249,7 @@ def _start(choices: Choices, path: Path | None, kind: type[Session]) -> Session:
 
 
 def _new_path() -> Path | None:
-    path = new_terminal_path()
+    path = games_folder() / f"{fresh_name()}.jsonl"
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         storage.check_writable(path)

@@ -1,11 +1,12 @@
 """A game between people, with the computer in any other seats."""
 
 import copy
+import hashlib
 import os
 import random
 from dataclasses import KW_ONLY, InitVar, dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from wordsworth import storage
 from wordsworth.analysis.discrepancies import discrepancy
@@ -19,13 +20,53 @@ from wordsworth.game.lines import lines_of
 from wordsworth.game.rules import Rules
 from wordsworth.game.view import Move
 from wordsworth.grid import Cell, Grid
-from wordsworth.session.levels import LEVELS, SEARCHERS
-from wordsworth.session.seating import Seating
 from wordsworth.strategies.protocol import take_turn
 from wordsworth.strategies.registry import make_strategy
 from wordsworth.tournament.referee import prepare_strategies
+from wordsworth.validation import instance_of, whole_number
 
+# docs/game.md gives each level's typical score.
+LEVELS = {
+    "beginner": "amateur:skill=0.15",
+    "easy": "amateur:skill=0.57",
+    "casual": "amateur:skill=0.82",
+    "hard": "greedy",
+    "expert": "expert:rollouts=10000",
+    "rival": "rival:rollouts=10000",
+}
+USUAL_LEVEL = "casual"
+AMATEURS = ("beginner", "easy", "casual")  # which need no learned values
+SEARCHERS = ("expert", "rival")  # which take `seconds`
 PERSON = "you"  # the name of someone who plays alone against the computer
+
+
+class Seating(NamedTuple):
+    """It keeps only digests of the seats' tokens, so a saved game can be passed around."""
+
+    digests: tuple[str | None, ...]  # by seat; None for a computer, or while nobody has joined
+    revision: int = 0  # rises with every save, so that no two states of a game share one
+    rematch: str | None = None  # the next game's room
+
+    @classmethod
+    def from_json(cls, saved: dict[str, Any]) -> "Seating":
+        digests = instance_of("the seats' digests", saved["digests"], list)
+        for text in [*digests, saved["rematch"]]:
+            if text is not None:
+                instance_of("a digest or a room", text, str)
+        revision = whole_number("the revision", saved["revision"], 0)
+        return cls(tuple(digests), revision, saved["rematch"])
+
+    def seat_of(self, token: str) -> int | None:
+        digest = _digest(token)
+        return self.digests.index(digest) if digest in self.digests else None
+
+    def with_token(self, seat: int, token: str) -> "Seating":
+        digests = (*self.digests[:seat], _digest(token), *self.digests[seat + 1 :])
+        return self._replace(digests=digests)
+
+
+def _digest(token: str) -> str:
+    return hashlib.sha256(token.encode()).hexdigest()
 
 
 def fresh_seed() -> int:
@@ -87,9 +128,7 @@ class Session:
             self.is_saved = True
 
     def _header_fields(self) -> dict[str, Any]:
-        fields: dict[str, Any] = {"paper": self.paper}
-        if [self.players[seat] for seat in self.people] != [PERSON]:
-            fields["people"] = self.people
+        fields: dict[str, Any] = {"paper": self.paper, "people": self.people}
         if self.paper_grids:
             fields["paper_grids"] = {seat: str(grid) for seat, grid in self.paper_grids.items()}
         if self.seating:

@@ -11,8 +11,7 @@ from wordsworth.analysis.reviews import Review, review
 from wordsworth.engine.first_use import FirstUse, on_first_use
 from wordsworth.game.view import Move
 from wordsworth.parallel.lanes import Lane
-from wordsworth.session.levels import AMATEURS, SEARCHERS
-from wordsworth.session.state import Session
+from wordsworth.session.state import AMATEURS, SEARCHERS, Session
 
 T = TypeVar("T")
 

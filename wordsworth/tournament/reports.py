@@ -10,7 +10,7 @@ from itertools import zip_longest
 from typing import Any, NamedTuple
 
 from wordsworth import storage
-from wordsworth.game.drawing import NO_MATHEMATICS
+from wordsworth.game.display import NO_MATHEMATICS
 from wordsworth.game.saved_rules import rules_for_report
 from wordsworth.intervals import Interval, has_bounds
 from wordsworth.storage import figures

@@ -1,4 +1,4 @@
-"""Where a server listens, what it may be called, and the address that friends should use."""
+"""Where a server listens, the address that friends should use, and which requests get in."""
 
 import ipaddress
 import socket
@@ -6,6 +6,9 @@ from typing import NamedTuple
 from urllib.parse import urlsplit
 
 import ifaddr
+from starlette.datastructures import Headers, MutableHeaders
+from starlette.responses import JSONResponse
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from wordsworth.errors import InputError
 
@@ -13,6 +16,13 @@ LOOPBACK = "127.0.0.1"
 _IpAddress = ipaddress.IPv4Address | ipaddress.IPv6Address
 # Home routers give out the first kind. The last is mostly a container's or a virtual machine's.
 _HOME_NETWORKS = [ipaddress.ip_network(n) for n in ("192.168.0.0/16", "10.0.0.0/8", "0.0.0.0/0")]
+HEADERS = {
+    "Content-Security-Policy": "default-src 'self'; base-uri 'none'; frame-ancestors 'none'",
+    "Cross-Origin-Resource-Policy": "same-origin",
+    "Referrer-Policy": "same-origin",
+    "X-Content-Type-Options": "nosniff",
+    "Cache-Control": "no-store",
+}
 
 
 class Site(NamedTuple):
@@ -105,3 +115,28 @@ def _home_address() -> str | None:
     usable = [address for address in own if not (address.is_loopback or address.is_link_local)]
     found = (address for network in _HOME_NETWORKS for address in usable if address in network)
     return next(map(str, found), None)
+
+
+class Guard:
+    """Keeps other sites' pages out, and ours from loading anything from elsewhere."""
+
+    def __init__(self, app: ASGIApp, site: Site) -> None:
+        self._app, self._site = app, site
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        async def send_with_headers(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                MutableHeaders(scope=message).update(HEADERS)
+            await send(message)
+
+        refusal = self._refusal(Headers(scope=scope)) if scope["type"] == "http" else None
+        answer = JSONResponse({"error": refusal}, 403) if refusal else self._app
+        await answer(scope, receive, send_with_headers)
+
+    def _refusal(self, headers: Headers) -> str | None:
+        host = headers.get("host", "")
+        if not self._site.answers_to(host):
+            return "This server does not go by that name: use the address that it printed."
+        if headers.get("origin", f"http://{host}") != f"http://{host}":
+            return "Requests from other sites are refused."
+        return None

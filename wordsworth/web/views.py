@@ -14,11 +14,9 @@ from wordsworth.game.view import Move
 from wordsworth.grid import Grid
 from wordsworth.kernels.engine import MAX_PLAYERS
 from wordsworth.session import wording
-from wordsworth.session.guests import free_seats, seating_of
-from wordsworth.session.levels import LEVELS
-from wordsworth.session.menu import SIZES, Menu, Order
-from wordsworth.session.room import Room
-from wordsworth.session.state import Session
+from wordsworth.session.guests import SIZES, Menu, Order, free_seats, seating_of
+from wordsworth.session.rooms import Room
+from wordsworth.session.state import LEVELS, Session
 from wordsworth.text import capital
 
 Json = dict[str, Any]
