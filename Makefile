@@ -2,7 +2,8 @@ PYTHON ?= python3
 BIN := .venv/bin
 PIP := $(BIN)/pip install --quiet --disable-pip-version-check
 # The build tools stay in .venv, so that later builds redo only what has changed.
-INSTALL := $(PIP) --no-build-isolation --editable
+INSTALL := WORDSWORTH_BUILDS=none $(PIP) --no-build-isolation --editable
+COMPILE := $(BIN)/python setup.py --quiet build_ext --inplace
 
 CYTHON_FILES := $(wildcard wordsworth/*.pyx wordsworth/*.pxd wordsworth/kernels/*.pyx \
 	wordsworth/kernels/*.pxd wordsworth/kernels/*/*.pxi)
@@ -46,27 +47,33 @@ FLOOR_TESTS := tests/adapters tests/parallel/test_cluster.py tests/web/test_serv
 
 BENCHMARKS := $(BIN)/pytest benchmarks --benchmark-columns=min,median,rounds --benchmark-sort=name
 
-.PHONY: demo build test test-floors test-arm lint docs sanitize bench bench-long clean
+.PHONY: demo build build-all develop test test-floors test-arm lint docs sanitize bench \
+	bench-long clean
 
 demo: build
 	$(BIN)/wordsworth squares --distinct --min-score 60 --random 3
 	$(BIN)/wordsworth squares --count
 
-# Bytecode is written here, as an install would, for where Python is told not to write any.
-build: .venv/compiled
+# Each compiles kernels while pip installs packages. Then bytecode is written, as an install would,
+# for where Python is told not to write any.
+build: SIDE_BY_SIDE := .venv/compiled-local .venv/installed
+build-all: SIDE_BY_SIDE := .venv/compiled-all .venv/installed
+develop: SIDE_BY_SIDE := .venv/compiled-all .venv/tools
+build build-all develop:
+	@$(MAKE) --silent --jobs 2 $(SIDE_BY_SIDE)
 	@$(BIN)/python -m compileall -q wordsworth
 
-test: .venv/tools build
+test: develop
 	$(BIN)/pytest --numprocesses auto --dist worksteal
 
-test-floors: $(FLOORS)/installed build
+test-floors: $(FLOORS)/installed build-all
 	$(FLOORS)/bin/pytest --numprocesses auto --dist worksteal $(FLOOR_TESTS)
 
 # The kernels' tests on an emulated 64-bit Arm. Building first spares it the running of Cython.
 test-arm: build
 	tests/on_arm.sh --quiet $(ARM_TESTS)
 
-lint: .venv/tools node_modules/.installed build
+lint: develop node_modules/.installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	PATH="$(CURDIR)/$(BIN):$$PATH" cython-lint $(CYTHON_FILES)
@@ -75,7 +82,7 @@ lint: .venv/tools node_modules/.installed build
 	$(BIN)/lint-imports --no-logo
 	npm run --silent lint
 
-docs: .venv/tools build
+docs: develop
 	$(BIN)/sphinx-build -W --keep-going -q docs build/docs
 
 # The kernels' tests under AddressSanitizer and UndefinedBehaviorSanitizer. Needs GCC on Linux.
@@ -85,10 +92,10 @@ sanitize: $(SANITIZE_AFTER)
 	$(SANITIZING) WORDSWORTH_PORTABLE=0 $(SANITIZE_BIN)/pytest --quiet --capture=sys $(SANITIZED_TESTS)
 	$(SANITIZING) WORDSWORTH_PORTABLE=1 $(SANITIZE_BIN)/pytest --quiet --capture=sys $(SANITIZED_TESTS)
 
-bench: .venv/tools build
+bench: develop
 	$(BENCHMARKS) -m 'not long' $(BENCH_FLAGS)
 
-bench-long: .venv/tools build
+bench-long: develop
 	$(BENCHMARKS) -m long $(BENCH_FLAGS)
 
 clean:
@@ -96,24 +103,36 @@ clean:
 	find wordsworth -name '*.so' -delete
 
 $(BIN)/pip:
+	@echo "Setting up .venv"
 	$(PYTHON) -m venv .venv
 
-.venv/installed: pyproject.toml | $(BIN)/pip
+.venv/build-tools: pyproject.toml | $(BIN)/pip
 	$(PIP) 'setuptools>=77.0.3' 'Cython>=3.1'
+	touch $@
+
+.venv/installed: .venv/build-tools
 	$(INSTALL) .
 	touch $@
 
-.venv/compiled: setup.py $(CYTHON_FILES) $(HEADERS) | .venv/installed
-	$(BIN)/python setup.py --quiet build_ext --inplace
+# A local build removes the others, and a full one includes it.
+.venv/compiled-local: setup.py $(CYTHON_FILES) $(HEADERS) | .venv/build-tools
+	@echo "Compiling the kernels for this processor"
+	rm -f .venv/compiled-all
+	WORDSWORTH_BUILDS=local $(COMPILE)
 	touch $@
+
+.venv/compiled-all: setup.py $(CYTHON_FILES) $(HEADERS) | .venv/build-tools
+	@echo "Compiling every build of the kernels"
+	WORDSWORTH_BUILDS=all $(COMPILE)
+	touch $@ .venv/compiled-local
 
 # Not every platform has every extra. Their tests are skipped there, but never in CI.
-.venv/tools: .venv/installed
+.venv/tools: .venv/build-tools
 	$(INSTALL) '.[dev,plot,dask,openspiel,pettingzoo,web]' \
 		|| { test -z "$$CI" && $(INSTALL) '.[dev,web]'; }
-	touch $@
+	touch $@ .venv/installed
 
-# It finds the package, and the kernels that `make build` compiles, by a .pth file.
+# It finds the package, and the kernels that `make build-all` compiles, by a .pth file.
 $(FLOORS)/installed: pyproject.toml tests/floors.py
 	$(PYTHON) -m venv --clear $(FLOORS)
 	$(PYTHON) tests/floors.py > $(FLOORS)/requirements.txt

@@ -2,9 +2,13 @@
 
 There, the enumeration has a third build, for counting with AVX-512.
 Every 64-bit Arm processor has NEON, so there the one build uses it.
+
+The Makefile sets WORDSWORTH_BUILDS to "local" for only the builds that this processor uses, or to
+"none" while it installs the package beside a compilation. Neither can make a wheel.
 """
 
 import os
+import subprocess
 import sys
 import sysconfig
 from pathlib import Path
@@ -14,6 +18,8 @@ from Cython.Build import cythonize
 from setuptools import Extension, find_packages, setup
 from setuptools.command.build_ext import build_ext
 from setuptools.command.build_py import build_py
+
+WANTED = os.environ.get("WORDSWORTH_BUILDS", "all")
 
 # Each is wordsworth/kernels/NAME.pyx, and is built for each instruction set.
 KERNELS = [
@@ -60,6 +66,22 @@ IS_64_BIT = sys.maxsize > 2**32
 TARGETS_X86_64 = IS_64_BIT and sysconfig.get_platform().endswith(("x86_64", "amd64", "universal2"))
 
 
+# The builds beside the baseline, by their folder in wordsworth/kernels: the flags and the kernels.
+OTHER_BUILDS = {
+    "avx2": (AVX2_FLAGS, KERNELS),
+    "avx512": ([*AVX512_FLAGS, "-DWORDSWORTH_AVX512"], ["enumeration"]),
+}
+
+PROCESSOR_PROBE = """\
+#include <stdio.h>
+#include "core/processor.h"
+int main(void) {
+    puts(has_avx512_level() ? "avx2 avx512" : has_avx2_level() ? "avx2" : "baseline");
+    return 0;
+}
+"""
+
+
 def baseline_build(name: str) -> Extension:
     return Extension(
         name,
@@ -88,27 +110,66 @@ def other_build(baseline: Extension, folder: str, flags: list[str]) -> Extension
 
 
 def extensions() -> list[Extension]:
+    """Every build of every module, the longest first so that the cores finish together."""
+    if WANTED == "none":
+        return []
     names = ["wordsworth._core", *(f"wordsworth.kernels.{name}" for name in KERNELS)]
-    core, *kernels = cythonize(
+    baselines = cythonize(
         [baseline_build(name) for name in names],
         build_dir=f"build/cython-{Cython.__version__}",
         compiler_directives=DIRECTIVES,
         nthreads=os.cpu_count(),
     )
-    if not TARGETS_X86_64:
-        return [*kernels, core]
-    avx2_kernels = [other_build(kernel, "avx2", AVX2_FLAGS) for kernel in kernels]
-    enumeration = next(kernel for kernel in kernels if kernel.name.endswith(".enumeration"))
-    counting = other_build(enumeration, "avx512", [*AVX512_FLAGS, "-DWORDSWORTH_AVX512"])
-    return [*kernels, *avx2_kernels, counting, core]
+    baselines.sort(key=lambda module: Path(module.sources[0]).stat().st_size, reverse=True)
+    modules = []
+    for baseline in baselines:
+        modules.append(baseline)
+        for folder, (flags, kernels) in OTHER_BUILDS.items():
+            if TARGETS_X86_64 and Path(baseline.sources[0]).stem in kernels:
+                modules.append(other_build(baseline, folder, flags))
+    return modules
+
+
+def is_used(module: Extension, builds: list[str]) -> bool:
+    """Whether a processor that uses these builds would ever import the module."""
+    folder = module.name.split(".")[-2]
+    if folder == "kernels":
+        return "baseline" in builds
+    return folder in builds or module.name == "wordsworth._core"
 
 
 class BuildKernels(build_ext):
+    def finalize_options(self) -> None:
+        super().finalize_options()
+        self.parallel = self.parallel or os.cpu_count()
+
     def run(self) -> None:
-        # pip would use a new folder each time, and so find nothing up to date.
         if self.inplace:
+            # pip would use a new folder each time, and so find nothing up to date.
             self.build_lib = f"build/inplace.{self.plat_name}"
         super().run()
+
+    def build_extensions(self) -> None:
+        if WANTED == "local":
+            builds = self.builds_for_this_processor()
+            for module in self.extensions:
+                if not is_used(module, builds):  # what an earlier build left would go stale
+                    Path(self.get_ext_filename(module.name)).unlink(missing_ok=True)
+            self.extensions = [module for module in self.extensions if is_used(module, builds)]
+        super().build_extensions()
+
+    def copy_extensions_to_source(self) -> None:
+        for module in self.extensions:
+            Path(self.get_ext_filename(module.name)).parent.mkdir(exist_ok=True)
+        super().copy_extensions_to_source()
+
+    def builds_for_this_processor(self) -> list[str]:
+        """Asks the code that will choose among them at run time."""
+        self.mkpath(self.build_temp)
+        probe = Path(self.build_temp, "processor")
+        command = [*self.compiler.compiler, "-Iwordsworth/kernels", "-o", probe, "-x", "c", "-"]
+        subprocess.run(command, input=PROCESSOR_PROBE, text=True, check=True)
+        return subprocess.check_output([probe], text=True).split()
 
 
 class BuildWithWordLists(build_py):
@@ -119,6 +180,8 @@ class BuildWithWordLists(build_py):
     """
 
     def run(self) -> None:
+        if WANTED != "all" and not self.editable_mode:
+            raise SystemExit("WORDSWORTH_BUILDS is only for a build in place: unset it")
         super().run()
         target = Path(self.build_lib, "wordsworth", "wordlists")
         self.mkpath(str(target))
@@ -135,5 +198,4 @@ if __name__ == "__main__":  # Cython's worker processes may import this file
         include_package_data=False,
         ext_modules=extensions(),
         cmdclass={"build_ext": BuildKernels, "build_py": BuildWithWordLists},
-        options={"build_ext": {"parallel": os.cpu_count()}},
     )

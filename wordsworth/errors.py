@@ -32,6 +32,10 @@ class MissingExtraError(WordsworthError, ImportError):
     """An optional dependency is not installed."""
 
 
+class MissingBuildError(WordsworthError, ImportError):
+    """The kernels were not compiled for this processor."""
+
+
 def import_extra(module: str, extra: str) -> ModuleType:
     try:
         return importlib.import_module(module)
