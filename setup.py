@@ -29,6 +29,9 @@ KERNELS = [
     "solver",
 ]
 
+# Cython's own code for memory views, which would otherwise be compiled again into every module.
+CYTHON_RUNTIME = "wordsworth._cython_runtime"
+
 # Cython sees that a module needs simd.h, but not what that includes.
 SIMD_HEADERS = sorted(path.as_posix() for path in Path("wordsworth/kernels/simd").glob("*.h"))
 
@@ -114,10 +117,12 @@ def extensions() -> list[Extension]:
     if WANTED == "none":
         return []
     names = ["wordsworth._core", *(f"wordsworth.kernels.{name}" for name in KERNELS)]
+    runtime = Extension(CYTHON_RUNTIME, [], extra_compile_args=FLAGS, extra_link_args=LINK_FLAGS)
     baselines = cythonize(
-        [baseline_build(name) for name in names],
+        [*map(baseline_build, names), runtime],
         build_dir=f"build/cython-{Cython.__version__}",
         compiler_directives=DIRECTIVES,
+        shared_utility_qualified_name=CYTHON_RUNTIME,
         nthreads=os.cpu_count(),
     )
     baselines.sort(key=lambda module: Path(module.sources[0]).stat().st_size, reverse=True)
@@ -135,7 +140,7 @@ def is_used(module: Extension, builds: list[str]) -> bool:
     folder = module.name.split(".")[-2]
     if folder == "kernels":
         return "baseline" in builds
-    return folder in builds or module.name == "wordsworth._core"
+    return folder in builds or folder == "wordsworth"
 
 
 class BuildKernels(build_ext):
