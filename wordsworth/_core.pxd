@@ -19,6 +19,7 @@ cpdef enum:
 cdef enum:
     MAX_LINES = 2 * MAX_SIZE
     MAX_CELLS = MAX_SIZE * MAX_SIZE
+    MAX_WINDOWS = 15    # stretches of two cells or more in a line of six
     BLOCK = 32          # words that one vector tests at once
 
 

@@ -1,4 +1,4 @@
-# The types of _core.pyx. Each kernel is explained in its own file under kernels/core/.
+# The types of _core.pyx. The kernels are explained in kernels/core/.
 
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, Final, TypeAlias, final

@@ -132,5 +132,8 @@ cdef class Position:
     # Read a (cell, letter) from Python. Raises ValueError unless it can be made on `board`.
     cdef read_move(self, move, IndexedMove* checked)
 
+    # Our grid's value after one of the options of `board`, by the network if there is one.
+    cdef float value_after(self, const Options* options, int option, int letter) noexcept nogil
+
     # Override this to count more than our own grid when our calls are ranked.
     cdef adjust_root(self, Options* options)

@@ -1,4 +1,4 @@
-# The types of engine.pyx. Each kernel is explained in its own file under engine/.
+# The types of engine.pyx. The kernels are explained in engine/.
 
 from collections.abc import Iterable, Sequence
 from typing import Any, Final, TypeAlias, final
@@ -197,26 +197,23 @@ class Opponent:
         guided_moves: int = 0,
     ) -> None: ...
 
-@final
-class TableTrainer:
+@disjoint_base
+class Trainer:
     def __init__(
         self, values: LineValues, rotation: Sequence[Turns], opponents: Sequence[Opponent] = ()
     ) -> None: ...
     def train(
         self, numbers: range, seed: int, rate: float, stop: StopFlag | None = None
     ) -> float: ...
+
+@final
+class TableTrainer(Trainer): ...
 
 def network_size() -> int: ...
 def initialise_network(weights: _Buffer, seed: int) -> None: ...
 
 @final
-class NetworkTrainer:
-    def __init__(
-        self, values: LineValues, rotation: Sequence[Turns], opponents: Sequence[Opponent] = ()
-    ) -> None: ...
-    def train(
-        self, numbers: range, seed: int, rate: float, stop: StopFlag | None = None
-    ) -> float: ...
+class NetworkTrainer(Trainer): ...
 
 @final
 class Annealer:

@@ -1,4 +1,4 @@
-# The types of enumeration.pyx. Each kernel is explained in its own file under enumeration/.
+# The types of enumeration.pyx. The kernels are explained in enumeration/.
 
 from collections.abc import Callable, Iterable, Sequence
 from typing import Final, final

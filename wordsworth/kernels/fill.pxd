@@ -5,8 +5,7 @@
 #
 #   consistency.pxi    narrows domains and masks until they agree
 #   constraints.pxi    narrows them further by what concerns the whole grid
-#   branching.pxi      picks an entry and a word for it
-#   required.pxi       or else a word that must be in the grid, and an entry for it
+#   branching.pxi      picks an entry and a word for it, or a required word and an entry for it
 #   filler.pxi         tries that word, strikes it if it fails, and restarts now and then
 #
 # Nothing depends on the clock or the processor, so a seed settles the order of the results.

@@ -1,7 +1,6 @@
 /* Bit tricks and 256-bit vectors, which simd.pxd lists, in the best instruction set that the
  * compiler is told it may use. Defining WORDSWORTH_PORTABLE gives plain C on any processor. */
-#ifndef WORDSWORTH_SIMD_H
-#define WORDSWORTH_SIMD_H
+#pragma once
 
 #ifdef _MSC_VER
 #pragma fp_contract(off) /* as setup.py tells the other compilers */
@@ -21,6 +20,4 @@
 #include "simd/neon.h"
 #else
 #include "simd/portable.h"
-#endif
-
 #endif

@@ -7,7 +7,6 @@
 #
 #   annealing.pxi    good grids with no proof, for the search to beat
 #   windows.pxi      the lists of words, and the ceilings that they give
-#   narrowing.pxi    rules out the letters that would cost more than the slack
 #   branching.pxi    the search: a window gets each of its words in turn, and then is barred
 #
 # Cells that end up in no word are never branched on, which is what makes junk letters cheap.
@@ -15,10 +14,7 @@
 cimport cython
 from libc.stdint cimport int16_t, int32_t, uint8_t, uint32_t, uint64_t
 
-from wordsworth._core cimport MAX_CELLS, MAX_LETTERS, MAX_LINES, MAX_SIZE, Arena
-
-cdef enum:
-    MAX_WINDOWS = 15    # stretches of two cells or more in a line of six
+from wordsworth._core cimport MAX_CELLS, MAX_LETTERS, MAX_LINES, MAX_SIZE, MAX_WINDOWS, Arena
 
 # A word's letters, six bits each from the lowest. Above them is its obscurity, and above that, in
 # a list of candidates, what it would cost. So candidates sort cheapest and most familiar first.

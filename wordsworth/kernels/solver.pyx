@@ -1,7 +1,5 @@
 """The highest-scoring way to fill a game's grid. solver.pxd describes the data."""
 
 include "solver/annealing.pxi"
-
 include "solver/windows.pxi"
-include "solver/narrowing.pxi"
 include "solver/branching.pxi"

@@ -1,6 +1,5 @@
 /* The primitives of wide.pxd: 512 bits with AVX-512, and otherwise those of simd.h again. */
-#ifndef WORDSWORTH_WIDE_H
-#define WORDSWORTH_WIDE_H
+#pragma once
 
 #include "simd.h"
 
@@ -41,4 +40,3 @@ static inline void swap_bits(Wide *a, Wide *b, int distance, uint32_t mask) {
 #endif
 
 #define WIDE_BITS (32 * WIDE_WORDS)
-#endif

@@ -4,7 +4,10 @@
 # from a line's first three letters to a row of the other, which its last two letters index.
 
 cimport cython
-from libc.stdint cimport int32_t, uint8_t, uint16_t, uint32_t
+from libc.stdint cimport uint16_t
+
+# From support.pxi: avx2_chosen
+# From automaton.pxi: score_grid
 
 cdef extern from "core/codes.h" nogil:
     void make_codes(const uint8_t*, size_t, uint16_t* codes, uint16_t* across, uint16_t* down)

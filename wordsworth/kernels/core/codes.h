@@ -2,8 +2,7 @@
  *
  * These are the only loops in _core that gain from AVX2. They are in C so that they can be
  * compiled for it too, in a module that is otherwise built for any processor. */
-#ifndef WORDSWORTH_CODES_H
-#define WORDSWORTH_CODES_H
+#pragma once
 
 #include <stddef.h>
 #include <stdint.h>
@@ -27,5 +26,3 @@ static void make_codes_avx2(const uint8_t *cells, size_t count, uint16_t *__rest
                             uint16_t *__restrict across, uint16_t *__restrict down) {
     make_codes(cells, count, codes, across, down);
 }
-
-#endif

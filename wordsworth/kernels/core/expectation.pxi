@@ -5,7 +5,6 @@
 
 cimport cython
 from libc.math cimport pow
-from libc.stdint cimport uint8_t, uint32_t
 
 
 @cython.final

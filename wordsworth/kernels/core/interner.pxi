@@ -1,7 +1,6 @@
 # Numbering equal rows of integers alike: how the game's tables merge lines that behave the same.
 
 cimport cython
-from libc.stdint cimport uint32_t, uint64_t
 from libc.stdlib cimport calloc, free, realloc
 from libc.string cimport memcmp, memcpy
 

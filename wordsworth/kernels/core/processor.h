@@ -3,8 +3,7 @@
  * Their source uses AVX2, BMI1, BMI2 and POPCNT. Compilers told of AVX2 also use AVX and the later
  * SSEs, and MSVC may add FMA, F16C, LZCNT and MOVBE. So this asks for all of those, which make up
  * the level x86-64-v3. */
-#ifndef WORDSWORTH_PROCESSOR_H
-#define WORDSWORTH_PROCESSOR_H
+#pragma once
 
 #if defined(__x86_64__) || (defined(_M_X64) && !defined(_M_ARM64EC))
 
@@ -69,5 +68,4 @@ static int has_avx512_level(void) {
 #else
 static int has_avx2_level(void) { return 0; }
 static int has_avx512_level(void) { return 0; }
-#endif
 #endif

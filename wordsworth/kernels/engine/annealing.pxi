@@ -2,13 +2,14 @@
 
 cimport cython
 from libc.math cimport log
-from libc.stdint cimport int64_t, uint8_t, uint64_t
+from libc.stdint cimport int64_t
 from libc.string cimport memcpy
 
 from wordsworth._core cimport (
     MAX_CELLS, MAX_LINES, NO_LETTER, StopFlag, cell_of, checked_cells, is_raised,
 )
 from wordsworth.kernels.rng cimport random_below, random_unit, stream
+# From board.pxi: NEVER
 
 
 @cython.final

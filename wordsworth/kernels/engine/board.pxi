@@ -1,14 +1,18 @@
 # A grid as the searches hold it, and the value of every move from it.
 
-from libc.stdint cimport uint8_t, uint32_t, uint64_t
 from libc.string cimport memcpy, memmove, memset
 
 from wordsworth._core cimport MAX_CELLS, MAX_LINES, NO_LETTER
 from wordsworth.kernels.simd cimport (
-    Floats, floats_add, floats_fill, floats_load, floats_max, floats_mul, floats_store, lowest_bit,
+    Floats, floats_add, floats_fill, floats_load, floats_max, floats_mul, floats_store,
+    floats_total, lowest_bit,
 )
 
 cdef float NEVER = -1e30
+
+
+cdef inline int stage_of(int placed, bint ours_next) noexcept nogil:
+    return 2 * placed + (1 if ours_next else 0)
 
 
 cdef inline int index_of_line(int size, int line) noexcept nogil:
@@ -176,6 +180,22 @@ cdef inline int option_of(const Options* options, int empty_cell) noexcept nogil
     return option
 
 
+cdef inline void add_to(float* to, const float* values, int count, float scale) noexcept nogil:
+    cdef int i
+    for i in range(0, count, 8):
+        floats_store(to + i, floats_add(
+            floats_load(to + i), floats_mul(floats_fill(scale), floats_load(values + i))
+        ))
+
+
+cdef inline float dot(const float* a, const float* b, int count) noexcept nogil:
+    cdef Floats total = floats_fill(0)
+    cdef int i
+    for i in range(0, count, 8):
+        total = floats_add(total, floats_mul(floats_load(a + i), floats_load(b + i)))
+    return floats_total(total)
+
+
 cdef inline void add_by_letter(
     LineValues values, Options* options, const float* by_letter, float scale
 ) noexcept nogil:
@@ -219,6 +239,15 @@ cdef inline int best_option(
         if value[i * values.stride] > highest and is_legal(values, board, options.cells[i], row):
             best, highest = i, value[i * values.stride]
     return best
+
+
+cdef inline IndexedMove greedy_move(
+    LineValues values, const Board* board, const Options* options, int letter, int row
+) noexcept nogil:
+    """The best move by line values, for a letter or ANY."""
+    if letter == ANY:
+        letter = index_of_highest(options.best, values.letters)
+    return IndexedMove(options.cells[best_option(values, board, options, letter, row)], letter)
 
 
 cdef int rank_moves(

@@ -8,6 +8,10 @@ from cpython.time cimport monotonic
 from libc.string cimport memset
 
 from wordsworth._core cimport MAX_LETTERS
+# From board.pxi: NEVER, add_by_letter, add_to, best_option, copy_board, index_of_highest,
+#     list_options, make_move, rank_moves, set_up, sum_of_lines
+# From evaluation.pxi: SHORTLIST
+# From opposed.pxi: Belief, OpposedPosition, Sample
 
 cdef enum:
     MOST_ENDGAME_CELLS = 5

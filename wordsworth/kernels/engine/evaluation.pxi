@@ -1,8 +1,10 @@
 # Running the network on a grid, and on the few moves that look best by their line values.
 
-from libc.stdint cimport uint8_t
-
 from wordsworth._core cimport NO_LETTER, Arena
+# From board.pxi: best_option, copy_around, index_of_highest, list_options, make_move, phased_sum,
+#     rank_moves, set_up, sum_of_lines
+# From features.pxi: NetworkInput
+# From network.pxi: Activations, forward_pass
 
 cdef enum:
     SHORTLIST = 5    # moves that the network evaluates inside a search

@@ -12,10 +12,12 @@
 cimport cython
 from cpython.exc cimport PyErr_CheckSignals
 from cpython.time cimport monotonic
-from libc.stdint cimport int64_t, uint8_t, uint64_t
+from libc.stdint cimport int64_t
 from libc.string cimport memcmp, memcpy
 
 from wordsworth._core cimport MAX_CELLS, MAX_LETTERS, MAX_SIZE, NO_LETTER
+# From board.pxi: NEVER, best_option, children_of, index_of_highest, load_lines_at, sum_of_lines,
+#     weighted_sum, write_letter
 
 cdef float ROUNDING = 1e-3    # bounds are raised by this, so that rounding cannot prune a best move
 

@@ -7,6 +7,7 @@ from wordsworth.kernels.simd cimport (
     Floats, count_bits, floats_add, floats_fill, floats_highest, floats_load, floats_max,
     floats_min, floats_mul, floats_sub, floats_total,
 )
+# From board.pxi: NEVER, dot
 
 cdef enum:
     CELL_FEATURES = 16

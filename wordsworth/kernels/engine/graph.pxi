@@ -10,7 +10,6 @@
 
 cimport cython
 from cpython.exc cimport PyErr_CheckSignals
-from libc.stdint cimport uint32_t
 from libc.string cimport memset
 
 from wordsworth._core cimport (

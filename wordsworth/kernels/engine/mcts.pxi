@@ -5,10 +5,11 @@
 cimport cython
 from cpython.time cimport monotonic
 from libc.math cimport log, sqrt
-from libc.stdint cimport int64_t, uint32_t, uint64_t
+from libc.stdint cimport int64_t
 
 from wordsworth._core cimport MAX_CELLS, Arena
 from wordsworth.kernels.rng cimport letter_at, random_unit, stream
+# From board.pxi: NEVER, copy_board, greedy_move, make_move, rank_moves, sum_of_lines
 
 cdef enum:
     BRANCHES = 6
@@ -123,10 +124,7 @@ cdef class Tree(Position):
             if decision != NULL:
                 decision = NULL if grown else self.outcome(path[length - 1], letter, row)
                 grown = decision != NULL and decision.visits == 0
-            if letter == ANY:
-                letter = index_of_highest(self.options.best, self.values.letters)
-            i = best_option(self.values, board, &self.options, letter, row)
-            move.cell, move.letter = self.options.cells[i], letter
+            move = greedy_move(self.values, board, &self.options, letter, row)
         for i in range(length):
             path[i].visits += 1
             path[i].total += sum_of_lines(self.values, board)

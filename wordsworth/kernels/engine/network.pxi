@@ -3,11 +3,19 @@
 # The sum cannot see that a row and a column want different letters where they cross, or that more
 # cells need a call of ours than we have calls left. The network looks at each empty cell, then at
 # each line's cells together, and then at the whole grid.
+#
+# A layer is dense, of 16 or 32 rectified units, and its weights are [input][output]. Every sum is
+# taken in a fixed order, so that all builds agree to the last bit.
 
-from libc.stdint cimport uint8_t
 from libc.string cimport memcpy, memset
 
 from wordsworth._core cimport MAX_CELLS, MAX_LINES, MAX_SIZE
+from wordsworth.kernels.simd cimport (
+    Floats, floats_add, floats_fill, floats_load, floats_max, floats_mul, floats_store,
+)
+# From board.pxi: add_to, dot, index_of_line, stage_of
+# From features.pxi: CELL_FEATURES, GRID_FEATURES, LINE_FEATURES, NetworkInput, describe_cell,
+#     describe_grid, describe_line
 
 cdef enum:
     NARROW = 16    # units for a cell or a line
@@ -47,6 +55,49 @@ cdef struct Activations:
     float[GRID_INPUTS] grid_inputs              # the sums over cells and over lines, then features
     float[WIDE] grid_units
     float[WIDE] last_units
+
+
+cdef inline void apply_layer(
+    const float* inputs, int input_count, const float* weights, const float* bias,
+    const float* other_bias, int count, float* outputs
+) noexcept nogil:
+    # A sum for the even inputs and one for the odd, which do not wait for each other.
+    cdef Floats[2][4] sums
+    cdef int i, half, j
+    for j in range(count // 8):
+        sums[0][j], sums[1][j] = floats_load(bias + 8 * j), floats_load(other_bias + 8 * j)
+    for i in range(0, input_count, 2):
+        for half in range(2):
+            for j in range(count // 8):
+                sums[half][j] = floats_add(sums[half][j], floats_mul(
+                    floats_fill(inputs[i + half]), floats_load(weights + (i + half) * count + 8 * j)
+                ))
+    for j in range(count // 8):
+        sums[0][j] = floats_add(sums[0][j], sums[1][j])
+        floats_store(outputs + 8 * j, floats_max(sums[0][j], floats_fill(0)))
+
+
+cdef inline void add_layer_gradient(
+    const float* inputs, int input_count, const float* outputs, float* output_gradient, int count,
+    float* weights, float* bias, float* other_bias
+) noexcept nogil:
+    """Clear the gradient of the outputs that were off, and add to the gradients of the weights."""
+    cdef int i
+    for i in range(count):
+        output_gradient[i] = output_gradient[i] if outputs[i] > 0 else 0
+    add_to(bias, output_gradient, count, 1)
+    add_to(other_bias, output_gradient, count, 1)
+    for i in range(input_count):
+        add_to(weights + i * count, output_gradient, count, inputs[i])
+
+
+cdef inline void backpropagate(
+    const float* weights, const float* output_gradient, int count, float* input_gradient,
+    int input_count
+) noexcept nogil:
+    cdef int i
+    for i in range(input_count):
+        input_gradient[i] = dot(weights + i * count, output_gradient, count)
 
 
 def network_size():

@@ -5,11 +5,12 @@
 # value counts the harm that it leaves room to do.
 
 cimport cython
-from libc.stdint cimport uint64_t
 from libc.string cimport memset
 
 from wordsworth._core cimport MAX_CELLS, MAX_LETTERS, read_chances
 from wordsworth.kernels.rng cimport letter_at, random_unit
+# From board.pxi: add_by_letter, list_options, make_move, phased_sum, set_up_empty, sum_of_lines
+# From policies.pxi: add_call_chances, likely_cell
 
 cdef float BASELINE_RATE = 0.03
 
@@ -57,6 +58,15 @@ cdef class Opponent:
             turns.check(self.learner_values)
         if turns.follow_row:
             raise ValueError("an opponent cannot play under follow_row")
+
+    cdef void begin(self) noexcept nogil:
+        set_up_empty(self.values, &self.board)
+        if self.learner_values is not None:
+            set_up_empty(self.learner_values, &self.supposed_board)
+
+    cdef float final_cost(self) noexcept nogil:
+        """To the learner, of its score."""
+        return self.learner_spite * sum_of_lines(self.values, &self.board)
 
     cdef void consider(self, Turns turns, Options* learners) noexcept nogil:
         """Set this turn's `call_chances` and `costs`, and take those off the learner's options."""
@@ -121,30 +131,3 @@ cdef class Opponent:
         cdef int cell = likely_cell(values, board, options, letter, ANY, temperature, rng)
         make_move(values, board, cell, letter)
         return cell
-
-
-cdef void begin_game(LineValues values, Board* board, Opponent opponent) noexcept nogil:
-    set_up_empty(values, board)
-    if opponent is not None:
-        set_up_empty(opponent.values, &opponent.board)
-        if opponent.learner_values is not None:
-            set_up_empty(opponent.learner_values, &opponent.supposed_board)
-
-
-cdef float game_result(LineValues values, const Board* board, Opponent opponent) noexcept nogil:
-    cdef float result = sum_of_lines(values, board)
-    if opponent is not None:
-        result -= opponent.learner_spite * sum_of_lines(opponent.values, &opponent.board)
-    return result
-
-
-cdef list checked_rotation(LineValues values, rotation, opponents):
-    """The (Turns, Opponent) that a trainer's games take in turn. Against chance, that is None."""
-    cdef Turns turns
-    cdef Opponent opponent
-    paired = list(zip(rotation, opponents or [None] * len(rotation), strict=True))
-    for turns, opponent in paired:
-        turns.check(values)
-        if opponent is not None:
-            opponent.check(turns)
-    return paired

@@ -2,10 +2,12 @@
 
 cimport cython
 from libc.math cimport fabsf
-from libc.stdint cimport uint8_t
 from libc.string cimport memset
 
 from wordsworth._core cimport MAX_LETTERS, MAX_SIZE, Arena
+# From board.pxi: NEVER, add_to
+# From policies.pxi: CallMixture
+# From particles.pxi: Particles
 
 # One grid that an opponent may have.
 cdef struct Sample:

@@ -6,14 +6,14 @@
 # alike (Fearnhead and Clifford, "On-line inference for hidden Markov models", 2003).
 
 cimport cython
-from libc.stdint cimport uint8_t, uint64_t
 from libc.stdlib cimport qsort
 from libc.string cimport memcmp, memcpy, memset
 
-from wordsworth._core cimport (
-    MAX_CELLS, MAX_LETTERS, NO_LETTER, Arena, checked_cells, read_chances,
-)
+from wordsworth._core cimport MAX_CELLS, MAX_LETTERS, NO_LETTER, Arena, checked_cells, read_chances
 from wordsworth.kernels.rng cimport random_unit, stream
+# From board.pxi: NEVER, add_to, best_option, list_options, option_of, set_up_empty, switch_to
+# From evaluation.pxi: SHORTLIST, correction, shortlist
+# From policies.pxi: MAX_CALL_POLICIES, CallMixture, cell_preferences
 
 cdef struct Particle:
     uint8_t[MAX_CELLS] cells
@@ -227,7 +227,7 @@ cdef void sample_children(
 cdef double sampling_threshold(const float* weights, int count, int most) noexcept nogil:
     """The weight at which `most` are kept, if one below it has a chance in proportion to it."""
     cdef double threshold = 1e30, below
-    cdef int above = -1, counted, i
+    cdef int kept_whole = -1, counted, i
     while True:
         below, counted = 0, 0
         for i in range(count):
@@ -235,9 +235,9 @@ cdef double sampling_threshold(const float* weights, int count, int most) noexce
                 counted += 1
             else:
                 below += weights[i]
-        if counted <= above or counted >= most or below == 0:
+        if counted <= kept_whole or counted >= most or below == 0:
             return threshold if below else 0
-        above, threshold = counted, below / (most - counted)
+        kept_whole, threshold = counted, below / (most - counted)
 
 
 cdef inline void orient(int size, uint8_t* cells) noexcept nogil:

@@ -1,10 +1,42 @@
-# What every search starts from: our grid at one turn.
+# What every search starts from: who calls when, and our grid at one turn.
 
+cimport cython
 from libc.string cimport memset
 
-from wordsworth._core cimport MAX_LETTERS, NO_LETTER, checked_cells, read_chances
+from wordsworth._core cimport MAX_CELLS, MAX_LETTERS, NO_LETTER, checked_cells, read_chances
+from wordsworth.kernels.rng cimport random_below
+# From board.pxi: NEVER, add_by_letter, is_legal, list_options, option_of, rank_moves, set_up
+# From network.pxi: Activations, add_gradient, as_network
+# From evaluation.pxi: correction, evaluate_network
+# From policies.pxi: CallMixture
 
 cdef float ROOT_WINDOW = 3.5    # in units; wider than inside a search, as this is the move played
+
+
+@cython.final
+cdef class Turns:
+    """Who calls at each turn, and how often a CHANCE caller says each letter.
+
+    With `follow_row`, every call binds the others to a row.
+    """
+
+    def __init__(self, callers, chances, *, bint follow_row):
+        if len(callers) > MAX_CELLS or len(chances) > MAX_LETTERS or min(callers) < CHANCE:
+            raise ValueError("these are not the turns of a game")
+        self.area, self.letters, self.last_caller = len(callers), len(chances), max(callers)
+        for turn, caller in enumerate([*callers, CHANCE]):
+            self.callers[turn] = caller
+        read_chances(chances, self.letters, self.chances)
+        self.follow_row = follow_row
+
+    cdef check(self, LineValues values):
+        if self.area != values.size * values.size or self.letters != values.letters:
+            raise ValueError("the turns are for another game")
+
+    cdef inline int chance_row(self, int size, const Options* ours, uint64_t* rng) noexcept nogil:
+        if self.follow_row:
+            return ours.cells[random_below(rng, ours.count)] // size
+        return ANY
 
 
 cdef class Position:
@@ -30,6 +62,13 @@ cdef class Position:
             raise ValueError(f"there is no move {move}")
         if self.board.cells[checked.cell] != NO_LETTER:
             raise ValueError(f"the cell of {move} is taken")
+
+    cdef float value_after(self, const Options* options, int option, int letter) noexcept nogil:
+        cdef IndexedMove move = IndexedMove(options.cells[option], letter)
+        cdef float value = options.values[option * self.values.stride + letter]
+        if self.values.has_network:
+            value += correction(self.values, self.turns, &self.board, move)
+        return value
 
     cdef adjust_root(self, Options* options):
         pass
@@ -73,17 +112,11 @@ cdef class Position:
         """Our grid's value after each (cell, letter), by the network if there is one."""
         cdef Options options
         cdef IndexedMove move
-        cdef float value
-        cdef int option
         self.list_ours(&self.board, &options)
         found = []
         for each in moves:
             self.read_move(each, &move)
-            option = option_of(&options, move.cell)
-            value = options.values[option * self.values.stride + move.letter]
-            if self.values.has_network:
-                value += correction(self.values, self.turns, &self.board, move)
-            found.append(value)
+            found.append(self.value_after(&options, option_of(&options, move.cell), move.letter))
         return found
 
     def evaluated_moves(self, int letter, int row, int most, *, bonus=None):
@@ -108,9 +141,7 @@ cdef class Position:
         """`evaluate` every legal move, into out[letter, cell]. The letter and row may be ANY."""
         cdef LineValues values = self.values
         cdef Options options
-        cdef IndexedMove move
         cdef int last = values.letters if letter == ANY else letter + 1, option, each
-        cdef float value
         if not (ANY <= letter < values.letters and ANY <= row < values.size):
             raise ValueError("there is no such letter or row")
         if (out.shape[0], out.shape[1]) != (values.letters, self.turns.area):
@@ -121,11 +152,7 @@ cdef class Position:
                 if not is_legal(values, &self.board, options.cells[option], row):
                     continue
                 for each in range(max(letter, 0), last):
-                    move = IndexedMove(options.cells[option], each)
-                    value = options.values[option * values.stride + each]
-                    if values.has_network:
-                        value += correction(values, self.turns, &self.board, move)
-                    out[each, move.cell] = value
+                    out[each, options.cells[option]] = self.value_after(&options, option, each)
 
     def network_gradient(self, float[::1] gradient):
         """Return the network's value of our grid, and add its derivatives to `gradient`.

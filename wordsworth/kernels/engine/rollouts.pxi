@@ -6,11 +6,16 @@
 
 cimport cython
 from cpython.time cimport monotonic
-from libc.stdint cimport int64_t, uint64_t
+from libc.stdint cimport int64_t
 from libc.string cimport memset
 
 from wordsworth._core cimport MAX_CELLS, MAX_LETTERS
 from wordsworth.kernels.rng cimport letter_at, random_unit, stream
+# From board.pxi: add_by_letter, copy_board, greedy_move, list_options, make_move, set_up,
+#     weighted_sum
+# From network.pxi: Activations
+# From evaluation.pxi: best_by_network, evaluate_network
+# From opposed.pxi: Belief, OpposedPosition, Sample
 
 cdef double FIXED_POINT = 65536    # totals are integers, so that their order cannot matter
 cdef int HORIZON = 5                # turns after the first move
@@ -58,8 +63,8 @@ cdef class Rollouts(OpposedPosition):
             while number < stop and (done == 0 or monotonic() < deadline):
                 rng = stream(seed, number)
                 # Irrational steps spread the grids and first letters more evenly than chance would.
-                self.draw_opponents(spread(seed, number, 0x6A09E667F3BCC909), &rng)
-                self.first_point = spread(seed, number, 0x9E3779B97F4A7C15)
+                self.draw_opponents(evenly_spread(seed, number, 0x6A09E667F3BCC909), &rng)
+                self.first_point = evenly_spread(seed, number, 0x9E3779B97F4A7C15)
                 for i in range(count):
                     totals[i] += <int64_t>(FIXED_POINT * self.roll_out(tried[i], row, rng, end))
                 number += step
@@ -181,14 +186,11 @@ cdef class Rollouts(OpposedPosition):
         if player == US and self.values.has_network:
             move = best_by_network(self.values, self.turns, board, options, letter, row)
         else:
-            move.letter = letter
-            if letter == ANY:
-                move.letter = index_of_highest(options.best, self.values.letters)
-            move.cell = options.cells[best_option(self.values, board, options, move.letter, row)]
+            move = greedy_move(self.values, board, options, letter, row)
         make_move(<LineValues>self.players_values[player], board, move.cell, move.letter)
         return move
 
 
-cdef inline float spread(uint64_t seed, uint64_t number, uint64_t step) noexcept nogil:
+cdef inline float evenly_spread(uint64_t seed, uint64_t number, uint64_t step) noexcept nogil:
     """Points from 0 to 1, each a fraction `step` of 2 ** 64 on from the last."""
     return (seed + number * step >> 40) / 16777216.0

@@ -2,7 +2,6 @@
 
 cimport cython
 from libc.math cimport pow
-from libc.stdint cimport uint8_t, uint32_t, uint64_t
 from libc.string cimport memcpy
 
 from wordsworth._core cimport (
@@ -10,10 +9,8 @@ from wordsworth._core cimport (
 )
 from wordsworth.kernels.rng cimport letter_at, random_unit, scramble, stream
 from wordsworth.kernels.simd cimport bits_below, count_bits, lowest_bit
-
-
-cdef inline int stage_of(int placed, bint ours_next) noexcept nogil:
-    return 2 * placed + (1 if ours_next else 0)
+# From board.pxi: stage_of
+# From network.pxi: as_network
 
 
 cdef class LineValues:

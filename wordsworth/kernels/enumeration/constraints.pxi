@@ -1,7 +1,6 @@
 # The conditions on a grid that no trie can hold, checked on its text as it fills.
 
 cimport cython
-from libc.stdint cimport int32_t, int64_t, uint8_t, uint64_t
 from libc.string cimport memcpy
 
 from wordsworth._core cimport MAX_LETTERS, Node, child_of

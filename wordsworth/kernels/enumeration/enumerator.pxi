@@ -5,11 +5,18 @@
 # depends on the width of a Wide, and on nothing else about the processor.
 
 cimport cython
-from libc.stdint cimport uint8_t, uint32_t, uint64_t
 from libc.string cimport memcpy
 
 from wordsworth._core cimport Arena, StopFlag, Trie, TrieData, is_raised
 from wordsworth.kernels.wide cimport Wide
+# From hits.pxi: count_choices, peel
+# From follow.pxi: find_allowed, find_places, hand_on, make_frontier
+# From variants.pxi: MERGED_STEPS, drop_scanned_variants, mark_variants
+# From scan.pxi: scan_words
+# From walk.pxi: Walker, allow_own_letters, list_lanes, suits_a_walk
+# From lookahead.pxi: look_ahead, make_lookahead
+# From mirror.pxi: Mirror
+# From reporter.pxi: Reporter, spell
 
 cdef enum:
     PEELED = 32                 # hits at a time: with more, similar grids drift apart

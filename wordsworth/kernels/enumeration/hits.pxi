@@ -1,13 +1,16 @@
-# What a walk or a scan finds, and unpacking it a vector at a time.
-
-from libc.stdint cimport uint32_t, uint64_t
+# What a walk or a scan finds, and unpacking and filtering it a vector at a time.
 
 from wordsworth._core cimport Arena
-from wordsworth.kernels.simd cimport count_bits, lowest_bit
+from wordsworth.kernels.simd cimport (
+    Vector, bits_below, count_bits, lowest_bit, vector_keep, vector_load, vector_store,
+)
 from wordsworth.kernels.wide cimport (
     WIDE_WORDS, Wide, wide_add, wide_and, wide_bit_positions, wide_fill, wide_left, wide_load,
     wide_nonzero_words, wide_store, wide_store_chosen, wide_xor,
 )
+
+cdef enum:
+    FRONTIER_MARKS = FRONTIER_SIZE >> 3    # in bytes
 
 
 cdef Choices make_choices(size_t room, Arena arena) except *:
@@ -76,3 +79,22 @@ cdef uint64_t count_choices(Hits hits) noexcept nogil:
     for i in range(hits.firsts.count):
         total += count_bits(hits.bits[i])
     return total
+
+
+# Filtering in two loops: one marks what to keep, with a bit for each, and one closes up the gaps.
+#
+# On many virtual machines a load must wait until every earlier store has its address. A single
+# loop would stall there, as each address would hang on a verdict.
+
+cdef void keep_marked(Choices* choices, const uint8_t* marks) noexcept nogil:
+    cdef Choices grids = choices[0]
+    cdef size_t kept = 0, first
+    cdef uint32_t chosen
+    cdef Vector parents, words
+    for first in range(0, grids.count, 8):
+        chosen = bits_below(marks[first // 8], min(grids.count - first, <size_t>8))
+        parents, words = vector_load(grids.parents + first), vector_load(grids.words + first)
+        vector_store(grids.parents + kept, vector_keep(parents, chosen))
+        vector_store(grids.words + kept, vector_keep(words, chosen))
+        kept += count_bits(chosen)
+    choices.count = kept

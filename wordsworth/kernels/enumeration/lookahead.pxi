@@ -5,13 +5,14 @@
 # gives a node the letters that its words have at its meetings, folded into 16 classes, and all
 # classes in the other fields. So one AND an entry tests every meeting.
 
-from libc.stdint cimport uint8_t, uint16_t, uint32_t
 from libc.string cimport memset
 
 from wordsworth._core cimport MAX_LETTERS, Arena, TrieData, spelling
 from wordsworth.kernels.simd cimport (
     Vector, nonzero_vectors, vector_and, vector_fill, vector_load, zero_halves,
 )
+# From hits.pxi: FRONTIER_MARKS, keep_marked
+# From follow.pxi: find_places
 
 cdef enum:
     CLASSES = 16

@@ -9,12 +9,12 @@
 # because checkpoints rely on it.
 
 cimport cython
-from libc.stdint cimport uint8_t, uint16_t, uint32_t, uint64_t
 
 from wordsworth._core cimport (
     MAX_LETTERS, Arena, Details, Node, TrieData, child_of, next_letters, spelling,
 )
 from wordsworth.kernels.simd cimport lowest_bit
+# From hits.pxi: FRONTIER_MARKS, keep_marked
 
 cdef enum:
     CLOSE_RATIO = 3

@@ -1,10 +1,9 @@
 # Turning a search's entries and their order into the steps that enumeration.pxd describes.
 
 cimport cython
-from libc.stdint cimport uint8_t, uint32_t
 from libc.string cimport memcpy
 
-from wordsworth._core cimport MAX_LENGTH, Arena, Trie, TrieData, spelling
+from wordsworth._core cimport MAX_LENGTH, Arena, Trie, spelling
 
 
 @cython.final

@@ -1,6 +1,5 @@
 # What a word list looks like at a few positions only: what a fill order is chosen from.
 
-from libc.stdint cimport uint8_t, uint32_t, uint64_t
 from libc.string cimport memset
 
 from wordsworth._core cimport MAX_LENGTH, MAX_LETTERS, Arena, count_words

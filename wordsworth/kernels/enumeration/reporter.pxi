@@ -2,8 +2,10 @@
 # several: its transpose (mirror.pxi), or its variants (variants.pxi).
 
 cimport cython
-from libc.stdint cimport uint8_t, uint32_t, uint64_t
 from libc.string cimport memcpy
+
+# From variants.pxi: MERGED_STEPS, end_of_variants
+# From mirror.pxi: Mirror
 
 cdef enum:
     OUTPUT_SIZE = 1 << 16

@@ -3,12 +3,12 @@
 # This suits grids that have little to share: a lone one, or ones whose entry already starts
 # with different letters.
 
-from libc.stdint cimport uint8_t, uint32_t, uint64_t
-
 from wordsworth._core cimport BLOCK, Details, TrieData
 from wordsworth.kernels.simd cimport (
     Vector, bits_below, missing_letters, vector_fill, vector_or, zero_bytes,
 )
+# From hits.pxi: drop_empty
+# From follow.pxi: own_words
 
 
 cdef inline size_t scan_exactly(
@@ -44,7 +44,7 @@ cdef inline size_t scan_exactly(
             start += BLOCK
         lane += 1
     frontier.hits.firsts.count = count
-    drop_empty(&frontier.hits)    # only now, for the reason in marks.pxi
+    drop_empty(&frontier.hits)    # only now, for the reason in hits.pxi
     return lane
 
 

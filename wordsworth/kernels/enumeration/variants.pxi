@@ -4,11 +4,11 @@
 # Such a cell comes last in its entry's trie, so a word's variants follow it in rank. Only the first
 # of them that the task allows is tried, and the others are written into each finished grid.
 
-from libc.stdint cimport uint8_t, uint32_t
 from libc.string cimport memcmp
 
 from wordsworth._core cimport BLOCK, Arena, TrieData, spelling
 from wordsworth.kernels.simd cimport vector_load, zero_bytes
+# From hits.pxi: drop_empty, keep_marked
 
 cpdef enum:
     MERGED_STEPS = 3    # later entries do better to share one trie

@@ -1,11 +1,14 @@
 # The conditions on a whole grid. Each starts from consistent domains, narrows what it can, and
 # returns False if it cannot be met.
 
-from libc.stdint cimport int32_t, int64_t, uint32_t, uint64_t
 from libc.string cimport memcpy, memset
 
 from wordsworth._core cimport MAX_LETTERS
 from wordsworth.kernels.simd cimport lowest_bit
+# From puzzle.pxi: count_scoring
+# From consistency.pxi: NO_ENTRY, clear_waiting, first_word, is_single, keep_first_words,
+#     make_consistent, remove_letters, strike_word
+# From branching.pxi: apply_required
 
 
 cdef bint propagate(Search* search) noexcept nogil:

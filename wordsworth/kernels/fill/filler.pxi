@@ -4,12 +4,15 @@
 # A restart keeps the conflicts and remembers its path, so no grid is missed or given twice.
 
 cimport cython
-from libc.stdint cimport int64_t, uint8_t, uint32_t, uint64_t
 from libc.string cimport memcpy
 
 from wordsworth._core cimport MAX_LETTERS, Arena
 from wordsworth.kernels.rng cimport stream
 from wordsworth.kernels.simd cimport lowest_bit
+# From puzzle.pxi: letters_of
+# From consistency.pxi: add_to_waiting, clear_waiting, is_single, strike_word, take_word
+# From branching.pxi: choose_decision, penalise_homes
+# From constraints.pxi: propagate
 
 cdef double FIRST_PATIENCE = 60     # failures before a restart
 cdef double PATIENCE_GROWTH = 1.15
@@ -201,9 +204,9 @@ cdef inline bint go_back(Search* search) noexcept nogil:
 cdef bytes text_of(const Search* search):
     cdef const Layout* layout = search.layout
     cdef uint8_t[MAX_TEXT] text
-    cdef int place
-    for place in range(layout.text_size):
-        text[place] = layout.template[place]
-        if text[place] < MAX_LETTERS:
-            text[place] = lowest_bit(search.level.masks[layout.sources[place]])
+    cdef int offset
+    for offset in range(layout.text_size):
+        text[offset] = layout.template[offset]
+        if text[offset] < MAX_LETTERS:
+            text[offset] = lowest_bit(search.level.masks[layout.sources[offset]])
     return (<char*>text)[:layout.text_size]

@@ -4,10 +4,11 @@
 # back up the search needs only the earlier count.
 
 cimport cython
-from libc.stdint cimport int32_t, uint8_t, uint32_t, uint64_t
 from libc.string cimport memcpy
 
-from wordsworth._core cimport MAX_LETTERS, MAX_SIZE, NO_LETTER, Arena, cell_of, count_words
+from wordsworth._core cimport (
+    MAX_LETTERS, MAX_SIZE, MAX_WINDOWS, NO_LETTER, Arena, cell_of, count_words,
+)
 from wordsworth.kernels.simd cimport lowest_bit
 
 cdef enum:

@@ -1,16 +1,19 @@
-# The exact expected scores of many grids, when each empty cell gets a random letter.
+# The expected scores of many grids, when each empty cell gets a random letter.
 #
-# One class works out each line as it comes, and the other every possible line in advance.
+# One class works out each line as it comes, and one every possible line in advance. The third
+# estimates from random completions.
 
 cimport cython
 from cpython.exc cimport PyErr_CheckSignals
-from libc.stdint cimport uint8_t, uint32_t, uint64_t
+from libc.string cimport memcpy
 
-from wordsworth.kernels.rng cimport scramble
+from wordsworth.kernels.rng cimport letter_at, random_unit, scramble, stream
+# From automaton.pxi: read_line, score_grid
 
 cdef enum:
     MOST_MEMOS = 1 << 20
     CHUNK_OF_GRIDS = 32
+    SLICES = 1024    # of the unit interval, nearly all of which lie within one letter's stretch
 
 # A line's value, in a cache where a newcomer takes the place of what was there.
 cdef struct Memo:
@@ -123,15 +126,15 @@ cdef class TabulatedScores(ExactScores):
     cdef size_t tabulate_head(self, size_t head, size_t heads, size_t used) noexcept nogil:
         """Every lower head must have its row. Returns how much of the table is now used."""
         cdef int letters = self.automaton.letters, position, code, letter
-        cdef size_t place_value = heads
+        cdef size_t digit_value = heads
         cdef uint32_t state = 0, source
         for position in range(self.head_length):
-            place_value //= self.automaton.width
-            code = head // place_value % self.automaton.width
+            digit_value //= self.automaton.width
+            code = head // digit_value % self.automaton.width
             if code == letters:
                 self.row_starts[head] = used
                 for letter in range(letters):
-                    source = self.row_starts[head - (letters - letter) * place_value]
+                    source = self.row_starts[head - (letters - letter) * digit_value]
                     add_scaled(
                         self.table + used, self.table + source, self.row_size, self.odds[letter]
                     )
@@ -142,21 +145,21 @@ cdef class TabulatedScores(ExactScores):
 
     cdef fill(self, const uint8_t* cells, size_t count, double* values):
         cdef size_t size = self.automaton.size, done = 0, now, i, line
-        cdef uint32_t[CHUNK_OF_GRIDS][MAX_LINES] places
+        cdef uint32_t[CHUNK_OF_GRIDS][MAX_LINES] offsets
         cdef double total
         with nogil:
             while done < count:    # in two passes, so that the loads from the table overlap
                 now = min(count - done, <size_t>CHUNK_OF_GRIDS)
                 for i in range(now):
-                    self.locate(cells + (done + i) * size * size, places[i])
+                    self.locate(cells + (done + i) * size * size, offsets[i])
                 for i in range(now):
                     total = 0
                     for line in range(2 * size):
-                        total += self.table[places[i][line]]
+                        total += self.table[offsets[i][line]]
                     values[done + i] = total
                 done += now
 
-    cdef inline void locate(self, const uint8_t* cells, uint32_t* places) noexcept nogil:
+    cdef inline void locate(self, const uint8_t* cells, uint32_t* offsets) noexcept nogil:
         """Where each line's value is in the table."""
         cdef uint32_t size = self.automaton.size, width = self.automaton.width, line, i
         cdef uint32_t across, down
@@ -169,10 +172,10 @@ cdef class TabulatedScores(ExactScores):
                 across = across * width + codes[line * size + i]
                 down = down * width + codes[i * size + line]
             i = size - 2
-            places[line] = self.row_starts[across] + (
+            offsets[line] = self.row_starts[across] + (
                 codes[line * size + i] * width + codes[line * size + i + 1]
             )
-            places[size + line] = self.row_starts[down] + (
+            offsets[size + line] = self.row_starts[down] + (
                 codes[i * size + line] * width + codes[(i + 1) * size + line]
             )
 
@@ -183,3 +186,52 @@ cdef inline void add_scaled(
     cdef size_t i
     for i in range(count):
         total[i] += scale * part[i]
+
+
+@cython.final
+cdef class SampledScores:
+    """Every grid starts from the same seed, so its value does not depend on the others."""
+
+    cdef Automaton automaton
+    cdef size_t samples
+    cdef uint64_t seed
+    cdef float[MAX_LETTERS] chances
+    cdef uint8_t[SLICES] letters    # by slice; NO_LETTER where two letters meet
+
+    def __init__(self, Automaton automaton not None, chances, size_t samples, uint64_t seed):
+        self.automaton, self.samples, self.seed = automaton, max(samples, <size_t>1), seed
+        read_chances(chances, automaton.letters, self.chances)
+        cdef int first = letter_at(self.chances, automaton.letters, 0), following, i
+        for i in range(SLICES):
+            following = letter_at(self.chances, automaton.letters, (i + 1) / <float>SLICES)
+            self.letters[i] = first if first == following else NO_LETTER
+            first = following
+
+    def evaluate(self, const uint8_t[::1] cells, double[::1] values):
+        cdef size_t area = self.automaton.size ** 2, i
+        if <size_t>cells.shape[0] != values.shape[0] * area:
+            raise ValueError("there must be one value for each grid")
+        with nogil:
+            for i in range(<size_t>values.shape[0]):
+                values[i] = self.of_grid(&cells[i * area], area)
+
+    cdef double of_grid(self, const uint8_t* cells, size_t area) noexcept nogil:
+        cdef uint8_t[MAX_CELLS] completed, empty_cells
+        cdef uint64_t total = 0, rng = stream(self.seed, 0)
+        cdef size_t count = 0, _sample, i
+        memcpy(completed, cells, area)
+        for i in range(area):
+            if cells[i] == NO_LETTER:
+                empty_cells[count] = i
+                count += 1
+        for _sample in range(self.samples):
+            for i in range(count):
+                completed[empty_cells[i]] = self.draw(random_unit(&rng))
+            total += score_grid(self.automaton, completed)
+        return <double>total / self.samples
+
+    cdef inline int draw(self, float point) noexcept nogil:
+        cdef int letter = self.letters[<int>(point * SLICES)]
+        if letter == NO_LETTER:
+            return letter_at(self.chances, self.automaton.letters, point)
+        return letter

@@ -1,10 +1,35 @@
-# Going over every line of a long text, without making a string of each.
+# Going over a long text in place, without making a string of each line or cell.
 #
-# lexicon/lines.py builds on this. What counts as a letter or a word is decided there.
+# A string's characters are 1, 2 or 4 bytes wide. What counts as a letter or a word is decided in
+# Python.
 
-from libc.stdint cimport int64_t, uint8_t
+from libc.stdint cimport int64_t
+
+cdef extern from "Python.h":
+    const void* PyUnicode_DATA(object text)
+    int PyUnicode_KIND(object text)
+    size_t PyUnicode_MAX_CHAR_VALUE(object text)
+    Py_UCS4 PyUnicode_READ(int width, const void* data, Py_ssize_t at) nogil
+    void PyUnicode_WRITE(int width, void* data, Py_ssize_t at, Py_UCS4 character)
+    str PyUnicode_FromKindAndData(int width, const void* data, Py_ssize_t size)
+
+cdef enum:
+    NO_CELL = 252    # the code of a character that is left out
+    UNKNOWN = 253
 
 MAX_DIGITS = 18  # any number of so many fits in 64 bits
+
+
+def characters_in(str text not None):
+    """Each one that occurs, in code point order: like set(text), and tens of times quicker."""
+    cdef const void* data = PyUnicode_DATA(text)
+    cdef int width = PyUnicode_KIND(text)
+    cdef size_t at, code, size = len(text), codes = PyUnicode_MAX_CHAR_VALUE(text) + 1
+    cdef Arena scratch = Arena()
+    cdef uint8_t* occurs = <uint8_t*>scratch.take(codes)
+    for at in range(size):
+        occurs[<size_t>PyUnicode_READ(width, data, at)] = True
+    return "".join([chr(code) for code in range(codes) if occurs[code]])
 
 
 cdef class LineIndex:
@@ -155,3 +180,35 @@ cdef const uint8_t* character_table(str characters, str text, Arena arena) excep
         if <size_t>character <= highest:
             table[<size_t>character] = True
     return table
+
+
+# Turning the text of many grids into the cells of an array.
+
+def cell_codes(dict codes, str separators):
+    """The table for `translate_cells`, from the code of each character that may be a cell."""
+    codes = codes | dict.fromkeys(separators, NO_CELL)
+    table = bytearray([UNKNOWN]) * (max(map(ord, codes)) + 2)
+    for character, code in codes.items():
+        table[ord(character)] = code
+    return bytes(table)
+
+
+def translate_cells(str text not None, const uint8_t[::1] table):
+    """The codes of the text's cells, or None if it has a character that the table lacks."""
+    if table.shape[0] == 0:
+        raise ValueError("the table is empty")
+    cdef bytearray cells = bytearray(len(text))
+    cdef uint8_t* out = <uint8_t*><char*>cells
+    cdef const void* data = PyUnicode_DATA(text)
+    cdef Py_ssize_t length = len(text), count = 0, i
+    cdef uint32_t last = table.shape[0] - 1
+    cdef int kind = PyUnicode_KIND(text)
+    cdef bint has_unknown = False
+    cdef uint8_t code
+    with nogil:
+        for i in range(length):
+            code = out[count] = table[min(<uint32_t>PyUnicode_READ(kind, data, i), last)]
+            count += code != NO_CELL    # branch-free, as is the next
+            has_unknown |= code == UNKNOWN
+    del cells[count:]
+    return None if has_unknown else cells
