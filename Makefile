@@ -23,7 +23,7 @@ SANITIZING = PYTHONPATH="$(CURDIR)/$(SANITIZED)/lib" \
 LONGEST := improves or unbiased or in_the_endgame or finite_differences or real_list \
 	or every_line_is_examined
 KERNEL_TESTS := -k 'not ($(LONGEST))' \
-	$(patsubst %,tests/kernels/test_%.py,kernels network opposed particles search) \
+	$(filter-out %/test_primitives.py %/test_parts.py,$(wildcard tests/kernels/test_*.py)) \
 	tests/game/test_arrays.py tests/game/test_scoring.py tests/analysis/test_solve.py \
 	tests/squares/test_shortcuts.py \
 	tests/lexicon/test_quick_reading.py \

@@ -14,7 +14,7 @@ from wordsworth import Rules
 from wordsworth.game.lines import lines_of
 from wordsworth.kernels import engine
 
-TOLERANCE = 0.8
+TEMPERATURE = 0.8
 TARGET = dict(zip(CHANCES, (1.0, 4.0, 2.5), strict=True))
 games = small_games(sizes=(3, 4), empty=(2, 4))
 
@@ -30,9 +30,9 @@ def update(rules, weights, letter, *, calls, row=None, most=100, seed=1):
         turns_of(rules, engine.US if calls else engine.CHANCE, follow_row=row is not None),
         GREEK.index(letter),
         engine.ANY if row is None else row,
-        players.kernel_calling() if calls else None,
+        players.kernel_call_mixture() if calls else None,
         list(TARGET.values()),
-        temperature=TOLERANCE,
+        temperature=TEMPERATURE,
         most=most,
         seed=seed,
     )
@@ -48,7 +48,7 @@ def posterior(rules, weights, letter, *, calls, row=None):
     for rows, weight in weights.items():
         likelihood = players.call_chance(players.gains(rules, rows), TARGET, letter) if calls else 1
         placings = players.placings(rules, rows, letter, row)
-        for after, chance in players.choice_chances(placings, TOLERANCE).items():
+        for after, chance in players.choice_chances(placings, TEMPERATURE).items():
             found[either_way(after) if row is None else after] += weight * likelihood * chance
     return {rows: weight / found.total() for rows, weight in found.items()}
 
@@ -67,12 +67,12 @@ def test_with_room_for_every_grid_the_filter_is_exact(game, letter, calls, row):
 
 @settings(max_examples=15)
 @given(games, st.sampled_from(list(CHANCES)))
-def test_each_habit_is_told_how_likely_it_made_the_call(game, letter):
+def test_each_call_policy_is_told_how_likely_it_made_the_call(game, letter):
     rules, weights = game[0], some_grids(game[1])
     expected = [0, 0]
     for rows, weight in weights.items():
-        for habit, calls in enumerate(players.calls_by_habit(players.gains(rules, rows), TARGET)):
-            expected[habit] += calls[letter] * weight / sum(weights.values())
+        for policy, calls in enumerate(players.calls_by_policy(players.gains(rules, rows), TARGET)):
+            expected[policy] += calls[letter] * weight / sum(weights.values())
     assert update(rules, weights, letter, calls=True)[1] == pytest.approx(expected, rel=2e-3)
 
 

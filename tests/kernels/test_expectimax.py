@@ -1,4 +1,4 @@
-"""The searching kernels, against brute force."""
+"""Expectimax, against brute force."""
 
 import math
 
@@ -6,22 +6,16 @@ import pytest
 import reference
 from hypothesis import given
 from hypothesis import strategies as st
+from players import CHANCES, scorer
 from samples import GREEK, small_games
 
-from wordsworth import Grid, Rules, View, _core, hint, make_strategy
+from wordsworth import Grid, View, hint, make_strategy
 from wordsworth.engine.callers import predict_calls
 from wordsworth.engine.kinds import turns_against_chance
-from wordsworth.engine.valuation import evaluator_values, solved_values
+from wordsworth.engine.valuation import evaluator_values
 from wordsworth.game.lines import lines_of
 from wordsworth.kernels import engine
 from wordsworth.kernels.engine import ANY, MAX_MOVES
-
-CHANCES = dict(zip(GREEK, (0.2, 0.5, 0.3), strict=False))
-
-
-def scorer(rules):
-    words = set(rules.lexicon)
-    return lambda rows: reference.grid_score(rows, words, rules.points, rules.scoring)
 
 
 def later_turns(rules, rows, seat):
@@ -99,32 +93,3 @@ def test_expert_and_hint_are_exact_in_the_endgame(game, calling):
     assert worth(cell, letter) == pytest.approx(best, abs=1e-3)
     for each in hint(grid, letter=None if calling else letter, frequencies=chances, rules=rules):
         assert each.expected == pytest.approx(worth((each.row, each.column), each.letter), abs=1e-3)
-
-
-@given(small_games(sizes=(3, 4), empty=(3, 3)))
-def test_taking_luck_off_leaves_rollouts_unbiased(game):
-    """With a chance letter and then our last call to come, greedy play is easy to follow."""
-    rules, rows = game
-    lines, grid, area = lines_of(rules), Grid.parse("/".join(rows)), rules.size**2
-    turns = engine.Turns([0] * (area - 2) + [-1, 0], list(CHANCES.values()), follow_row=False)
-    cell = grid.empty_cells[0]
-    with solved_values(rules).borrow() as values:
-        rollouts = engine.Rollouts(values, turns, lines.cells(grid))
-        move = cell[0] * rules.size + cell[1], 0
-        (total,), count = rollouts.run([move], ANY, 1, range(4000), math.inf)
-        finals = [lines.grid(rollouts.final_grid(move, seed)).rows for seed in range(1500)]
-    scores = {final: scorer(rules)(final) for final in set(finals)}
-    assert total / count == pytest.approx(sum(map(scores.get, finals)) / len(finals), abs=0.8)
-
-
-def test_kernels_refuse_what_would_crash_them():
-    rules = Rules(size=3)
-    turns = turns_against_chance(rules, 0, [1 / 26] * 26)
-    with solved_values(rules).borrow() as values:
-        for cells in (b"\xff" * 8, b"\x1a" + b"\xff" * 8, b"\0" * 9):
-            with pytest.raises(ValueError, match=r"grid|letter"):
-                engine.Position(values, turns, cells)
-        with pytest.raises(ValueError, match="taken"):
-            engine.Rollouts(values, turns, b"\0" + b"\xff" * 8).run([(0, 0)], ANY, 0, range(1), 0)
-    with pytest.raises(ValueError, match="the same"):
-        _core.Trie(b"\0\1\0\1", 2, [0, 1])
