@@ -199,7 +199,12 @@ if __name__ == "__main__":  # Cython's worker processes may import this file
     setup(
         packages=find_packages(include=["wordsworth*"]),
         package_dir={"": "."},  # so that an editable install is a plain .pth file
-        package_data={"": ["py.typed", "*.pyi", "*.npz"], "wordsworth.web": ["static/*"]},
+        # The kernels' sources tell whether two machines of a cluster have the same build.
+        package_data={
+            "": ["py.typed", "*.pyi", "*.npz", "*.pyx", "*.pxd"],
+            "wordsworth.kernels": ["**/*.pxi", "**/*.h"],
+            "wordsworth.web": ["static/*"],
+        },
         include_package_data=False,
         ext_modules=extensions(),
         cmdclass={"build_ext": BuildKernels, "build_py": BuildWithWordLists},

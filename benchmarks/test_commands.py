@@ -1,9 +1,13 @@
 """Whole processes: start-up, small jobs and memory."""
 
+import json
+import re
 from functools import partial
 
 import pytest
 from commands import STARTING_PYTHON, command, peak_megabytes, python
+
+from wordsworth.tournament.schedule import match_schedule
 
 # The flags, and the target in starts of Python.
 QUERIES = {
@@ -55,3 +59,21 @@ def test_memory_does_not_grow(meter, action):
     line = f"squares --size 4 --threads 2 {action}"
     growth = meter.once(lambda: peak_megabytes(line)) / peak_megabytes(f"{line} --shard 1/10")
     meter.hold(growth, "times the peak for a tenth", at_most=1.25)
+
+
+@pytest.mark.benchmark(group="start-up")
+def test_reopening_a_finished_match(time_process, tmp_path):
+    """Two games are played, and then written 10,000 times each, with the right seeds."""
+    saved = tmp_path / "games.jsonl"
+    line = f"match sleepy think-right --format json --save '{saved}' --games"
+    score = json.loads(command(f"{line} 2"))["standings"][0]["score"]
+    header, *games = saved.read_bytes().splitlines(keepends=True)
+    schedule = match_schedule(["sleepy", "think-right"], 20_000, 0, None)
+    with saved.open("wb") as file:
+        file.write(header)
+        for number in range(len(schedule)):
+            seed = b'"seed":%d' % schedule.seed_of(number)
+            file.write(re.sub(rb'"seed":\d+', seed, games[number % 2]))
+    printed = time_process(lambda: command(f"{line} 20000"), work=(20_000, "games"), at_most=30)
+    best = json.loads(printed)["standings"][0]
+    assert (best["games"], best["score"]) == (20_000, score)

@@ -9,8 +9,11 @@ Example:
 `dir(wordsworth)` lists the public names. Each is imported when it is first used.
 """
 
+import time
+
 import lazy_loader
 
 __version__ = "0.3.0"
+_imported_at = time.time()  # a file that is newer may not be the one that runs
 
 __getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -71,3 +71,4 @@ from .tournament.summary import ForfeitCount as ForfeitCount
 from .tournament.summary import Tally as Tally
 
 __version__: str
+_imported_at: float

@@ -5,8 +5,11 @@ import os
 import resource
 import signal
 import subprocess
+import sys
+import time
 from contextlib import contextmanager
 from pathlib import Path
+from unittest import mock
 
 import pytest
 from helpers import start, wait_until
@@ -55,6 +58,40 @@ def test_a_second_run_is_refused_until_the_first_is_killed(run, line, sign, afte
     assert not [path for path in hidden_files() if path.name.startswith(".f")]
 
 
+@pytest.mark.parametrize(
+    ("line", "second"),
+    [(f"{LONG_MATCH} --save f", "match sleepy random --games 2 --save link"),
+     (f"{LONG_SEARCH} --count --checkpoint f", "squares --size 2 --count --checkpoint link"),
+     ("squares --size 5 --words large --threads 1 --checkpoint c --output f",
+      "squares --size 2 --checkpoint d --output link")],
+)  # fmt: skip
+def test_a_hard_link_to_a_file_in_use_is_refused(run, line, second):
+    with start(line) as process:
+        try:
+            wait_until(lambda: Path("f").exists() and Path("f").stat().st_size)
+            time.sleep(0.1)  # a file is locked just after it takes its name
+            process.send_signal(signal.SIGSTOP)
+            os.link("f", "link")
+            assert run(second).refused("link is in use by another run")
+        finally:
+            process.kill()
+
+
+@pytest.mark.parametrize("platform", [sys.platform, "win32"])
+def test_a_lock_holds_for_links_to_the_file_and_to_what_replaces_it(platform, monkeypatch):
+    monkeypatch.setattr("wordsworth.storage.locks.sys", mock.Mock(platform=platform))
+    Path("f").touch()
+    os.link("f", "before")
+    with storage.exclusive("f"):
+        storage.write_text("f", "new")
+        os.link("f", "after")
+        for link in ("before", "after"):
+            with pytest.raises(InputError, match=f"{link} is in use"), storage.exclusive(link):
+                pass
+    with storage.exclusive("before"), storage.exclusive("after"):
+        assert Path("after").read_text() == "new"
+
+
 def test_two_games_in_the_data_folder_keep_apart(run):
     with running("play", until="data/games/*.jsonl"):
         assert run("play").refused("start another with --new")
@@ -85,15 +122,10 @@ def test_finished_work_is_read_from_a_read_only_folder(run, monkeypatch):
     assert run(lines[1]) == first[1]._replace(err=f"100 games came from games.\n{first[1].err}")
 
 
-@pytest.mark.parametrize(
-    ("line", "again"),
-    [(f"{LONG_SEARCH} --output out", "squares --size 2 --output out"),
-     (LONG_MATCH, "match sleepy random --games 2")],
-)  # fmt: skip
-def test_a_draft_is_cleared_once_its_writer_is_dead(run, line, again):
-    with running(line, until="**/.*.tmp"):
+def test_a_draft_is_cleared_once_its_writer_is_dead(run):
+    with running(f"{LONG_SEARCH} --output out", until=".*.tmp"):
         (draft,) = hidden_files()
-    wait_until(lambda: run(again).status == 0 and not draft.exists())
+    wait_until(lambda: run("squares --size 2 --output out").status == 0 and not draft.exists())
 
 
 def test_clearing_spares_live_drafts_and_other_files():

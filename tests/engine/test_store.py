@@ -22,7 +22,7 @@ from wordsworth.engine.valuation import best_values, solved_values
 from wordsworth.game.letters import letter_chances
 from wordsworth.game.lines import lines_of
 from wordsworth.kernels.engine import NetworkTrainer
-from wordsworth.tournament.entrants import Prepared
+from wordsworth.tournament.entrants import Entrants
 from wordsworth.tournament.schedule import match_schedule
 
 SMALL = Rules(size=3, lexicon="common")
@@ -196,10 +196,11 @@ def test_each_way_to_skip_it(lessons, run, monkeypatch, caplog):
 
 def test_workers_elsewhere_skip_as_asked_and_say_nothing(lessons, caplog):
     schedule = match_schedule(["greedy", "random"], 2, 0, SMALL)
-    prepared = Prepared(schedule, first_use()._replace(skip_training=True), ["greedy"])
+    entrants = Entrants(schedule, first_use()._replace(skip_training=True))
+    entrants.prepare(["greedy"])
     start_afresh()
     caplog.clear()
-    pickle.loads(pickle.dumps(prepared))
+    pickle.loads(pickle.dumps(entrants))
     assert (lessons, caplog.messages) == ([], [])
 
 

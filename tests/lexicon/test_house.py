@@ -101,15 +101,12 @@ def test_house_words_are_stored_with_a_game(lexicon):
     assert rules.lexicon.words(3) == record.rules.lexicon.words(3)
     save_games("again", load_games("game"))
     assert header("again") == header("game")
-    assert header("game")["version"] == 2
 
 
 def test_a_bundled_list_is_stored_by_name_and_changes():
     record = play_game("sleepy", "sleepy", rules=Rules(**HOUSE))
     save_games("game", [record])
     assert (header("game")["rules"]["lexicon"], load_games("game")) == ("standard", [record])
-    save_games("game", [play_game("sleepy", "sleepy")])
-    assert header("game")["version"] == 1
 
 
 def test_a_version_2_game_resumes(run):

@@ -8,10 +8,12 @@ import subprocess
 import sys
 import time
 from contextlib import closing, contextmanager
+from functools import partial
 from pathlib import Path
 from unittest import mock
 
 import pytest
+from bots import SMALL, bot, first_letter, write
 from helpers import start, wait_until
 
 from wordsworth import (
@@ -20,12 +22,14 @@ from wordsworth import (
     census,
     count_squares,
     find_squares,
+    load_games,
     run_match,
     run_tournament,
 )
 from wordsworth.parallel import cluster, pool, processes
 from wordsworth.parallel.opening import open_pool
 from wordsworth.parallel.pool import worker_count
+from wordsworth.tournament import fingerprints
 
 LOOPBACK = {"host": "127.0.0.1", "scheduler_port": 0, "dashboard_address": None}
 
@@ -113,6 +117,47 @@ def test_a_strategy_that_a_worker_lacks_is_an_error_and_no_forfeit(client, run):
     ran = run("match only_here.py:Sleepy random --scheduler", client.scheduler.address)
     assert ran.status == 3
     assert "on a worker: cannot load only_here.py:Sleepy" in ran.err
+
+
+def test_workers_play_a_bot_as_it_is_after_each_edit(client, own_modules, tmp_path):
+    spec = f"{tmp_path}/bot.py:Bot"
+    for number, (own, helpers) in enumerate(["zz", "qz", "qx"]):
+        write("bot.py", bot(f"aid.LETTER if view.calls else {own!r}", "import aid"))
+        write("aid.py", f"LETTER = {helpers!r}")
+        run_match(spec, spec, games=12, rules=SMALL, executor=client, save=f"{number}.jsonl")
+        calls = {(g.moves[0].letter, g.moves[2].letter) for g in load_games(f"{number}.jsonl")}
+        assert calls == {(own, helpers)}
+
+
+def test_a_worker_that_joins_after_an_edit_is_refused(own_modules, tmp_path):
+    def edit_and_add_a_worker(*_):
+        if not client.cluster.workers:
+            write("bot.py", bot("'q'"))
+            client.cluster.scale(1)
+
+    write("bot.py", bot("'z'"))
+    play = partial(run_match, f"{tmp_path}/bot.py:Bot", "random", rules=SMALL, save="games")
+    with local_cluster(n_workers=0) as client, pytest.warns(UserWarning, match="no workers"):
+        with pytest.raises(WorkerError, match=r"its code differs \(Bot.call, bot.py\)"):
+            play(executor=client, progress=edit_and_add_a_worker)
+        assert load_games("games") == []
+        assert first_letter(play(executor=client)) == "q"
+
+
+def test_a_worker_with_another_build_of_this_release_plays_no_game(client, run):
+    def pretend(folders):
+        from wordsworth.tournament import fingerprints
+
+        fingerprints.NOT_FOR_PLAYING = folders
+
+    usual = fingerprints.NOT_FOR_PLAYING
+    client.run(pretend, (*usual, "engine"))
+    try:
+        ran = run("match sleepy random --scheduler", client.scheduler.address)
+    finally:
+        client.run(pretend, usual)
+    assert (ran.status, ran.out, ran.err.count("\n")) == (3, "", 1)
+    assert "its build of wordsworth differs" in ran.err
 
 
 def killer(tally, lives):

@@ -154,6 +154,13 @@ def test_forfeits_count_against_a_player(options):
     assert "&lt;b&gt;" in found._repr_html_() and "<b>" not in found._repr_html_()
 
 
+@pytest.mark.parametrize("options", [{}, {"measure": "score"}, {"against": "sleepy"}])
+def test_two_that_always_forfeit_get_no_verdict(options):
+    found = quick(Broken, Broken, **options)
+    assert (found.verdict, found.difference, len(found.forfeits)) == ("undecided", None, 2)
+    assert found.games <= 80
+
+
 def test_a_broken_opponent_decides_nothing():
     found = quick("sleepy", "random", Broken, games=400)
     assert (found.verdict, found.difference, found.means) == ("undecided", None, None)

@@ -1,29 +1,27 @@
 """Going on from a saved run, and knowing when its games are another strategy's."""
 
+import importlib
 import json
-import os
 import shutil
-import subprocess
-import sys
 from functools import partial
 from pathlib import Path
 
 import numpy as np
 import pytest
+from bots import bot, write
 from helpers import DATA, start
 
+import wordsworth
 from wordsworth import (
     InputError,
     Lexicon,
     Rules,
     compare,
     load_games,
-    play_game,
     run_match,
     run_tournament,
 )
 from wordsworth.strategies.sleepy import Sleepy
-from wordsworth.tournament.fingerprints import fingerprint
 
 QUICK = {"rules": Rules(size=3), "workers": 1}
 
@@ -42,21 +40,93 @@ def test_a_run_is_extended_or_read_in_part(caplog):
     assert caplog.messages == ["6 games came from games."] * 2
 
 
-def test_the_releases_file_is_extended():
-    shutil.copy(DATA / "tournament-v1.jsonl", "games")
-    results = run_tournament(["sleepy", "random"], games=4, workers=1, save="games")
-    assert results == run_tournament(["sleepy", "random"], games=4, workers=1)
-    assert results.games_from_file == 6
+@pytest.mark.parametrize("version", [1, 3])
+def test_a_file_of_each_version_is_extended_if_its_games_come_out_the_same(version, caplog):
+    shutil.copy(DATA / f"tournament-v{version}.jsonl", "games")
+    play = partial(run_tournament, ["sleepy", "random"], workers=1)
+    results = play(games=4, save="games")
+    assert (results, results.games_from_file) == (play(games=4), 6)
+    assert "but 6 of them were played again, with the same moves" in caplog.text
+    caplog.clear()
+    play(games=6, save="games")
+    assert caplog.messages == ["12 games came from games."]
 
 
-def test_a_file_without_sources_is_taken_on_trust_with_a_notice(caplog):
+def test_a_file_that_cannot_be_checked_reports_but_is_not_extended_by_another_player(run):
+    shutil.copy(DATA / "tournament-v2.jsonl", "games")
+    original = (Path(__file__).parents[2] / "examples/my_bot.py").read_text()
+    write("my_bot.py", original.replace('letter="e"', 'letter="q"'))
+    line = "match my_bot.py:MyBot english-random --size 3 --clean --save games --games"
+    ran = run(line, 4)
+    assert "2-1-1" in ran.out and "games does not record what its games were played by" in ran.err
+    assert run(line, 6).refused("game 1 now goes differently: name another file")
+    assert Path("games").read_bytes() == (DATA / "tournament-v2.jsonl").read_bytes()
+    write("my_bot.py", original)
+    assert (run(line, 6).status, len(load_games("games"))) == (0, 6)
+
+
+def test_an_upgrade_strands_a_match_only_if_it_changes_play():
+    package = Path(wordsworth.__file__).parent
+    shutil.copytree(package, "wordsworth", ignore=shutil.ignore_patterns("*.c", "*.pyc"))
+    if not Path("wordsworth/wordlists").exists():
+        Path("wordlists").symlink_to(package.parent / "wordlists")
+
+    def match(games):  # python -m finds the copy
+        with start("match sleepy random --size 3 --save games --games", games) as process:
+            return process.communicate()[1]
+
+    def upgrade(file, text):
+        with Path("wordsworth", file).open("a") as source:
+            source.write(text)
+
+    match(100)
+    upgrade("kernels/engine.pyx", "# a harmless change\n")
+    assert "wordsworth has changed since the games in games were played, but 60 of" in match(102)
+    upgrade("strategies/sleepy.py", "Sleepy.call = lambda _, view: ('q', view.legal_cells[0])\n")
+    assert "now goes differently" in match(104)
+    assert "102 games came from games" in match(102)
+    assert len(load_games("games")) == 102
+
+
+@pytest.mark.parametrize("games", [4, 6])
+def test_an_edited_global_is_refused(games, own_modules):
+    write("mod.py", bot("SETTINGS['letter']", "SETTINGS = {'letter': 'z'}"))
+    module = importlib.import_module("mod")
+    run_match(module.Bot, "random", games=4, save="games", **QUICK)
+    module.SETTINGS["letter"] = "q"
+    with pytest.raises(InputError, match=r"the data of Bot has changed.*game 1 now goes diff"):
+        run_match(module.Bot, "random", games=games, save="games", **QUICK)
+
+
+@pytest.mark.parametrize("imported", [{"top": "import aid"}, {"first": "import aid"}])
+@pytest.mark.parametrize("as_text", [False, True])
+def test_a_helper_that_is_edited_in_a_live_process_is_refused(imported, as_text, own_modules):
+    write("aid.py", "LETTER = 'z'")
+    write("mod.py", bot("aid.LETTER", **imported))
+    spec = "mod:Bot" if as_text else importlib.import_module("mod").Bot
+    for games in (2, 4):
+        run_match(spec, "random", games=games, save="games", **QUICK)
+    write("aid.py", "LETTER = 'q'")
+    with pytest.raises(InputError, match=r"the code .*Bot ha\w+ changed"):
+        run_match(spec, "random", games=6, save="games", **QUICK)
+
+
+def test_a_bot_that_caches_in_a_global_goes_on_here_and_in_a_new_process(own_modules):
+    write("bot.py", bot("SEEN.setdefault(view.grid, 'z')", "SEEN = {}"))
+    play = partial(run_match, "bot.py:Bot", "random", save="games", **QUICK)
+    assert (play(games=2).games_from_file, play(games=4).games_from_file) == (0, 2)
+    with start("match bot.py:Bot random --size 3 --games 6 --save games") as process:
+        assert "4 games came from games" in process.communicate()[1]
+    assert len(load_games("games")) == 6
+
+
+def test_another_python_is_no_change_of_code():
     run_match(Sleepy, "random", games=2, save="games", **QUICK)
     header, *games = Path("games").read_text().splitlines()
-    header = {key: value for key, value in json.loads(header).items() if key != "sources"}
+    header = json.loads(header)
+    header["players"]["Sleepy"] |= {"code": "other bytecode", "python": "other"}
     Path("games").write_text("\n".join([json.dumps(header), *games]))
     assert run_match(Sleepy, "random", games=4, save="games", **QUICK).games_from_file == 2
-    assert "does not record the source of Sleepy" in caplog.text
-    assert len(load_games("games")) == 4
 
 
 def test_a_match_and_a_comparison_do_not_share_a_file():
@@ -65,8 +135,10 @@ def test_a_match_and_a_comparison_do_not_share_a_file():
         compare("sleepy", "random", save="games", **QUICK)
 
 
-@pytest.mark.parametrize("changed", ["bot.py", "settings.py", "weights"])
-def test_the_command_refuses_games_of_a_changed_bot(changed):
+@pytest.mark.parametrize(
+    ("changed", "part"), [("bot.py", "code"), ("settings.py", "code"), ("weights", "file")]
+)
+def test_the_command_refuses_games_of_a_changed_bot(changed, part, run, own_modules):
     Path("weights").write_text("1")
     Path("settings.py").write_text("DEPTH = 1\n")
     Path("bot.py").write_text(
@@ -75,92 +147,14 @@ def test_the_command_refuses_games_of_a_changed_bot(changed):
     )
 
     def match(games):
-        line = "match bot.py:make:model=weights random --size 3 --save games --games"
-        with start(line, games) as process:
-            return process.communicate()[1]
+        return run("match bot.py:make:model=weights random --size 3 --save games --games", games)
 
     match(2)
-    assert "2 games came from games." in match(4)
+    assert "2 games came from games." in match(4).err
     before = Path("games").read_bytes()
     Path(changed).write_text(Path(changed).read_text() + "DEPTH = 2\n")
-    assert "the source of bot.py:make:model=weights has changed" in match(6)
+    assert match(6).refused(f"the {part} of bot.py:make:model=weights has changed")
     assert Path("games").read_bytes() == before
-
-
-@pytest.mark.parametrize(
-    "play",
-    [
-        lambda *specs: run_match(*specs, games=1, **QUICK).first_game,
-        partial(play_game, rules=QUICK["rules"]),
-    ],
-)
-def test_a_file_that_is_edited_between_runs_plays_as_it_is_now(play):
-    for edits, letter in enumerate("es"):
-        Path("bot.py").write_text(
-            "from wordsworth.strategies.sleepy import Sleepy\nclass Bot(Sleepy):\n"
-            f"    def call(self, view): return {letter!r}, view.legal_cells[0]\n"
-        )
-        os.utime("bot.py", (edits, edits))
-        assert play("bot.py:Bot", "random").moves[0].letter == letter
-
-
-SCRIPT = """
-from wordsworth.tournament.fingerprints import fingerprint
-from wordsworth.strategies.sleepy import Sleepy
-LETTER, CACHE, moves = "e", {}, 0
-def helper():
-    return LETTER if "a" in {"a", "b", "c"} else 1
-class Mine(Sleepy):
-    depth = 2
-    def call(self, view):
-        global moves
-        moves = CACHE[moves] = moves + 1
-        return helper(), view.legal_cells[0]
-print(fingerprint(Mine))
-"""
-
-
-def test_a_scripts_class_counts_by_its_own_code_and_constants():
-    def digest(script):
-        return subprocess.check_output([sys.executable, "-c", script], text=True)
-
-    usual = digest(SCRIPT)
-    assert digest(f"games = 200\n{SCRIPT}".replace("{}, 0", "{1: 2}, 9")) == usual
-    for old, new in (('"e"', '"s"'), ("depth = 2", "depth = 3"), ("[0]", "[-1]")):
-        assert digest(SCRIPT.replace(old, new)) != usual
-
-
-NOTEBOOK = """
-import enum, functools, numpy, wordsworth
-Mode = enum.Enum("Mode", "BOLD TIMID")
-depth = {}
-class Mine:
-    def __init__(self):
-        self.depth = depth
-    @functools.cached_property
-    def width(self):
-        return {}
-"""
-
-
-@pytest.mark.parametrize(
-    ("before", "after"),
-    [
-        ((1, 0), (2, 0)),
-        ((0, 1), (0, 2)),
-        (("numpy.int64(1)", 0), ("numpy.int64(2)", 0)),
-        (("Mode.BOLD", 0), ("Mode.TIMID", 0)),
-        (("min", 0), ("max", 0)),
-        (("wordsworth.Rules()", 0), ("wordsworth.Rules(size=4)", 0)),
-    ],
-)
-def test_a_notebooks_class_counts_by_constants_of_any_kind(before, after):
-    def digest(settings):
-        cell = {"__name__": "__main__"}
-        exec(NOTEBOOK.format(*settings), cell)
-        return fingerprint(cell["Mine"])
-
-    assert digest(before) == digest(before) != digest(after)
 
 
 def test_an_instance_that_holds_the_rules_is_not_changed_by_playing():
@@ -178,9 +172,9 @@ def test_an_instance_counts_by_its_state_too():
         made.layers["first"][0][1000], made.itself = weight, made
         return made
 
-    assert fingerprint(agent(1)) == fingerprint(agent(1)) != fingerprint(agent(2))
-    run_match(agent(1), "random", games=2, save="games", **QUICK)
-    with pytest.raises(InputError, match="source of Sleepy has changed"):
+    for games in (2, 4):
+        run_match(agent(1), "random", games=games, save="games", **QUICK)
+    with pytest.raises(InputError, match="set-up of Sleepy has changed"):
         run_match(agent(2), "random", games=4, save="games", **QUICK)
 
 

@@ -48,4 +48,4 @@ def command(
     """Find out whether strategy A is better than B, with as few games as settle it."""
     schedule = comparison_schedule(*strategies, against, games, contest.seed, variant.rules())
     test = SequentialTest(schedule, measure, margin, error_rate)
-    contest.report(contest.play(schedule, test.run))
+    contest.report(contest.play(test.run))

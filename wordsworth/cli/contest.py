@@ -2,7 +2,6 @@
 
 import sys
 from collections.abc import Callable
-from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from functools import cached_property, partial
 from typing import TypeVar
@@ -17,9 +16,9 @@ from wordsworth.game.records import GameRecord
 from wordsworth.parallel.output import printing_to_stderr
 from wordsworth.storage import figures
 from wordsworth.tournament.comparison import Comparison
-from wordsworth.tournament.game_log import GameLog, open_game_log
+from wordsworth.tournament.game_log import GameLog, game_log
 from wordsworth.tournament.hosting import Conditions
-from wordsworth.tournament.recent import SpareCopy
+from wordsworth.tournament.recent import RecentLog
 from wordsworth.tournament.referee import ForfeitError
 from wordsworth.tournament.reports import MOST_FORFEIT_REASONS
 from wordsworth.tournament.results import Results
@@ -42,8 +41,8 @@ class Contest:
     output: str | None
 
     @cached_property
-    def _spare(self) -> SpareCopy:
-        return SpareCopy()
+    def _log(self) -> GameLog:
+        return game_log(self.save) if self.save else RecentLog()
 
     def hold(
         self,
@@ -54,18 +53,14 @@ class Contest:
         """Play a match or a tournament, pass the first game to `show`, and report."""
         if heatmap:
             figures.check(heatmap)
-        results = self.play(schedule, partial(results_of, schedule))
+        results = self.play(partial(results_of, schedule))
         if show:
             show(results.first_game)
         self.report(results)
         if heatmap:
             results.save_heatmap(heatmap)
 
-    def play(
-        self,
-        schedule: Schedule,
-        run: Callable[[AbstractContextManager[GameLog], Conditions, OnProgress], T],
-    ) -> T:
+    def play(self, run: Callable[[GameLog, Conditions, OnProgress], T]) -> T:
         """Under a progress bar, and with standard output kept for the report."""
         if self.output:
             storage.check_writable(self.output)
@@ -77,10 +72,15 @@ class Contest:
             for_command=True,
         )
         sys.path.append("")  # as python -m does, so that package.module:MyBot is found here
-        open_log = partial(open_game_log, self.save) if self.save else self._spare.open_log
         try:
             with printing_to_stderr(), ProgressBar("Playing") as bar:
-                return run(open_log(schedule), conditions, bar.count)
+                return run(self._log, conditions, bar.count)
+        except BrokenPipeError:  # no report is being written, so no reader of one has left
+            raise WorkerError("a pipe broke while the games were played") from None
+        except KeyboardInterrupt:
+            if self._log.outcomes:
+                self._say_where()
+            raise
         except ForfeitError as error:
             for line in error.traceback.splitlines():
                 note(line)
@@ -98,8 +98,11 @@ class Contest:
                 note(f"{name} forfeited {games} of its games: {reason}")
         if any(forfeit.traceback for forfeit in results.forfeits):
             note("--raise-errors stops at the first forfeit, and shows its traceback.")
-        if self.save or self._spare.kept:
-            note(f"The games are in {self.save or self._spare.path}")
+        self._say_where()
+
+    def _say_where(self) -> None:
+        if self._log.path:
+            note(f"The games are in {self.save or self._log.path}")
 
     def _text_of(self, results: Results | Comparison) -> str:
         if self.style != "table":

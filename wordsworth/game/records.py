@@ -12,7 +12,7 @@ from wordsworth import storage
 from wordsworth.errors import IllegalMoveError, InputError
 from wordsworth.game.display import game_html
 from wordsworth.game.rules import Rules
-from wordsworth.game.saved_rules import NEWEST_VERSION, rules_from_json, rules_to_json, version_for
+from wordsworth.game.saved_rules import rules_from_json, rules_to_json
 from wordsworth.game.state import Game
 from wordsworth.game.view import Move
 from wordsworth.storage.reading import GB, read_lines
@@ -26,7 +26,7 @@ from wordsworth.validation import (
     whole_number,
 )
 
-KIND = "games"
+KIND, VERSION = "games", 3
 LONGEST_SECONDS = 1e9
 MOST_BYTES = 2 * GB  # in a file: about three million games
 
@@ -110,9 +110,8 @@ def make_move(game: Game, move: Move) -> None:
 
 
 def header_line(rules: Rules, **about: Any) -> bytes:
-    saved = rules_to_json(rules)
-    header = {"format": f"wordsworth-{KIND}", "version": version_for(saved), **about}
-    return _line(header | {"rules": saved})
+    header = {"format": f"wordsworth-{KIND}", "version": VERSION, **about}
+    return _line(header | {"rules": rules_to_json(rules)})
 
 
 def game_line(record: GameRecord) -> bytes:
@@ -155,28 +154,43 @@ def save_games(path: storage.StrPath, records: Iterable[GameRecord]) -> None:
 class GamesFile(NamedTuple):
     header: dict[str, Any]
     records: list[GameRecord]
+
+
+class GameLines(NamedTuple):
+    """A file whose games are not parsed yet."""
+
+    path: storage.StrPath
+    header: dict[str, Any]
+    rules: Rules
+    lines: list[bytes]
+    line_numbers: list[int]
     whole_bytes: int  # up to the end of the last whole game
+
+    def game(self, index: int) -> GameRecord:
+        with storage.fields_of(f"line {self.line_numbers[index]} of {self.path}"):
+            return parse_game(self.lines[index], self.rules)
+
+
+def read_game_lines(path: storage.StrPath) -> GameLines:
+    with closing(read_lines(path, MOST_BYTES)) as lines:
+        first = next(lines, b"")
+        header, size = storage.parse_document(first, KIND, VERSION, path), len(first)
+        with storage.fields_of(path):
+            rules = rules_from_json(header["rules"])
+            instance_of("the field paper", header.get("paper", False), bool)
+        games = {}
+        for number, line in enumerate(lines, 2):
+            if not line.endswith(b"\n") and not _is_json(line):
+                break  # cut short by a crash while it was being appended
+            size += len(line)
+            if not line.isspace():
+                games[number] = line
+    return GameLines(path, header, rules, [*games.values()], [*games], size)
 
 
 def read_games_file(path: storage.StrPath) -> GamesFile:
-    with closing(read_lines(path, MOST_BYTES)) as lines:
-        return _parse_games(next(lines, b""), lines, path)
-
-
-def _parse_games(first: bytes, lines: Iterable[bytes], path: storage.StrPath) -> GamesFile:
-    header = storage.parse_document(first, KIND, NEWEST_VERSION, path)
-    with storage.fields_of(path):
-        rules = rules_from_json(header["rules"])
-        instance_of("the field paper", header.get("paper", False), bool)
-    records, size = [], len(first)
-    for number, line in enumerate(lines, 2):
-        if not line.endswith(b"\n") and not _is_json(line):
-            break  # cut short by a crash while it was being appended
-        size += len(line)
-        if line.strip():
-            with storage.fields_of(f"line {number} of {path}"):
-                records.append(parse_game(line, rules))
-    return GamesFile(header, records, size)
+    file = read_game_lines(path)
+    return GamesFile(file.header, [*map(file.game, range(len(file.lines)))])
 
 
 def load_games(path: storage.StrPath) -> list[GameRecord]:
@@ -196,8 +210,33 @@ def _is_json(line: bytes) -> bool:
     return True
 
 
+class Facts(NamedTuple):
+    """What a game's line says besides its moves."""
+
+    players: tuple[str, ...]
+    seed: int | None
+    forfeit: Forfeit | None
+    seconds: tuple[float, ...]
+
+
 def parse_game(line: bytes, rules: Rules) -> GameRecord:
     saved = json.loads(line)
+    players, seed, forfeit, seconds = facts_in(saved, rules)
+    written = instance_of("the moves", saved["moves"], list)
+    moves = tuple(
+        # The first release stored Hebrew's final letters as letters of their own.
+        Move(seat, lower(instance_of("a letter", letter, str)), (row, column))
+        for seat, letter, row, column in written
+    )
+    try:
+        game = GameRecord(rules, players, moves).replay()
+    except IllegalMoveError as error:
+        raise InputError(f"the game has an illegal move: {error}") from None
+    # The game's own moves, since it takes a letter in either case and 1.0 for a seat.
+    return GameRecord(rules, players, game.moves, seed, forfeit, seconds)
+
+
+def facts_in(saved: dict[str, Any], rules: Rules) -> Facts:
     names = instance_of("the players", saved["players"], list)
     players = tuple(instance_of("a player's name", name, str) for name in names)
     if len(players) != rules.players:
@@ -214,15 +253,4 @@ def parse_game(line: bytes, rules: Rules) -> GameRecord:
         reason = instance_of("its reason", saved["forfeit"]["reason"], str)
         traceback = instance_of("its traceback", saved["forfeit"].get("traceback", ""), str)
         forfeit = Forfeit(seat, reason, traceback)
-    written = instance_of("the moves", saved["moves"], list)
-    moves = tuple(
-        # The first release stored Hebrew's final letters as letters of their own.
-        Move(seat, lower(instance_of("a letter", letter, str)), (row, column))
-        for seat, letter, row, column in written
-    )
-    try:
-        game = GameRecord(rules, players, moves).replay()
-    except IllegalMoveError as error:
-        raise InputError(f"the game has an illegal move: {error}") from None
-    # The game's own moves, since it takes a letter in either case and 1.0 for a seat.
-    return GameRecord(rules, players, game.moves, seed, forfeit, seconds)
+    return Facts(players, seed, forfeit, seconds)

@@ -19,15 +19,7 @@ from wordsworth.lexicon.lexicon import (
 from wordsworth.lexicon.spelling import spelling_of
 from wordsworth.validation import boolean, instance_of
 
-NEWEST_VERSION = 2
 _SPELLING_KEYS = ("spell", "fold_accents")
-# Version 2 adds these. Each is left out unless it is used.
-_LATER_KEYS = (*HOUSE_FIELDS, "offensive", *_SPELLING_KEYS)
-
-
-def version_for(saved: dict[str, Any]) -> int:
-    """The oldest version that holds these rules, so that most files open in earlier releases."""
-    return 1 if saved.keys().isdisjoint(_LATER_KEYS) else NEWEST_VERSION
 
 
 def rules_to_json(rules: Rules) -> dict[str, Any]:
@@ -41,7 +33,7 @@ def rules_to_json(rules: Rules) -> dict[str, Any]:
         offensive = offensive.intersection(used)
     points = {str(length): value for length, value in rules.points.items()}
     names = [each.name for each in fields(rules) if each.name not in HOUSE_FIELDS]
-    later = {
+    if_used = {
         "clean": rules.clean,
         "offensive": " ".join(sorted(offensive)),
         "allow": list(rules.allow),
@@ -52,7 +44,7 @@ def rules_to_json(rules: Rules) -> dict[str, Any]:
     return (
         {name: getattr(rules, name) for name in names}
         | {"points": points, "lexicon": words}
-        | {key: value for key, value in later.items() if value}
+        | {key: value for key, value in if_used.items() if value}
     )
 
 

@@ -28,7 +28,7 @@ MOST_ATTEMPTS = 8
 
 class DaskPool(ExecutorPool):
     def __init__(self, shared: Any, client: Any) -> None:
-        super().__init__(pack(shared), client.get_executor(pure=False), 1)
+        super().__init__(serialise(shared), client.get_executor(pure=False), 1)
         self._client, self._counted_at, self._warned = client, -float("inf"), False
         self._entry_point = entry_point()
         self._sent: Any = None
@@ -56,8 +56,8 @@ class DaskPool(ExecutorPool):
         if self._sent is None or self._sent.status == "error":
             # As a task's result it goes to each worker once. Unlike scattered data, the scheduler
             # can make it again when the workers that hold it die.
-            self._sent = self._client.submit(bytes, self._packed, pure=False)
-        call = pack((job, item))
+            self._sent = self._client.submit(bytes, self._pickled, pure=False)
+        call = serialise((job, item))
         return self._executor.submit(self._entry_point, self._key, self._sent, call)
 
     def _retried(self, job: Job, done: Submitted) -> bool:
@@ -99,10 +99,10 @@ def _lost() -> WorkerError:
     return WorkerError("lost the connection to the Dask scheduler")
 
 
-def pack(shared: Any) -> bytes:
+def serialise(shared: Any) -> bytes:
     """Unlike pickle, cloudpickle sends the code of a class that a script or notebook defines."""
-    packed: bytes = import_extra("cloudpickle", "dask").dumps(shared)
-    return packed
+    pickled: bytes = import_extra("cloudpickle", "dask").dumps(shared)
+    return pickled
 
 
 @contextmanager
@@ -158,7 +158,7 @@ def entry_point() -> Callable[[bytes, bytes, bytes], object]:
     """
     wanted = __version__
 
-    def wordsworth_job(key: bytes, packed: bytes, call: bytes) -> object:
+    def wordsworth_job(key: bytes, pickled: bytes, call: bytes) -> object:
         import distributed
 
         try:
@@ -168,7 +168,7 @@ def entry_point() -> Callable[[bytes, bytes, bytes], object]:
             trouble = str(error)
         else:
             if found == wanted:
-                return module.perform_until_cancelled(key, packed, call)
+                return module.perform_until_cancelled(key, pickled, call)
             trouble = f"it has {found}"
         raise ImportError(
             f"the Dask worker at {distributed.get_worker().address} does not have this release of"
@@ -179,7 +179,7 @@ def entry_point() -> Callable[[bytes, bytes, bytes], object]:
     return wordsworth_job
 
 
-def perform_until_cancelled(key: bytes, packed: bytes, call: bytes) -> executors.Answer:
+def perform_until_cancelled(key: bytes, pickled: bytes, call: bytes) -> executors.Answer:
     """Dask never interrupts a running task. It only marks it, also when its client has died."""
     distributed = import_extra("distributed", "dask")
     worker = distributed.get_worker()
@@ -194,7 +194,7 @@ def perform_until_cancelled(key: bytes, packed: bytes, call: bytes) -> executors
     threading.Thread(target=watch, name="wordsworth", daemon=True).start()
     try:
         job, item = pickle.loads(call)
-        answer = executors.perform(key, packed, job, item, stop)
+        answer = executors.perform(key, pickled, job, item, stop)
     finally:
         finished.set()
     if stop.is_set():  # a cancelled task may be wanted again, and half an answer must not pass

@@ -19,18 +19,26 @@ _KEPT = 4
 
 Answer = tuple[list[str], Any]  # a job's output and its result
 
-unpacked: dict[bytes, Any] = {}  # in a worker: the last few pools' shared objects
-_unpacking = threading.Lock()
+unpickled: dict[bytes, Any] = {}  # in a worker: the last few pools' shared objects
+_unpickling = threading.Lock()
 
 
-def perform(key: bytes, packed: bytes, job: Job, item: Any, stop: StopFlag | None = None) -> Answer:
+class NotSentError(Exception):
+    """A job came without the shared object, to a worker that does not have it."""
+
+
+def perform(
+    key: bytes, pickled: bytes, job: Job, item: Any, stop: StopFlag | None = None
+) -> Answer:
     """Do a job, in a worker."""
-    with _unpacking:
-        if key not in unpacked:
-            for old in list(unpacked)[:-_KEPT]:
-                del unpacked[old]
-            unpacked[key] = pickle.loads(packed)
-        shared = unpacked[key]
+    with _unpickling:
+        if key not in unpickled:
+            if not pickled:
+                raise NotSentError
+            for old in list(unpickled)[:-_KEPT]:
+                del unpickled[old]
+            unpickled[key] = pickle.loads(pickled)
+        shared = unpickled[key]
     output: list[str] = []
     return output, job(shared, JobContext(output.append, stop or StopFlag()), item)
 
@@ -45,10 +53,13 @@ class Submitted:
 class ExecutorPool:
     job_seconds = 0.25
 
-    def __init__(self, packed: bytes, executor: Executor, size: int) -> None:
-        """`packed` is the shared object, pickled."""
-        self._packed, self._executor, self._size = packed, executor, size
+    def __init__(self, pickled: bytes, executor: Executor, size: int) -> None:
+        """`pickled` is the shared object."""
+        self._pickled, self._executor, self._size = pickled, executor, size
         self._key = os.urandom(16)
+        # No job can be sent to a given worker. So the first few carry the shared object, and
+        # a few more whenever a worker turns out to lack it.
+        self._to_carry = JOBS_AHEAD * size
 
     @property
     def size(self) -> int:
@@ -82,11 +93,17 @@ class ExecutorPool:
 
     def _submit(self, job: Job, item: Any) -> Any:
         """Returns the job's future."""
-        return self._executor.submit(perform, self._key, self._packed, job, item)
+        self._to_carry -= 1
+        pickled = self._pickled if self._to_carry >= 0 else b""
+        return self._executor.submit(perform, self._key, pickled, job, item)
 
     def _retried(self, job: Job, done: Submitted) -> bool:
         """Whether a job failed and was given a new future. A broken executor stays broken."""
-        return False
+        if done.future.cancelled() or not isinstance(done.future.exception(), NotSentError):
+            return False
+        self._to_carry = JOBS_AHEAD * self.size
+        done.future = self._submit(job, done.item)
+        return True
 
     def _check_alive(self) -> None:
         """An executor fails its futures itself when it breaks."""

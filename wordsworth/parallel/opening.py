@@ -15,13 +15,13 @@ def checked_executor(executor: Executor | str | None) -> Executor | str | None:
 
 
 def pickler_for(executor: Executor | str | None) -> Callable[[object], bytes]:
-    """How the shared object will travel."""
+    """How the shared object will be serialised."""
     import pickle
 
     from wordsworth.parallel import cluster
 
     is_dask = isinstance(executor, str) or hasattr(executor, "get_executor")
-    return cluster.pack if is_dask else pickle.dumps
+    return cluster.serialise if is_dask else pickle.dumps
 
 
 @contextmanager

@@ -43,7 +43,7 @@ class Done(NamedTuple):
     result: Any
 
 
-# job(shared, context, item): `shared` is the same for all of a pool's jobs, and travels once.
+# job(shared, context, item): `shared` is the same for all of a pool's jobs, and is sent once.
 Job = Callable[[Any, JobContext, Any], Any]
 # For each item in order: its output, then Done. None is a tick, while there is nothing to say.
 Event = str | Done | None

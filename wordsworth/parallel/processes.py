@@ -172,8 +172,10 @@ class _Worker:
 
     def hear(self, results: dict[int, Any]) -> bool:
         """Take what it has sent. Returns whether its pipe is still open."""
-        while self.unfinished and self.pipe.poll():
+        while self.unfinished:
             try:
+                if not self.pipe.poll():  # on Windows, even this fails once the worker is dead
+                    break
                 result = self.pipe.recv()
             except (EOFError, OSError):
                 return False
@@ -188,8 +190,9 @@ class _Worker:
                 os.kill(self.process.pid, signal.SIGUSR1)
         self.process.join(LAST_WORDS_SECONDS)
         stack = b""
-        if sys.platform != "win32" and self._stacks.poll():
-            stack = os.read(self._stacks.fileno(), 1 << 16)
+        with suppress(OSError):
+            if sys.platform != "win32" and self._stacks.poll():
+                stack = os.read(self._stacks.fileno(), 1 << 16)
         self.end()
         return Lost(
             overdue or self.watch.was_missed(),
@@ -235,14 +238,14 @@ class Supervisor:
         self.size = min(size, MOST_ON_WINDOWS) if sys.platform == "win32" else size
         if START_METHOD == "fork":
             self._new_worker = partial(_Worker, task, lambda: shared, notes)
-        else:  # unpacked by the worker's own code, which can report a failure
-            unpack = partial(pickle.loads, pickle.dumps(shared))
-            self._new_worker = partial(_Worker, task, unpack, notes)
+        else:  # unpickled by the worker's own code, which can report a failure
+            unpickle = partial(pickle.loads, pickle.dumps(shared))
+            self._new_worker = partial(_Worker, task, unpickle, notes)
         self._workers: list[_Worker] = []
         self._results: dict[int, Any] = {}
         self._sizer = BatchSizer(self, MOST_A_BATCH)
 
-    def run(self, numbers: range) -> Generator[Done | None, None, None]:
+    def run(self, numbers: Sequence[int]) -> Generator[Done | None, None, None]:
         """Each number with its result or a Lost, in order, and ticks. Closing ends the workers."""
         waiting = numbers
         try:
@@ -259,7 +262,12 @@ class Supervisor:
             for worker in self._workers:
                 worker.end()
 
-    def _hand_out(self, waiting: range) -> range:
+    def running(self) -> list[tuple[int, list[float]]]:
+        """The task and the notes of each busy worker, now or when it was ended."""
+        busy = [worker for worker in self._workers if worker.unfinished]
+        return [(worker.unfinished[0], list(worker.watch.notes)) for worker in busy]
+
+    def _hand_out(self, waiting: Sequence[int]) -> Sequence[int]:
         while waiting and len(self._results) < BATCHES_AHEAD * MOST_A_BATCH * self.size:
             idle = next((worker for worker in self._workers if not worker.unfinished), None)
             if not idle and len(self._workers) == self.size:

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
+from wordsworth.storage.locks import follow
 from wordsworth.storage.paths import StrPath
 from wordsworth.storage.writing import check_writable, naming_errors
 
@@ -43,12 +44,19 @@ class GrowingFile:
                     self._file.close()
 
     def _open(self, size: int) -> BinaryIO:
+        is_new = not self.path.exists()
         self._file = self.path.open("ab")
+        if is_new:
+            follow(self.path)
         self._file.truncate(size)
         return self._file
 
     def write(self, data: bytes) -> None:
         (self._file or self._open(0)).write(data)
+
+    def flush(self) -> None:
+        if self._file:
+            self._file.flush()
 
     def sync(self) -> None:
         if self._file:

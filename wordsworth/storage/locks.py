@@ -1,30 +1,56 @@
-"""Keeping a second run off a file that one run reads, changes and writes back."""
+"""Keeping a second run off a file that one run reads, changes and writes back.
+
+Its name is locked, since it may not exist yet or may be replaced; and so is the file itself, since
+a hard link gives it another name.
+"""
 
 import os
+import sys
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from wordsworth.errors import InputError
 from wordsworth.storage.drafts import clear_drafts, short_name
 from wordsworth.storage.paths import StrPath, check_ordinary, real_path
 
+if sys.platform != "win32":
+    import fcntl
+
 _SUFFIX = ".wordsworth-lock"
-_held: set[Path] = set()  # by this process
+_held: dict[Path, ExitStack] = {}  # by this process: lock files, and the locks from `follow`
 
 
 class InUseError(InputError):
     """Another run has the file."""
 
 
+def _in_use(path: StrPath) -> InUseError:
+    return InUseError(
+        f"{path} is in use by another run of wordsworth: let it finish, or name another file"
+    )
+
+
 @contextmanager
 def exclusive(path: StrPath) -> Iterator[None]:
     """Have an ordinary file, which need not exist yet, to oneself."""
     check_ordinary(path)
-    with _locked(_lock_file(path), path):
-        target = real_path(path)
+    lock_file, target = _lock_file(path), real_path(path)
+    with _locked(lock_file, path), _contents_locked(path), ExitStack() as latest:
         clear_drafts(target.parent, target)
-        yield
+        _held[lock_file] = latest
+        try:
+            yield
+        finally:
+            _held.pop(lock_file, None)
+
+
+def follow(path: StrPath) -> None:
+    """A new file has taken this name. If the name is locked here, lock that file too."""
+    if latest := _held.get(_lock_file(path)):
+        latest.close()
+        with suppress(InUseError):  # a fork still has it open as a draft
+            latest.enter_context(_contents_locked(path))
 
 
 def check_not_in_use(path: StrPath) -> None:
@@ -58,19 +84,37 @@ def _locked(lock_file: Path, path: StrPath) -> Iterator[None]:
         if lock_file.parent.is_dir():  # filelock would make the folder
             lock.acquire()
     except filelock.Timeout:
-        raise InUseError(
-            f"{path} is in use by another run of wordsworth: let it finish, or name another file"
-        ) from None
+        raise _in_use(path) from None
     except OSError:
         pass  # a finished file can still be read from a read-only folder, and a write will say why
     if not lock.is_locked:
         yield
         return
-    _held.add(lock_file)
     try:
         yield
     finally:
-        _held.discard(lock_file)
         with suppress(OSError):  # before unlocking, so that it is never another run's lock
             lock_file.unlink()
         lock.release()
+
+
+@contextmanager
+def _contents_locked(path: StrPath) -> Iterator[None]:
+    with ExitStack() as locks:
+        try:
+            if sys.platform == "win32":  # which replaces no file that is held open
+                import tempfile  # slow to import
+
+                found = Path(path).stat()
+                name = f".{found.st_dev}-{found.st_ino}{_SUFFIX}"
+                locks.enter_context(_locked(Path(tempfile.gettempdir(), name), path))
+            else:
+                mode = "r+b" if os.access(path, os.W_OK) else "rb"  # NFS locks only for a writer
+                file = locks.enter_context(Path(path).open(mode))
+                fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+                locks.callback(fcntl.flock, file, fcntl.LOCK_UN)  # or a fork would keep it
+        except BlockingIOError:
+            raise _in_use(path) from None
+        except OSError:
+            pass  # it does not exist yet, or nothing can be locked there
+        yield

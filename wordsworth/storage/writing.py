@@ -10,7 +10,7 @@ from typing import BinaryIO
 
 from wordsworth.errors import InputError
 from wordsworth.storage.drafts import clear_drafts, draft_for
-from wordsworth.storage.locks import check_not_in_use
+from wordsworth.storage.locks import check_not_in_use, follow
 from wordsworth.storage.paths import StrPath, descriptor_of, real_path, status_of
 
 
@@ -60,6 +60,7 @@ def atomic_write(path: StrPath, *, tidy: bool = True) -> Iterator[BinaryIO]:
                 clear_drafts(target.parent, target)
             with draft_for(target) as file:
                 yield file
+            follow(target)
 
 
 def write_text(path: StrPath, text: str) -> None:

@@ -1,12 +1,9 @@
 """Finding a strategy from its name, and making one with its options."""
 
-import importlib
-import importlib.util
 import inspect
 import re
 import reprlib
 import sys
-import zlib
 from collections.abc import Callable
 from functools import cache, partial
 from pathlib import Path
@@ -14,7 +11,7 @@ from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
 from wordsworth.errors import InputError
-from wordsworth.storage.reading import MOST_TEXT_BYTES, check_size
+from wordsworth.strategies.loading import load
 from wordsworth.strategies.protocol import Strategy
 from wordsworth.strategies.specs import Spec as Spec
 from wordsworth.strategies.specs import checked, is_instance, spec_name
@@ -181,67 +178,36 @@ def registered() -> dict[str, "EntryPoint"]:
 
 def find_strategy(name: str) -> Any:
     """The class, function or instance of that name."""
-    source, colon, attribute = name.rpartition(":")
-    if colon and source.endswith(".py"):
-        return _import(str(Path(source).expanduser().resolve()), attribute, name)
-    return _import(source, attribute, name) if colon else _named(name)
+    attribute, module = _place_of(name)[1], module_of(name)
+    if not hasattr(module, attribute):
+        raise InputError(f"cannot load {name}: there is no class {attribute!r} in it")
+    return checked(getattr(module, attribute), name)
 
 
-def module_of(name: str) -> ModuleType | None:
+def module_of(name: str) -> ModuleType:
     """The one that a strategy is taken from."""
-    found, source = find_strategy(name), name.rpartition(":")[0]
-    if source.endswith(".py"):
-        return _run_file(str(Path(source).expanduser().resolve()))
-    return sys.modules.get(source) or inspect.getmodule(found)
+    source, _ = _place_of(name)
+    try:
+        return load(str(Path(source).expanduser().resolve()) if source.endswith(".py") else source)
+    except KeyboardInterrupt:
+        raise
+    except BaseException as error:
+        raise InputError(f"cannot load {name}: {type(error).__name__}: {error}") from error
 
 
 @cache
-def _named(name: str) -> Any:
-    if known := built_in_name(name):
-        return find_strategy(BUILT_IN[known])
+def _place_of(name: str) -> tuple[str, str]:
+    """A strategy's module or file, and its name there."""
+    known = built_in_name(name)
+    source, colon, attribute = (BUILT_IN[known] if known else name).rpartition(":")
+    if colon:
+        return source, attribute
     plugins = registered()
     if name in plugins:
-        return _import(plugins[name].module, plugins[name].attr or "", name)
+        return plugins[name].module, plugins[name].attr or ""
     if name.endswith(".py"):
         raise InputError(f"name the class too, as in {name}:MyBot")
     raise InputError(
         f"there is no strategy {name!r}: use one of {', '.join([*BUILT_IN, *plugins])},"
         " or my_bot.py:MyBot"
     )
-
-
-@cache
-def _import(source: str, attribute: str, name: str) -> Any:
-    try:
-        module = _run_file(source) if source.endswith(".py") else importlib.import_module(source)
-    except KeyboardInterrupt:
-        raise
-    except BaseException as error:
-        raise InputError(f"cannot load {name}: {type(error).__name__}: {error}") from error
-    if not hasattr(module, attribute):
-        raise InputError(f"cannot load {name}: there is no class {attribute!r} in it")
-    return checked(getattr(module, attribute), name)
-
-
-def forget_edited_files() -> None:
-    """Have bots' files run afresh if one has changed. Not for mid-run, where a bot must stay."""
-    if any(file.exists() and file.stat().st_mtime != then for file, then in _modified.items()):
-        _modified.clear()
-        _run_file.cache_clear()
-        _import.cache_clear()
-
-
-_modified: dict[Path, float] = {}  # each file's modification time when it was run
-
-
-@cache
-def _run_file(path: str) -> ModuleType:
-    file = Path(path)
-    check_size(file.stat().st_size, MOST_TEXT_BYTES, path)
-    _modified[file] = file.stat().st_mtime
-    spec = importlib.util.spec_from_file_location(f"_bot_{zlib.crc32(path.encode())}", path)
-    assert spec and spec.loader
-    module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
-    sys.path.append(str(file.parent))  # a bot may import the files beside it
-    spec.loader.exec_module(module)
-    return module

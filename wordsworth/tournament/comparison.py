@@ -3,12 +3,11 @@
 import json
 import statistics
 from collections.abc import Sequence
-from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from typing import Any, Literal, get_args
 
 from wordsworth import storage
-from wordsworth.engine.first_use import LOGGER, skipping_training
+from wordsworth.engine.first_use import LOGGER
 from wordsworth.game.lines import lines_of
 from wordsworth.game.rules import Rules
 from wordsworth.game.saved_rules import rules_for_report
@@ -17,7 +16,7 @@ from wordsworth.parallel.pool import Executor
 from wordsworth.strategies.specs import Spec
 from wordsworth.text import counted, printable
 from wordsworth.tournament import reports
-from wordsworth.tournament.game_log import GameLog, open_game_log
+from wordsworth.tournament.game_log import GameLog, game_log
 from wordsworth.tournament.hosting import Conditions
 from wordsworth.tournament.running import play_schedule
 from wordsworth.tournament.schedule import Fixture, Schedule, comparison_schedule
@@ -30,6 +29,7 @@ MOST_GAMES, ERROR_RATE = 10_000, 0.05
 WINS_MARGIN = 0.1  # 55% of the games to 45%
 SCORE_MARGIN = 0.01  # of a grid whose every line is the top word
 ROUNDS_TO_SUSPECT = 5  # fewer may have the same scores by chance
+ROUNDS_TO_GIVE_UP = 20  # if both strategies have forfeited in every one
 
 Measure = Literal["wins", "score"]
 Verdict = Literal["better", "worse", "equal", "undecided"]
@@ -182,12 +182,15 @@ def compare(
         'better'
     """
     conditions = Conditions(
-        workers=workers, executor=executor, move_seconds=move_seconds, raise_errors=raise_errors
+        workers=workers,
+        executor=executor,
+        move_seconds=move_seconds,
+        raise_errors=raise_errors,
+        skip_training=skip_training,
     )
     schedule = comparison_schedule(a, b, against, games, seed, rules)
     test = SequentialTest(schedule, measure, margin, error_rate)
-    with skipping_training(skip_training=skip_training):
-        return test.run(open_game_log(save, schedule), conditions, progress)
+    return test.run(game_log(save), conditions, progress)
 
 
 class SequentialTest:
@@ -212,16 +215,12 @@ class SequentialTest:
         self._differences = ConfidenceSequence(self._best, self._error_rate)
         self._round: list[tuple[Fixture, Outcome]] = []
         self._means: list[tuple[float, float]] = []  # by round: for a and for b
+        self._rounds_both_forfeited = 0
         self._verdict: Verdict = "undecided"
 
-    def run(
-        self,
-        game_log: AbstractContextManager[GameLog],
-        conditions: Conditions,
-        progress: OnProgress | None,
-    ) -> Comparison:
+    def run(self, log: GameLog, conditions: Conditions, progress: OnProgress | None) -> Comparison:
         schedule = self._schedule
-        run = play_schedule(schedule, game_log, conditions, progress, until=self._is_settled_by)
+        run = play_schedule(schedule, log, conditions, progress, until=self._is_settled_by)
         if _lacks_luck(run.outcomes, schedule.games_a_round):
             LOGGER.warning(
                 "Every round had the same scores. If these strategies use no luck, the result"
@@ -250,11 +249,18 @@ class SequentialTest:
         self._round.append((self._schedule[number], outcome))
         if len(self._round) == self._schedule.games_a_round:
             games, self._round = self._round, []
-            if self._head_to_head:
+            if self._did_both_forfeit(games):  # then neither has shown that it can play
+                self._rounds_both_forfeited += 1
+            elif self._head_to_head:
                 self._observe(self._mean(games, side=0), self._mean(games, side=1))
             elif not any(map(_was_forfeited_by_opponent, games)):  # that says nothing of a or b
                 self._observe(self._mean(games[::2], side=0), self._mean(games[1::2], side=0))
-        return self._verdict != "undecided"
+        is_hopeless = self._rounds_both_forfeited >= ROUNDS_TO_GIVE_UP and not self._means
+        return is_hopeless or self._verdict != "undecided"
+
+    def _did_both_forfeit(self, games: Sequence[tuple[Fixture, Outcome]]) -> bool:
+        failed = {fixture.names[each.forfeit.seat] for fixture, each in games if each.forfeit}
+        return failed.issuperset([*self._schedule.players][:2])
 
     def _observe(self, a: float, b: float) -> None:
         differences, margin = self._differences, self._margin

@@ -2,22 +2,30 @@
 
 import copy
 import dataclasses
+import os
 import pickle
 import random
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from contextlib import closing
+import sys
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
 from wordsworth.engine.first_use import LOGGER, FirstUse, first_use, on_first_use
 from wordsworth.errors import InputError, WordsworthError, WorkerError
-from wordsworth.parallel.processes import Supervisor, Watch
+from wordsworth.strategies import loading
 from wordsworth.strategies.protocol import Strategy
-from wordsworth.strategies.registry import is_built_in, make_strategy, resolved
+from wordsworth.strategies.registry import resolved
 from wordsworth.strategies.specs import Spec, is_instance
-from wordsworth.tournament.referee import overlooking_own_failures, prepare_strategies
+from wordsworth.tournament.fingerprints import Fingerprint, fingerprints
+from wordsworth.tournament.referee import prepare_strategies
 from wordsworth.tournament.schedule import Schedule
-from wordsworth.tournament.scoresheet import Warm, seconds_to_start
+from wordsworth.tournament.scoresheet import Warm
+
+Pickler = Callable[[object], bytes]
+_TOKEN = os.urandom(8)  # with the process's id, which another machine may have too
 
 
 class Copies:
@@ -42,7 +50,7 @@ def _reseed(parts: Iterable[object], seeds: random.Random) -> None:
             part.bit_generator.state = type(part.bit_generator)(seeds.getrandbits(32)).state
 
 
-def entered(name: str, spec: Spec) -> Spec:
+def _entered(name: str, spec: Spec) -> Spec:
     """What makes a player for each game. An instance comes back only if it cannot be copied."""
     if not is_instance(spec):
         return spec
@@ -58,111 +66,131 @@ def entered(name: str, spec: Spec) -> Spec:
         return spec
 
 
-def original_of(spec: Spec) -> Spec:
-    return spec.original if isinstance(spec, Copies) else spec
-
-
-Pack = Callable[[object], bytes]
-
-
-class Prepared:
-    """A schedule whose strategies are ready. Each worker that receives it readies them again, so
-    that a file missing on that machine is an error, and not a run of forfeits.
-
-    Of its players, those in `to_prepare` are made here, and the others only looked up.
+class Entrants:
+    """Made once for a run. A worker that is no fork of it makes its own, and checks that they are
+    the same: so a file that is missing or different there is an error, and changes no result.
     """
 
     def __init__(
-        self,
-        schedule: Schedule,
-        choices: FirstUse,
-        to_prepare: Sequence[str],
-        pack: Pack = pickle.dumps,
+        self, schedule: Schedule, choices: FirstUse, pickler: Pickler = pickle.dumps
     ) -> None:
+        loading.look_again()
+        self.schedule, self.choices, self._pickler = schedule, choices, pickler
         with on_first_use(choices):
             self.players = {
-                name: entered(name, resolved(spec)) for name, spec in schedule.players.items()
+                name: _entered(name, resolved(spec)) for name, spec in schedule.players.items()
             }
-            specs = [original_of(self.players[name]) for name in to_prepare]
-            prepare_strategies(specs, schedule.rules)
         self.warm: Warm = set()
-        self.schedule, self._to_prepare, self._pack = schedule, to_prepare, pack
+        self._prepared: Sequence[str] = ()
+
+    @cached_property
+    def fingerprints(self) -> dict[str, Fingerprint]:
+        """Whoever needs them asks before `prepare`, which may fill a strategy's caches."""
+        return fingerprints(self.schedule.players, self.schedule.rules)
+
+    def identities(self) -> dict[str, dict[str, str]]:
+        """By player, a digest of each of its parts."""
+        return {name: each.digests() for name, each in self.fingerprints.items()}
+
+    def prepare(self, names: Sequence[str]) -> None:
+        """Make these once, and let them build their tables."""
+        players = [self.players[name] for name in names]
+        originals = [each.original if isinstance(each, Copies) else each for each in players]
+        with on_first_use(self.choices):
+            prepare_strategies(originals, self.schedule.rules)
+        self._prepared = names
         # Workers do as was chosen here, whatever their environment, and show no progress.
-        self.choices = choices._replace(skip_training=not choices.may_train(), progress=None)
+        skip_training = not self.choices.may_train()
+        self.choices = self.choices._replace(skip_training=skip_training, progress=None)
 
     def __reduce__(self) -> tuple[object, ...]:
-        players = _Luggage(self.schedule.players, self._pack)
-        schedule = dataclasses.replace(self.schedule, players=players)
-        return _prepared_elsewhere, (schedule, self.choices, self._to_prepare)
+        serialised = _Serialised(
+            dataclasses.replace(self.schedule, players={}),
+            _pickled(self.schedule.players, self._pickler),
+            self.choices._replace(quiet=True),
+            self._prepared,
+            self.fingerprints,
+            (os.getpid(), _TOKEN),
+        )
+        return _Serialised.on_worker, (serialised,)
 
 
-def _prepared_elsewhere(schedule: Schedule, choices: FirstUse, names: Sequence[str]) -> Prepared:
-    try:
-        return Prepared(schedule, choices._replace(quiet=True), names)
-    except InputError as error:
-        raise WorkerError(f"on a worker: {error}") from None
+class _Serialised(NamedTuple):
+    schedule: Schedule  # without its players
+    players: dict[str, bytes]
+    choices: FirstUse
+    prepared: Sequence[str]
+    fingerprints: dict[str, Fingerprint]
+    process: tuple[int, bytes]  # that sent it, which a worker that is a thread shares
 
-
-class _Luggage(dict[str, Spec]):
-    """Players by name, pickled one at a time, so that one that cannot travel is named."""
-
-    def __init__(self, players: Mapping[str, Spec], pack: Pack) -> None:
-        super().__init__(players)
-        self._pack = pack
-
-    def __reduce__(self) -> tuple[object, ...]:
-        packed = {}
-        for name, spec in self.items():
-            try:
-                packed[name] = self._pack(spec)
-            except WordsworthError:
-                raise
-            except Exception as error:
-                raise _stranded(name, error) from error
-        return _unpacked, (packed,)
-
-
-def _unpacked(packed: dict[str, bytes]) -> dict[str, Spec]:
-    players = {}
-    for name, data in packed.items():
+    def on_worker(self) -> Entrants:
         try:
+            is_elsewhere = self.process != (os.getpid(), _TOKEN)
+            entrants = self._checked_afresh() if is_elsewhere else self._entrants()
+            entrants.prepare(self.prepared)
+        except InputError as error:
+            raise WorkerError(f"on a worker: {error}") from None
+        return entrants
+
+    def _checked_afresh(self) -> Entrants:
+        """A worker outlives its runs, so it may only have to import their code again."""
+        with suppress(WordsworthError):
+            return self._checked()
+        modules = [name for each in self.fingerprints.values() for name in each.modules]
+        file_bots = [name for name in list(sys.modules) if name.startswith(loading.FILE_BOT)]
+        for name in dict.fromkeys(modules + file_bots):  # those are named for their paths here
+            with suppress(Exception):  # the check will tell
+                loading.reload(name)
+        return self._checked()
+
+    def _checked(self) -> Entrants:
+        entrants = self._entrants()
+        for name, expected in self.fingerprints.items():
+            if difference := expected.difference(entrants.fingerprints[name]):
+                raise WorkerError(
+                    f"a worker has another {name}: {difference}. Give every machine the same"
+                    " files, set no global after importing, and restart Python here and there"
+                )
+        return entrants
+
+    def _entrants(self) -> Entrants:
+        schedule = dataclasses.replace(self.schedule, players=_unpickled(self.players))
+        return Entrants(schedule, self.choices)
+
+
+def _pickled(players: Mapping[str, Spec], pickler: Pickler) -> dict[str, bytes]:
+    """One at a time, so that one that cannot be is named."""
+    pickles = {}
+    for name, spec in players.items():
+        with _naming_failure(name):
+            pickles[name] = pickler(spec)
+    return pickles
+
+
+def _unpickled(pickles: dict[str, bytes]) -> dict[str, Spec]:
+    players = {}
+    for name, data in pickles.items():
+        with _naming_failure(name):  # such as a notebook's class, which pickles as a mere name
             players[name] = pickle.loads(data)
-        except Exception as error:  # such as a notebook's class, which pickles as a mere name
-            raise _stranded(name, error) from error
     return players
 
 
-def _stranded(name: str, error: Exception) -> InputError:
-    return InputError(
-        f"{name} cannot be sent to a worker ({type(error).__name__}: {error}): enter a class or"
-        " a function from a module that the workers can import, or play here, with `workers` set"
-        " to 1 and no `executor` or `move_seconds`"
-    )
+@contextmanager
+def _naming_failure(name: str) -> Iterator[None]:
+    try:
+        yield
+    except WordsworthError:
+        raise
+    except Exception as error:
+        raise InputError(
+            f"{name} cannot be sent to a worker ({type(error).__name__}: {error}): enter a class or"
+            " a function from a module that the workers can import, or play here, with `workers`"
+            " set to 1 and no `executor` or `move_seconds`"
+        ) from error
 
 
-def safe_to_prepare(players: Mapping[str, Spec], move_seconds: float | None) -> list[str]:
-    """Those that have a `prepare`, and whose constructors neither hang nor end a process.
+class Sendable(dict[str, Spec]):
+    """Players by name, for a worker that needs nothing else."""
 
-    All that are not built in or made already are tried in a worker, which also refuses
-    their bad options.
-    """
-    found = {name: resolved(spec) for name, spec in players.items()}  # once, for every fork
-    strangers = {
-        name: spec
-        for name, spec in found.items()
-        if not is_built_in(spec) and not is_instance(spec)
-    }
-    shared = _Luggage(strangers, pickle.dumps), seconds_to_start(move_seconds)
-    with closing(Supervisor(_has_prepare, shared, 1).run(range(len(strangers)))) as events:
-        answers = dict(zip(strangers, (event.result for event in events if event), strict=True))
-    return [name for name in players if answers.get(name, True) is True]
-
-
-def _has_prepare(shared: tuple[dict[str, Spec], float], watch: Watch, number: int) -> bool:
-    players, seconds = shared
-    spec, strategy = [*players.values()][number], None
-    watch.start(seconds)
-    with overlooking_own_failures():
-        strategy = make_strategy(spec, seed=0)
-    watch.stop()
-    return hasattr(strategy, "prepare")
+    def __reduce__(self) -> tuple[object, ...]:
+        return _unpickled, (_pickled(self, pickle.dumps),)

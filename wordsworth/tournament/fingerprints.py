@@ -1,212 +1,356 @@
-"""A digest of what makes a strategy play as it does, to tell whether saved games are its own.
+"""What a strategy is made of, to tell whether a saved file's games, or a worker's, are its own.
 
-Code in a module counts by its whole file, with the user's other modules that it imports. Code in
-the running script or notebook counts by its bytecode, since the call that asks for more games
-is in the same file. Libraries, this one among them, count by name alone.
+A user's code is read from memory, as it will run: from the strategy, through every class, function
+and global that it uses. The text of its files counts too, for whatever that walk cannot follow.
+The text of the running script does not, since the call that asks for more games is in it.
 """
 
-import ast
 import dis
 import hashlib
 import inspect
 import os
 import random
-import site
 import sys
-import sysconfig
-from collections import deque
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
-from enum import Enum
-from functools import cached_property, partial
+import time
+from collections import defaultdict, deque
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
+from functools import cache, cached_property, partial
 from importlib.util import resolve_name
 from logging import Logger
 from pathlib import Path, PurePath
 from types import BuiltinFunctionType, CodeType, FunctionType, MethodType, ModuleType
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
+import wordsworth
 from wordsworth.engine.valuation import MOST_MODEL_BYTES
+from wordsworth.game.lines import lines_of
 from wordsworth.game.rules import Rules
 from wordsworth.grid import Grid
 from wordsworth.lexicon.lexicon import Lexicon
-from wordsworth.storage.reading import GB, MB, opened, read_bytes
-from wordsworth.strategies.registry import built_in_name, module_of, parse_spec
+from wordsworth.storage.reading import GB, MB, opened
+from wordsworth.strategies import loading
+from wordsworth.strategies.registry import built_in_name, find_strategy, module_of, parse_spec
 from wordsworth.strategies.specs import PLAIN, Spec
 
+# The parts of a fingerprint, by their names in a saved file, and as a message calls them.
+PARTS = {
+    "code": "code",  # the user's files, classes and functions
+    "data": "data",  # the globals, class attributes and defaults that those read
+    "settings": "set-up",  # an instance's attributes, or a partial's arguments
+    "files": "file",  # those that its options name
+    "wordsworth": "build of wordsworth",  # with the kernels' sources, and the words that score
+    "kernels": "build of wordsworth",  # as they were compiled
+    "python": "version of Python",
+}
+NOT_FOR_PLAYING = ("cli", "web", "session", "squares", "puzzles", "wordlists", "__pycache__")
+SOURCE_SUFFIXES = (".py", ".pyx", ".pxd", ".pxi", ".h", ".npz")
+COMPILED_SUFFIXES = (".so", ".pyd")
 MOST_BYTES_OF_A_BOT = 64 * GB  # in one file of its own, such as its weights
-_LIBRARIES = (
-    str(Path(__file__).parents[1]),
-    sysconfig.get_path("stdlib"),
-    site.getusersitepackages(),
-    *site.getsitepackages(),
-)
-_CACHING = (Rules, Lexicon, PurePath, Logger)  # their attributes change as they are used
-_VALUES = (PLAIN, tuple, frozenset, range, np.generic, Enum, PurePath, Grid, Rules, Lexicon)
-_CODE = (type, FunctionType, BuiltinFunctionType, MethodType, ModuleType, partial)
+
+_SCRIPTS = ("__main__", "__mp_main__")  # the second is its name in a worker started afresh
+_CACHING = (Rules, Lexicon, Grid, PurePath)  # their attributes change as they are used
+_NAMESPACES = ("SimpleNamespace", "Namespace")  # libraries' classes that only hold settings
+_WRITING = {"STORE_SUBSCR", "STORE_GLOBAL", "STORE_DEREF", "STORE_ATTR"}
+_WRITING_METHODS = {"add", "append", "extend", "insert", "setdefault", "update"}
+_UNKNOWN_BUILD = os.urandom(8).hex()
+
+_began_empty: set[str] = set()  # the labels of data that this process has seen empty
 
 
-def fingerprint(spec: Spec) -> str | None:
-    """None for a built-in strategy that reads no file."""
-    roots = _files_of(spec) if isinstance(spec, str) else [spec]
-    if not roots:
+class Fingerprint(NamedTuple):
+    parts: dict[str, dict[str, str]]  # by part, a digest of each thing in it, such as "Bot.call"
+    local: set[str]  # data that may differ between processes: caches, and absolute paths
+    modules: list[str]  # the user's, each after those that it imports
+
+    def digests(self) -> dict[str, str]:
+        """One for each part, as a saved file has them."""
+        return {part: _digest(sorted(things.items())) for part, things in self.parts.items()}
+
+    def difference(self, other: "Fingerprint") -> str | None:
+        """What tells it from the same strategy in another process, if anything does.
+
+        Settings are sent along. All builds of the kernels play alike, and so does any Python.
+        """
+        ignored = self.local | other.local
+        for part, things in self.parts.items():
+            if part in ("settings", "kernels", "python"):
+                continue
+            theirs = other.parts.get(part, {})  # pickling may have left something out
+            differing = {
+                label for label in things if theirs.get(label) not in (None, things[label])
+            }
+            if labels := sorted(differing - ignored if part == "data" else differing):
+                return f"its {PARTS[part]} differs ({', '.join(labels[:3])})"
         return None
+
+
+def fingerprints(players: Mapping[str, Spec], rules: Rules) -> dict[str, Fingerprint]:
+    shared = {
+        "wordsworth": {"its source": _build(SOURCE_SUFFIXES), "its words": lines_of(rules).digest},
+        "kernels": {"": _build(COMPILED_SUFFIXES)},
+        "python": {"": str(sys.implementation.cache_tag)},
+    }
+    return {name: _Walk(spec).fingerprint(shared) for name, spec in players.items()}
+
+
+def _build(suffixes: tuple[str, ...]) -> str:
+    """A digest of this library's files, unless they are no longer the ones that it imported."""
+    files: list[Path] = []
+    for folder, below, names in os.walk(Path(wordsworth.__file__).parent):
+        below[:] = sorted(set(below).difference(NOT_FOR_PLAYING))
+        files += [Path(folder, name) for name in sorted(names) if name.endswith(suffixes)]
+    if any(wordsworth._imported_at < file.stat().st_mtime <= time.time() for file in files):
+        return _UNKNOWN_BUILD
+    return _digest_of_library(tuple(files))
+
+
+@cache
+def _digest_of_library(files: tuple[Path, ...]) -> str:
     digest = hashlib.sha256()
-    seen: dict[int, object] = {}  # holds each thing, so that its id is not used again
-    while roots:
-        thing = roots.pop()
-        if isinstance(thing, PLAIN):
-            digest.update(thing if isinstance(thing, bytes) else ascii(thing).encode())
-            digest.update(b"\0")
-        elif isinstance(thing, _NamedFile):
-            with opened(thing.path, thing.most_bytes) as file:
-                while block := file.read(MB):
-                    digest.update(block)
-            digest.update(b"\0")
-        elif isinstance(thing, tuple | frozenset) or id(thing) not in seen:
-            seen[id(thing)] = thing
-            roots += _parts_of(thing)
-    return digest.hexdigest()[:16]
+    for file in files:
+        digest.update(file.read_bytes().replace(b"\r\n", b"\n"))
+    return digest.hexdigest()
 
 
-@dataclass
-class _NamedFile:
-    """One that an option names. It may be large, so it is never held whole."""
-
-    path: str
-    most_bytes: int
-
-
-def _files_of(spec: str) -> list[Any]:
-    name, options = parse_spec(spec)
-    paths = [value for value in options.values() if isinstance(value, str)]
-    most = MOST_MODEL_BYTES if built_in_name(name) else MOST_BYTES_OF_A_BOT
-    # Path.is_file would raise for text that is too long to be a file's name.
-    parts: list[Any] = [_NamedFile(path, most) for path in filter(os.path.isfile, paths)]
-    if not built_in_name(name):
-        module = module_of(name)
-        parts += _source_of(module) if module else []
-    return parts
+def _digest_of_file(path: str, most_bytes: int) -> str:
+    """It may be large, so it is never held whole."""
+    digest = hashlib.sha256()
+    with opened(path, most_bytes) as file:
+        while block := file.read(MB):
+            digest.update(block)
+    return digest.hexdigest()
 
 
-def _parts_of(thing: Any) -> list[Any]:
-    if isinstance(thing, ModuleType):
-        return _source_of(thing) if _is_users_file(thing) else [thing.__name__]
-    if isinstance(thing, type | FunctionType):
-        return _definition_of(thing)
+def _digest(texts: Iterable[object]) -> str:
+    return hashlib.sha256(ascii([*texts]).encode()).hexdigest()[:16]
+
+
+class _Walk:
+    """Notes each thing that a strategy reaches, under a label that is the same in any process."""
+
+    def __init__(self, spec: Spec) -> None:
+        self._noted: dict[str, dict[str, set[str]]] = defaultdict(lambda: defaultdict(set))
+        self._definitions: list[type | FunctionType | ModuleType] = []
+        self._modules: list[str] = []
+        self._written: set[str] = set()  # names in functions that store something
+        self._paths: set[str] = set()
+        if isinstance(spec, str):
+            self._note_text(spec)
+        else:
+            self._note("settings", "", spec)
+        for definition in self._definitions:  # which grows meanwhile
+            if isinstance(definition, FunctionType):
+                self._note_function(definition)
+            elif isinstance(definition, type):
+                self._note_class(definition)
+            elif _is_users(vars(definition)):
+                self._note_module(definition)
+
+    def fingerprint(self, shared: dict[str, dict[str, str]]) -> Fingerprint:
+        parts = {
+            part: {label: _digest(sorted(digests)) for label, digests in things.items()}
+            for part, things in self._noted.items()
+        }
+        empty = _began_empty.intersection(parts.get("data", ()))
+        caches = {label for label in empty if label.rpartition(".")[2] in self._written}
+        return Fingerprint(shared | parts, caches | self._paths, self._modules)
+
+    def _note_text(self, spec: str) -> None:
+        name, options = parse_spec(spec)
+        most = MOST_MODEL_BYTES if built_in_name(name) else MOST_BYTES_OF_A_BOT
+        # Path.is_file would raise for text that is too long to be a file's name.
+        for path in filter(os.path.isfile, (v for v in options.values() if isinstance(v, str))):
+            self._noted["files"][path].add(_digest_of_file(path, most))
+        found = find_strategy(name)
+        if built_in_name(name):
+            self._definitions.append(found)
+            return
+        self._note("data", name, found)
+        self._note_module(module_of(name))  # even if it is installed
+
+    def _note_module(self, module: ModuleType) -> None:
+        name = module.__name__
+        if name not in (*_SCRIPTS, *self._modules) and name.partition(".")[0] != "wordsworth":
+            self._note_sources(loading.sources_of(name, loading.file_of(module)))
+
+    def _note_sources(self, sources: list[loading.Source]) -> None:
+        for name, file, digest, _ in sources:
+            if name not in self._modules:
+                self._modules.append(name)
+                self._noted["code"][file.name].add(digest)
+
+    def _note_class(self, cls: type) -> None:
+        self._reach(cls.__bases__)
+        members = {name: _undecorated(member) for name, member in vars(cls).items()}
+        self._reach(each for each in members.values() if isinstance(each, FunctionType))
+        home = sys.modules.get(cls.__module__)
+        if _is_users_class(cls):
+            self._reach([home] if home else [])
+            for name, member in members.items():
+                label = f"{cls.__name__}.{name}"
+                if isinstance(member, FunctionType):
+                    self._note("code", label, member)
+                elif not name.startswith("__"):
+                    self._note_data(label, member)
+            self._note("code", cls.__name__, cls.__bases__)
+
+    def _note_function(self, function: FunctionType) -> None:
+        home, code = function.__globals__, function.__code__
+        wrapped = getattr(function, "__wrapped__", None)
+        self._reach([wrapped] if isinstance(wrapped, FunctionType) else [])
+        if not _is_users(home):
+            return
+        label = function.__qualname__.rpartition("<locals>.")[2]
+        self._note("code", label, code)
+        self._reach(filter(None, [sys.modules.get(function.__module__)]))
+        steps = [*_instructions(code)]
+        names = {step.argval for step in steps if isinstance(step.argval, str)}
+        used = _used_by(function, steps)
+        if names & _WRITING_METHODS or any(step.opname in _WRITING for step in steps):
+            self._written |= names | used.keys()
+        for name, value in used.items():
+            self._note_data(name, value)
+            self._note_attributes(value, names)
+        for name in _imported_by(steps, home.get("__package__")):
+            sources = [
+                each for each in loading.sources_of(name) if loading.is_users(str(each.file))
+            ]
+            loading.refresh(sources)  # it may not be imported yet, so only its text can count
+            self._note_sources(sources)
+
+    def _note_attributes(self, module: object, names: set[str]) -> None:
+        """Of a user's module, those that a function names, as in `settings.DEPTH`."""
+        if isinstance(module, ModuleType) and _is_users(vars(module)):
+            for name in sorted(names & vars(module).keys()):
+                self._note_data(name, getattr(module, name))
+                self._note_attributes(getattr(module, name), names - {name})
+
+    def _note_data(self, label: str, value: Any) -> None:
+        if label.startswith("__"):
+            return
+        self._note("data", label, value)
+        if isinstance(value, PurePath | str) and PurePath(value).is_absolute():
+            self._paths.add(label)
+        if isinstance(value, PLAIN | dict | list | set | deque) and not value:
+            _began_empty.add(label)
+
+    def _note(self, part: str, label: str, value: object) -> None:
+        digest, waiting = hashlib.sha256(), [value]
+        seen: dict[int, object] = {}  # holds each thing, so that its id is not used again
+        while waiting:
+            thing = waiting.pop()
+            if isinstance(thing, PLAIN):
+                digest.update(thing if isinstance(thing, bytes) else ascii(thing).encode())
+                digest.update(b"\0")
+            elif isinstance(thing, type | FunctionType | ModuleType):
+                self._reach([thing])
+                waiting.append(_mention_of(thing))
+            elif isinstance(thing, tuple | frozenset) or id(thing) not in seen:
+                seen[id(thing)] = thing
+                waiting += _contents_of(thing, of_libraries=part == "settings")
+        self._noted[part][label].add(digest.hexdigest())
+
+    def _reach(self, definitions: Iterable[type | FunctionType | ModuleType]) -> None:
+        for each in definitions:
+            if not any(each is known for known in self._definitions):
+                self._definitions.append(each)
+
+
+def _is_users(module_globals: Mapping[str, Any]) -> bool:
+    """A library that has no file is built into Python, and has a loader."""
+    if module_globals.get("__name__") in _SCRIPTS:
+        return True
+    file = module_globals.get("__file__")
+    return loading.is_users(file) if isinstance(file, str) else not module_globals.get("__spec__")
+
+
+def _is_users_class(cls: type) -> bool:
+    home = sys.modules.get(cls.__module__)
+    return home is None or _is_users(vars(home))
+
+
+def _mention_of(definition: type | FunctionType | ModuleType) -> object:
+    """A lambda's name does not say which it is."""
+    if isinstance(definition, FunctionType) and definition.__name__ == "<lambda>":
+        return definition.__code__
+    return definition.__name__
+
+
+def _contents_of(thing: Any, *, of_libraries: bool) -> list[Any]:
+    """A library's object that a global holds is seldom a setting: a lock, a client, a file."""
     if isinstance(thing, BuiltinFunctionType):
         return [thing.__qualname__]
     if isinstance(thing, CodeType):
         return [thing.co_code, thing.co_names, thing.co_consts]
     if isinstance(thing, MethodType):
-        return [thing.__func__, _without_state(thing.__self__)]
+        return [thing.__func__, thing.__self__]
     if isinstance(thing, partial):
         return [thing.func, thing.args, thing.keywords]
-    if isinstance(thing, Mapping):
-        return [*thing.items()]
+    if isinstance(thing, Mapping) and thing is not os.environ:
+        # In order of their keys, since one that was made from a set has another in each process.
+        return sorted(thing.items(), key=lambda item: _sorting_key(item[0]))
     if isinstance(thing, tuple | list | deque | bytearray):
         return [len(thing), *thing]
     if isinstance(thing, set | frozenset):
-        return sorted(ascii(item) for item in thing if isinstance(item, PLAIN | tuple))
+        return sorted(map(_sorting_key, thing))
     if isinstance(thing, np.ndarray | np.generic):
         return [thing.shape, thing.tolist() if thing.dtype.hasobject else thing.tobytes()]
     if hasattr(type(thing), "tolist"):  # another library's array or tensor
         return [ascii(thing.tolist())]
-    if isinstance(thing, _CACHING):
+    if isinstance(thing, Logger | random.Random):
+        return []  # an instance's generators are reseeded
+    if isinstance(thing, (range, *_CACHING)):
         return [repr(thing)]
-    if isinstance(thing, random.Random):
-        return []  # it is reseeded
-    slots = inspect.getmembers(type(thing), inspect.ismemberdescriptor)
+    cls = type(thing)
+    if not (of_libraries or _is_users_class(cls) or cls.__name__ in _NAMESPACES):
+        return [cls, getattr(thing, "__wrapped__", None)]
+    slots = inspect.getmembers(cls, inspect.ismemberdescriptor)
     in_slots = [getattr(thing, name, None) for name, _ in slots if not name.startswith("__")]
-    return [type(thing), getattr(thing, "__dict__", None), in_slots]
+    return [cls, getattr(thing, "__dict__", None), in_slots]
 
 
-def _is_users_file(module: ModuleType | None) -> bool:
-    file = getattr(module, "__file__", None)
-    if not file or module is sys.modules["__main__"]:
-        return False
-    return not any(Path(file).is_relative_to(folder) for folder in _LIBRARIES)
-
-
-def _source_of(module: ModuleType) -> list[Any]:
-    file = Path(getattr(module, "__file__", None) or "")
-    text = read_bytes(file, MOST_BYTES_OF_A_BOT).replace(b"\r\n", b"\n") if file.is_file() else b""
-    imported = [
-        inspect.getmodule(value)
-        for value in vars(module).values()
-        if isinstance(value, ModuleType | type | FunctionType)
-    ]
-    # A constant that came by `from settings import DEPTH` leaves no other trace of its module.
-    named = [sys.modules.get(name) for name in _imported_from(text, module)]
-    return [text, *filter(_is_users_file, imported + named)]
-
-
-def _imported_from(source: bytes, module: ModuleType) -> list[str]:
-    try:
-        return [
-            resolve_name("." * statement.level + (statement.module or ""), module.__package__)
-            for statement in ast.parse(source).body
-            if isinstance(statement, ast.ImportFrom)
-        ]
-    except (SyntaxError, ValueError, ImportError):  # it is compiled, or in the middle of an edit
-        return []
-
-
-def _definition_of(thing: type | FunctionType) -> list[Any]:
-    home = sys.modules.get(thing.__module__)
-    is_nested = "<" in thing.__qualname__  # a lambda, or made by a function
-    if _is_users_file(home) and not is_nested:
-        return [thing.__qualname__, home]
-    if home and thing.__module__ != "__main__" and not _is_users_file(home):
-        return [thing.__qualname__, getattr(thing, "__wrapped__", None)]
-    if isinstance(thing, FunctionType):
-        return [thing.__code__, thing.__defaults__, thing.__kwdefaults__, _used_by(thing)]
-    members = {
-        name: _undecorated(member)
-        for name, member in vars(thing).items()
-        if callable(member) or not name.startswith("__")
-    }
-    methods = [each.__code__ for each in members.values() if isinstance(each, FunctionType)]
-    return [thing.__bases__, _constants(members, _assigned(methods, "STORE_ATTR"))]
+def _sorting_key(item: object) -> str:
+    """Other reprs may hold an address."""
+    if isinstance(item, tuple):
+        return f"({','.join(map(_sorting_key, item))})"
+    return ascii(item) if isinstance(item, PLAIN) else ""
 
 
 def _undecorated(member: Any) -> Any:
     if isinstance(member, cached_property):
         return member.func
-    return getattr(member, "__func__", None) or getattr(member, "fget", member)
+    if isinstance(member, staticmethod | classmethod):
+        return member.__func__
+    return member.fget if isinstance(member, property) else member
 
 
-def _used_by(function: FunctionType) -> dict[str, Any]:
-    """The globals and closure variables that it reads."""
-    code = function.__code__
-    names = [step.argval for step in _instructions(code) if step.opname == "LOAD_GLOBAL"]
-    used = {name: function.__globals__[name] for name in names if name in function.__globals__}
+def _used_by(function: FunctionType, steps: list[dis.Instruction]) -> dict[str, Any]:
+    """Its defaults, and the globals and closure variables that it reads."""
+    code, home = function.__code__, function.__globals__
+    names = [step.argval for step in steps if step.opname in ("LOAD_GLOBAL", "LOAD_NAME")]
+    used = {name: home[name] for name in names if name in home}
     for name, cell in zip(code.co_freevars, function.__closure__ or (), strict=True):
-        try:
+        with suppress(ValueError):  # it is not assigned yet
             used[name] = cell.cell_contents
-        except ValueError:  # not assigned yet
-            continue
-    return _constants(used, _assigned([code], "STORE_GLOBAL", "STORE_DEREF"))
+    parameters = reversed(code.co_varnames[: code.co_argcount])
+    defaults = zip(parameters, reversed(function.__defaults__ or ()), strict=False)
+    return used | dict(defaults) | (function.__kwdefaults__ or {})
 
 
-def _assigned(codes: list[CodeType], *stores: str) -> set[str]:
-    return {step.argval for code in codes for step in _instructions(code) if step.opname in stores}
-
-
-def _constants(values: dict[str, Any], assigned: set[str]) -> dict[str, Any]:
-    """Without the counters and caches that playing changes."""
-    return {name: _without_state(value) for name, value in values.items() if name not in assigned}
-
-
-def _without_state(value: object) -> object:
-    if isinstance(value, (_VALUES, _CODE)):
-        return value
-    return getattr(value, "__wrapped__", type(value))
+def _imported_by(steps: list[dis.Instruction], package: str | None) -> Iterator[str]:
+    """Each import comes after two constants: how many dots it has, and the names that it takes."""
+    for dots, names, step in zip(steps, steps[1:], steps[2:], strict=False):
+        if step.opname == "IMPORT_NAME":
+            with suppress(ImportError):
+                module = resolve_name("." * dots.argval + step.argval, package)
+                yield from (f"{module}.{name}" for name in names.argval or ["*"])
 
 
 def _instructions(code: CodeType) -> Iterator[dis.Instruction]:
-    yield from dis.get_instructions(code)
+    yield from (step for step in dis.get_instructions(code) if step.opname != "EXTENDED_ARG")
     for constant in code.co_consts:
         if isinstance(constant, CodeType):
             yield from _instructions(constant)

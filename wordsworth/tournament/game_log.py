@@ -1,162 +1,180 @@
 """A run's finished games: in brief in memory, and whole in a file to go on from."""
 
-import os
+import math
+import random
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 
 from wordsworth import storage
 from wordsworth.engine.first_use import LOGGER
 from wordsworth.errors import InputError
 from wordsworth.game import records
-from wordsworth.game.rules import Rules
-from wordsworth.game.saved_rules import same_rules
-from wordsworth.storage.writing import naming_errors
+from wordsworth.storage.growing import GrowingFile
 from wordsworth.strategies.registry import files_of_strategy
-from wordsworth.tournament.fingerprints import fingerprint
-from wordsworth.tournament.schedule import Schedule
-from wordsworth.tournament.summary import Outcome, outcome_of
-from wordsworth.validation import file_path, instance_of, whole_number
+from wordsworth.tournament.entrants import Entrants
+from wordsworth.tournament.fingerprints import PARTS
+from wordsworth.tournament.hosting import Games
+from wordsworth.tournament.saved_games import about, outcomes_in
+from wordsworth.tournament.summary import Outcome
+from wordsworth.validation import file_path
 
-Sources = dict[str, str]  # fingerprints, by the names of the strategies that have one
+# A change in one of these parts of a player may well change no move, as most upgrades do not.
+UPGRADES = {"wordsworth", "kernels", "python"}
+# If k games come out the same, then at 95% fewer than 3 in k of all would not. With this many times
+# the root of their number, that is less than the standard error of a win rate.
+REPLAYS = 6
+WAY_ON = "name another file, or delete it"
+
+Play = Callable[[Sequence[int]], Games]
 
 
 class GameLog:
+    """This one keeps no file."""
+
+    path: Path | None = None
     first_game: records.GameRecord
 
-    def __init__(
-        self,
-        rules: Rules,
-        saved: Sequence[records.GameRecord] = (),
-        keep: Callable[[bytes], None] | None = None,
-        path: storage.StrPath | None = None,
-    ) -> None:
-        self._rules, self._keep, self.path = rules, keep, path
-        self.outcomes = [outcome_of(record, record.replay()) for record in saved]
-        if saved:
-            self.first_game = saved[0]
+    def __init__(self) -> None:
+        self.outcomes: list[Outcome] = []
+
+    @contextmanager
+    def opened(self, entrants: Entrants) -> Iterator[None]:
+        """Read the games that there are."""
+        self._entrants, self._schedule = entrants, entrants.schedule
+        with ExitStack() as self._closing:
+            self._open()
+            yield
+
+    def _open(self) -> None:
+        pass
+
+    def check_players(self, play: Play, *, to_go_on: bool) -> None:
+        """Refuse games of other players. `play` plays numbered games with the present ones."""
+
+    def begin(self) -> None:
+        """Get ready for more games."""
 
     def add(self, line: bytes, outcome: Outcome) -> None:
         """Take the next game, as a line of a games file and in brief."""
         if not self.outcomes:
-            self.first_game = records.parse_game(line, self._rules)
+            self.first_game = records.parse_game(line, self._schedule.rules)
         self.outcomes.append(outcome)
-        if self._keep:
-            self._keep(line)
 
 
-def open_game_log(
-    path: storage.StrPath | None, schedule: Schedule
-) -> AbstractContextManager[GameLog]:
-    """Go on from the games in a file, and add to it. No other run may use it meanwhile."""
-    if path is None:
-        return nullcontext(GameLog(schedule.rules))
-    path = file_path("save", path)
-    inputs = {f"the strategy {name}": files_of_strategy(s) for name, s in schedule.players.items()}
-    storage.refuse_overlap(outputs={"`save`": [path]}, inputs=inputs)
-    return _opened(Path(path), schedule, sources_of(schedule))  # before `prepare` changes any
+def header_of(entrants: Entrants, games: int) -> bytes:
+    schedule, players = entrants.schedule, entrants.identities()
+    return records.header_line(schedule.rules, tournament=about(schedule, games), players=players)
 
 
-@contextmanager
-def _opened(path: Path, schedule: Schedule, sources: Sources) -> Iterator[GameLog]:
-    with storage.exclusive(path):
-        if not path.exists() or not path.stat().st_size:
-            with storage.atomic_write(path) as file:
-                file.write(header_of(schedule, sources))
-        saved = records.read_games_file(path)
-        _check_games(path, saved, schedule)
-        _check_sources(path, saved, sources)
-        if len(saved.records) >= len(schedule):
-            yield GameLog(schedule.rules, saved.records[: len(schedule)], path=path)
+def game_log(save: storage.StrPath | None) -> GameLog:
+    return GameLog() if save is None else SavedLog(Path(file_path("save", save)))
+
+
+class SavedLog(GameLog):
+    """Goes on from the games in a file, and adds to it. No other run may use it meanwhile."""
+
+    path: Path
+
+    def __init__(self, path: Path) -> None:
+        super().__init__()
+        self.path, self._file = path, GrowingFile(path)
+        self._saved: records.GameLines | None = None
+        self._size = 0  # up to the end of its last whole game
+
+    def _open(self) -> None:
+        players = self._schedule.players.items()
+        inputs = {f"the strategy {name}": files_of_strategy(spec) for name, spec in players}
+        storage.refuse_overlap(outputs={"`save`": [self.path]}, inputs=inputs)
+        self._closing.enter_context(storage.exclusive(self.path))
+        self._identities = self._entrants.identities()  # before `prepare` changes any
+        if self.path.exists() and self.path.stat().st_size:
+            saved = records.read_game_lines(self.path)
+            self.outcomes = outcomes_in(saved, self._schedule)[: len(self._schedule)]
+            self._saved, self._size = saved, saved.whole_bytes
+            if self.outcomes:
+                self.first_game = saved.game(0)
+        else:
+            storage.check_writable(self.path)
+
+    def check_players(self, play: Play, *, to_go_on: bool) -> None:
+        saved = self._saved
+        if not saved or not saved.lines or saved.header.get("players") == self._identities:
             return
-        storage.check_writable(path, in_place=True)
-        whole_bytes = _update_header(path, saved, schedule, sources)
-        with naming_errors(path), path.open("r+b") as file:
+        changes = _changes(saved, self._identities)
+        parts = set().union(*changes.values())
+        # Data may be only a cache, and another Python compiles the same code differently.
+        doubtful = {"data", "code"} if "python" in parts else {"data"}
+        if certain := parts - UPGRADES - doubtful:
+            changes = {name: own & certain for name, own in changes.items()}
+            raise InputError(f"{_account_of(changes, self.path)}: {WAY_ON}")
+        cause = _account_of(changes, self.path)
+        if to_go_on or parts & doubtful:
+            numbers = _sample(len(self.outcomes))
+            with closing(play(numbers)) as games:
+                for number, played in zip(numbers, filter(None, games), strict=True):
+                    again = records.parse_game(played.line, saved.rules)
+                    if again.moves != saved.game(number).moves:
+                        raise InputError(
+                            f"{cause}, and game {number + 1} now goes differently: {WAY_ON}"
+                        )
+            ending = f"but {len(numbers):,} of them were played again, with the same moves"
+        else:
+            ending = "so they may not be what these strategies would play now"
+        LOGGER.warning(f"{cause}, {ending}.")
 
-            def keep(lines: bytes) -> None:
-                if file.tell() + len(lines) > records.MOST_BYTES:  # it could not be read again
-                    raise InputError(f"{path} is full: play on with another `seed` and file")
-                file.write(lines)
-                file.flush()
-
-            file.truncate(whole_bytes)
-            file.seek(-1, os.SEEK_END)
+    def begin(self) -> None:
+        storage.check_writable(self.path, in_place=True)
+        header, lines = (self._saved.header, self._saved.lines) if self._saved else ({}, [])
+        asked = header["tournament"]["games"] if header else 0
+        if self._schedule.games > asked or header.get("players") != self._identities:
+            with storage.atomic_write(self.path) as file:
+                file.write(header_of(self._entrants, max(asked, self._schedule.games)))
+                file.writelines(lines)
+                self._size = file.tell()
+        self._saved = None  # it may be large
+        self._closing.enter_context(self._file.continuing(self._size))
+        self._closing.callback(self._file.sync)
+        with self.path.open("rb") as file:
+            file.seek(self._size - 1)
             if file.read(1) != b"\n":
-                keep(b"\n")
-            yield GameLog(schedule.rules, saved.records, keep, path)
-            os.fsync(file.fileno())
+                self._append(b"\n")
+
+    def add(self, line: bytes, outcome: Outcome) -> None:
+        super().add(line, outcome)
+        self._append(line)
+
+    def _append(self, data: bytes) -> None:
+        self._size += len(data)
+        if self._size > records.MOST_BYTES:  # it could not be read again
+            raise InputError(f"{self.path} is full: play on with another `seed` and file")
+        self._file.write(data)
+        self._file.flush()
 
 
-def sources_of(schedule: Schedule) -> Sources:
-    digests = {name: fingerprint(spec) for name, spec in schedule.players.items()}
-    return {name: digest for name, digest in digests.items() if digest}
+def _changes(saved: records.GameLines, now: dict[str, dict[str, str]]) -> dict[str, set[str]]:
+    """By player, the parts that are not as they were. An older file does not say."""
+    if "players" not in saved.header:
+        return {}
+    with storage.fields_of(saved.path):
+        before = saved.header["players"]
+        return {
+            name: {part for part, _ in before[name].items() ^ now[name].items()} for name in now
+        }
 
 
-def _about(schedule: Schedule, games: int) -> dict[str, object]:
-    about = {"lineups": [*map(list, schedule.lineups)], "games": games, "seed": schedule.seed}
-    return about | {"paired": True} if schedule.paired else about
-
-
-def header_of(schedule: Schedule, sources: Sources) -> bytes:
-    about = _about(schedule, schedule.games)
-    return records.header_line(schedule.rules, tournament=about, sources=sources)
-
-
-def _update_header(
-    path: Path, saved: records.GamesFile, schedule: Schedule, sources: Sources
-) -> int:
-    """Have it say what this run is. Returns where the last whole game then ends."""
-    is_longer = schedule.games > saved.header["tournament"]["games"]
-    if not is_longer and saved.header.get("sources", {}) == sources:
-        return saved.whole_bytes
-    whole = storage.read_bytes(path, records.MOST_BYTES)[: saved.whole_bytes]
-    _, *games = whole.splitlines(keepends=True)
-    with storage.atomic_write(path) as file:
-        file.writelines([header_of(schedule, sources), *games])
-    return path.stat().st_size
-
-
-def _check_games(path: Path, saved: records.GamesFile, schedule: Schedule) -> None:
-    about = saved.header.get("tournament")
-    fixtures = [schedule[number] for number in range(len(saved.records))]
-    if (
-        not isinstance(about, dict)
-        or about != _about(schedule, about.get("games", 0))
-        or not same_rules(saved.header, schedule.rules)
-        or [fixture.seed for fixture in fixtures] != [record.seed for record in saved.records]
-    ):
-        raise InputError(f"{path} holds the games of another tournament: name another file")
-    with storage.fields_of(path):
-        whole_number("its number of games", about["games"], 1)
-    for number, (record, fixture) in enumerate(zip(saved.records, fixtures, strict=True), 1):
-        if flaw := _flaw_in(record, fixture.names):
-            raise InputError(f"{path} is damaged: game {number} {flaw}")
-
-
-def _check_sources(path: Path, saved: records.GamesFile, sources: Sources) -> None:
-    with storage.fields_of(path):
-        before = instance_of("the field sources", saved.header.get("sources", {}), dict)
-    if not saved.records or before == sources:
-        return
-    if "sources" not in saved.header:
-        LOGGER.warning(
-            f"{path} does not record the source of {' or '.join(sources)},"
-            " so its games are taken on trust."
-        )
-        return
-    changed = [name for name in sources | before if sources.get(name) != before.get(name)]
-    raise InputError(
-        f"the source of {' and '.join(changed)} has changed since the games in {path} were played:"
-        " name another file, or delete it"
+def _account_of(changes: dict[str, set[str]], path: Path) -> str:
+    things = dict.fromkeys(
+        f"the {PARTS.get(part, part)}" + ("" if part in UPGRADES else f" of {name}")
+        for name, parts in changes.items()
+        for part in sorted(parts)
     )
+    if not things:
+        return f"{path} does not record what its games were played by"
+    verb = "has" if len(things) == 1 else "have"
+    return f"{' and '.join(things)} {verb} changed since the games in {path} were played"
 
 
-def _flaw_in(record: records.GameRecord, players: tuple[str, ...]) -> str | None:
-    """What a game may have in other files, but never in a tournament's."""
-    if record.players != players:
-        return "has the wrong players"
-    if not record.seconds:
-        return "has no seconds"
-    if not record.forfeit and len(record.moves) < len(players) * record.rules.size**2:
-        return "is unfinished"
-    return None
+def _sample(games: int) -> list[int]:
+    count = min(games, math.ceil(REPLAYS * math.sqrt(games)))
+    return sorted(random.Random(0).sample(range(games), count))

@@ -1,57 +1,95 @@
-"""The games of a run that was not asked to save them, kept until the next if there is room."""
+"""The games of commands that were not asked to save them, of which the latest are kept."""
 
+import filecmp
+import shutil
 import warnings
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
-from typing import BinaryIO
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
 
 from wordsworth import storage
 from wordsworth.errors import InputError
-from wordsworth.storage.paths import data_folder
-from wordsworth.tournament.game_log import GameLog, header_of, sources_of
-from wordsworth.tournament.schedule import Schedule
+from wordsworth.storage.growing import GrowingFile
+from wordsworth.storage.locks import clear_leftovers
+from wordsworth.storage.paths import data_folder, fresh_name
+from wordsworth.storage.reading import GB
+from wordsworth.tournament.game_log import GameLog, header_of
+from wordsworth.tournament.summary import Outcome
+
+MOST_RUNS, MOST_BYTES = 100, GB  # the latest is kept whatever its size
 
 
-class SpareCopy:
-    """No failure to write it stops the games. Afterwards, `kept` says whether they are there."""
+class RecentLog(GameLog):
+    """No failure to write stops the games. There is a `path` only if they are in it."""
 
-    def __init__(self) -> None:
-        self.path, self.kept = data_folder() / "last-tournament.jsonl", False
-        self._file: BinaryIO | None = None
-        self._writing = ExitStack()
+    def _open(self) -> None:
+        self._folder, self._writing = data_folder() / "runs", ExitStack()
+        self._header = header_of(self._entrants, self._schedule.games)  # before any `prepare`
+        self._closing.callback(self._finish)  # the games of an interrupted run are kept too
 
-    def open_log(self, schedule: Schedule) -> AbstractContextManager[GameLog]:
-        return self._opened(schedule, header_of(schedule, sources_of(schedule)))
-
-    @contextmanager
-    def _opened(self, schedule: Schedule, header: bytes) -> Iterator[GameLog]:
+    def add(self, line: bytes, outcome: Outcome) -> None:
         with self._giving_up():
-            self.path.parent.mkdir(parents=True, exist_ok=True)
-            self._file = self._writing.enter_context(storage.atomic_write(self.path))
-            self._file.write(header)
-        try:
-            yield GameLog(schedule.rules, keep=self._keep)
-        finally:  # the games of an interrupted run are worth keeping too
-            with self._giving_up():
-                self._writing.close()
-                self.kept = self._file is not None
-
-    def _keep(self, lines: bytes) -> None:
-        if self._file:
-            with self._giving_up():
-                self._file.write(lines)
+            if not self.outcomes:
+                self._create()
+            if self.path:
+                self._file.write(line)
                 self._file.flush()
+        super().add(line, outcome)
+
+    def _create(self) -> None:
+        self._folder.mkdir(parents=True, exist_ok=True)
+        self.path = self._new_path()
+        self._file = GrowingFile(self.path)
+        self._writing.enter_context(storage.exclusive(self.path))
+        self._writing.enter_context(self._file.continuing(0))
+        self._file.write(self._header)
+
+    def _new_path(self) -> Path:
+        return self._folder / f"{fresh_name()}.jsonl"
 
     @contextmanager
     def _giving_up(self) -> Iterator[None]:
         try:
             yield
         except (OSError, InputError) as error:
-            with suppress(OSError):  # passing the error on removes what was written
-                self._writing.__exit__(type(error), error, error.__traceback__)
-            self._file = None
+            with suppress(OSError):  # closing flushes again
+                self._writing.close()
+            if self.path:
+                with suppress(OSError):
+                    self.path.unlink()
+            self.path = None
             reason = error.strerror if isinstance(error, OSError) else error
             warnings.warn(
-                f"the games are not kept in {self.path.parent} ({reason}): use `save` to keep them",
+                f"the games are not kept in {self._folder} ({reason}): use `save` to keep them",
                 stacklevel=1,
             )
+
+    def _finish(self) -> None:
+        with self._writing:
+            if self.path:
+                with suppress(OSError, InputError):
+                    self._copy_to_last(self.path)
+                self._drop_oldest()
+
+    def _copy_to_last(self, path: Path) -> None:
+        """Programs read the latest run under one name. What is there may be the only copy."""
+        last = data_folder() / "last-tournament.jsonl"
+        with storage.exclusive(last):
+            if last.exists() and not any(filecmp.cmp(last, run) for run in self._runs()):
+                shutil.copy2(last, self._new_path())
+            with path.open("rb") as games, storage.atomic_write(last) as copy:
+                shutil.copyfileobj(games, copy)
+
+    def _runs(self) -> list[Path]:
+        return [*self._folder.glob("*.jsonl")]
+
+    def _drop_oldest(self) -> None:
+        clear_leftovers(self._folder)
+        size = 0
+        with suppress(OSError):  # another run is doing the same
+            runs = sorted(self._runs(), key=lambda run: run.stat().st_mtime_ns, reverse=True)
+            for count, run in enumerate(runs, 1):
+                size += run.stat().st_size
+                if count > MOST_RUNS or size > MOST_BYTES:
+                    with suppress(InputError), storage.exclusive(run):  # as this run's is in use
+                        run.unlink()

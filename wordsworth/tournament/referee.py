@@ -13,8 +13,9 @@ from wordsworth.errors import InputError, WordsworthError, WorkerError
 from wordsworth.game.records import Forfeit, GameRecord
 from wordsworth.game.rules import Rules, as_rules
 from wordsworth.game.state import Game
+from wordsworth.strategies.loading import look_again
 from wordsworth.strategies.protocol import take_turn
-from wordsworth.strategies.registry import forget_edited_files, make_strategy
+from wordsworth.strategies.registry import make_strategy
 from wordsworth.strategies.specs import Spec, distinct_names, spec_name
 from wordsworth.tournament.scoresheet import Scoresheet
 from wordsworth.validation import boolean, kernel_seed
@@ -47,7 +48,7 @@ def play_game(
         raise InputError(f"the rules are for {rules.players} players, not {len(strategies)}")
     seed, names = kernel_seed(seed), distinct_names(strategies)
     raise_errors = boolean("raise_errors", raise_errors)
-    forget_edited_files()
+    look_again()
     with skipping_training(skip_training=skip_training):
         prepare_strategies(strategies, rules)
         record, _, error = referee(names, strategies, seed, rules)
@@ -153,19 +154,19 @@ class ForfeitError(WorkerError):
         return f"{self.summary}\n{self.traceback}".rstrip()
 
 
-def packed_error(error: BaseException) -> bytes | None:
+def pickled_error(error: BaseException) -> bytes | None:
     with suppress(Exception):
         return pickle.dumps(error)
     return None
 
 
 def error_to_raise(error: BaseException | bytes | None, account: ForfeitError) -> BaseException:
-    """The strategy's own if possible. One that was packed has lost its traceback to `account`."""
+    """The strategy's own if possible. One that was pickled has lost its traceback to `account`."""
     if isinstance(error, BaseException):
         return error
     if error:
         with suppress(Exception):
-            unpacked: BaseException = pickle.loads(error)
-            unpacked.__cause__ = account
-            return unpacked
+            unpickled: BaseException = pickle.loads(error)
+            unpickled.__cause__ = account
+            return unpickled
     return account

@@ -1,17 +1,17 @@
 """Running a schedule to its end or to an answer, saving games as they finish."""
 
 from collections.abc import Callable, Sequence
-from contextlib import AbstractContextManager, closing
+from contextlib import closing
 from typing import NamedTuple
 
 from wordsworth import storage
-from wordsworth.engine.first_use import LOGGER, skipping_training
+from wordsworth.engine.first_use import LOGGER
 from wordsworth.game.records import GameRecord
 from wordsworth.game.rules import Rules
 from wordsworth.parallel.pool import Executor
 from wordsworth.strategies.specs import Spec
 from wordsworth.text import counted
-from wordsworth.tournament.game_log import GameLog, open_game_log
+from wordsworth.tournament.game_log import GameLog, game_log
 from wordsworth.tournament.hosting import Conditions, Host
 from wordsworth.tournament.referee import ForfeitError, error_to_raise
 from wordsworth.tournament.results import Results
@@ -65,10 +65,13 @@ def run_match(
     """
     schedule = match_schedule(strategies, games, seed, rules)
     conditions = Conditions(
-        workers=workers, executor=executor, move_seconds=move_seconds, raise_errors=raise_errors
+        workers=workers,
+        executor=executor,
+        move_seconds=move_seconds,
+        raise_errors=raise_errors,
+        skip_training=skip_training,
     )
-    with skipping_training(skip_training=skip_training):
-        return results_of(schedule, open_game_log(save, schedule), conditions, progress)
+    return results_of(schedule, game_log(save), conditions, progress)
 
 
 def run_tournament(
@@ -111,19 +114,19 @@ def run_tournament(
     """
     schedule = tournament_schedule(strategies, games, seed, rules)
     conditions = Conditions(
-        workers=workers, executor=executor, move_seconds=move_seconds, raise_errors=raise_errors
+        workers=workers,
+        executor=executor,
+        move_seconds=move_seconds,
+        raise_errors=raise_errors,
+        skip_training=skip_training,
     )
-    with skipping_training(skip_training=skip_training):
-        return results_of(schedule, open_game_log(save, schedule), conditions, progress)
+    return results_of(schedule, game_log(save), conditions, progress)
 
 
 def results_of(
-    schedule: Schedule,
-    game_log: AbstractContextManager[GameLog],
-    conditions: Conditions,
-    progress: OnProgress | None,
+    schedule: Schedule, log: GameLog, conditions: Conditions, progress: OnProgress | None
 ) -> Results:
-    run = play_schedule(schedule, game_log, conditions, progress)
+    run = play_schedule(schedule, log, conditions, progress)
     summary = summarise(schedule, run.outcomes, run.first_game)
     return Results(**vars(summary), games_from_file=run.games_from_file)
 
@@ -136,7 +139,7 @@ class Run(NamedTuple):
 
 def play_schedule(
     schedule: Schedule,
-    game_log: AbstractContextManager[GameLog],
+    log: GameLog,
     conditions: Conditions,
     progress: OnProgress | None,
     until: Callable[[int, Outcome], bool] = lambda number, outcome: False,
@@ -150,17 +153,21 @@ def play_schedule(
             raise error_to_raise(error, ForfeitError(summary, forfeit.traceback))
 
     report, host = reporter(progress), Host(schedule, conditions)
-    with game_log as log:
+    with log.opened(host.entrants), host.naming_the_slow_at_an_interrupt():
         from_file, is_settled = 0, False
         while from_file < len(log.outcomes) and not is_settled:
-            raise_if_asked(from_file, log.outcomes[from_file], None)
             is_settled = until(from_file, log.outcomes[from_file])
             from_file += 1
+        to_go_on = not is_settled and from_file < len(schedule)
+        log.check_players(host.games, to_go_on=to_go_on)
+        for number in range(from_file):
+            raise_if_asked(number, log.outcomes[number], None)
         if from_file:
             LOGGER.warning(f"{counted(from_file, 'game')} came from {log.path}.")
-        if is_settled:
+        if not to_go_on:
             return Run(log.outcomes[:from_file], log.first_game, from_file)
-        with closing(host.games_from(from_file)) as games:
+        with closing(host.games(range(from_file, len(schedule)))) as games:
+            log.begin()
             for played in games:
                 if played:
                     number = len(log.outcomes)

@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 from wordsworth.errors import InputError
 from wordsworth.game.rules import Rules, as_rules
-from wordsworth.strategies.registry import forget_edited_files
 from wordsworth.strategies.specs import Spec, distinct_names
 from wordsworth.validation import items_of, whole_number
 
@@ -44,6 +43,11 @@ class Schedule:
         turn, index = divmod(number, len(self.lineups))
         lineup = self.lineups[index]
         sides = tuple((seat + turn) % len(lineup) for seat in range(self.rules.players))
+        return Fixture(lineup, sides, tuple(lineup[side] for side in sides), self.seed_of(number))
+
+    def seed_of(self, number: int) -> int:
+        turn, index = divmod(number, len(self.lineups))
+        lineup = self.lineups[index]
         key: object
         if not self.paired:  # by names, so that a pairing's games do not depend on who else plays
             key = self.seed, list(lineup), turn
@@ -51,8 +55,7 @@ class Schedule:
             key = self.seed, turn // len(lineup)
         else:  # the same for each lineup
             key = self.seed, turn
-        seed = int.from_bytes(hashlib.sha256(repr(key).encode()).digest()[:6], "big")
-        return Fixture(lineup, sides, tuple(lineup[side] for side in sides), seed)
+        return int.from_bytes(hashlib.sha256(repr(key).encode()).digest()[:6], "big")
 
     @property
     def games_a_round(self) -> int:
@@ -111,7 +114,6 @@ def comparison_schedule(
 
 
 def _players(names: Iterable[str], specs: Iterable[Spec]) -> dict[str, Spec]:
-    forget_edited_files()  # every run starts here, before its sources are fingerprinted
     return dict(zip(names, specs, strict=True))
 
 

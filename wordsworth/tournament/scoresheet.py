@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import time
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
@@ -17,7 +18,8 @@ LEAST_SECONDS_TO_START = 5  # a constructor may load a model, however short the 
 # that is late only then would lose its worker each time, and so every game.
 SECONDS_TO_WARM_UP = 1
 # Places in a watch's notes. Each seat's seconds come next, and then the moves.
-_SEAT, _IS_MOVING, _MOVES_MADE, _SECONDS = range(4)  # a seat is noted from 1, with 0 for nobody
+# A seat is noted from 1, with 0 for nobody.
+_SEAT, _IS_MOVING, _SINCE, _MOVES_MADE, _SECONDS = range(5)
 _NOTES_A_MOVE = 4
 
 Warm = set[tuple[str, bool]]  # who has moved in this process, and whether by calling
@@ -46,10 +48,11 @@ class Scoresheet:
         self._notes[: self._first_move] = [0] * self._first_move
 
     def making(self, seat: int) -> None:
-        self._notes[_SEAT] = seat + 1
+        self._notes[_SINCE], self._notes[_SEAT] = time.monotonic(), seat + 1
         self._watch.start(seconds_to_start(self._move_seconds))
 
     def moving(self, seat: int, *, is_call: bool) -> None:
+        self._notes[_SINCE] = time.monotonic()
         self._notes[_SEAT], self._notes[_IS_MOVING] = seat + 1, 1
         if self._move_seconds:
             kind = self._names[seat], is_call
@@ -73,12 +76,12 @@ class Scoresheet:
         self._notes[_SEAT] = 0
 
 
-class AbandonedSheet:
+class Reading:
     """The supervisor's side. `seat` is that of the strategy that was running, if one was."""
 
     def __init__(self, notes: Sequence[float], rules: Rules) -> None:
         self.seat = int(notes[_SEAT]) - 1 if notes[_SEAT] else None
-        self.was_moving = bool(notes[_IS_MOVING])
+        self.was_moving, self.since = bool(notes[_IS_MOVING]), notes[_SINCE]
         first_move = _SECONDS + rules.players
         self.seconds = tuple(notes[_SECONDS:first_move])
         moves = []

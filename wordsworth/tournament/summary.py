@@ -1,7 +1,6 @@
 """From single games to each strategy's figures: standings, pairings and ratings."""
 
 import math
-import statistics
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -50,27 +49,27 @@ class SideResult(NamedTuple):
     moves: int
 
 
-def side_result(outcome: Outcome, seats: list[int]) -> SideResult:
-    everyone = range(len(outcome.scores))
+def side_result(outcome: Outcome, seats: Sequence[int]) -> SideResult:
+    points = seconds = 0.0
+    moves = on_top = 0
+    top = max(outcome.scores)
+    for seat in seats:
+        points += outcome.scores[seat]
+        seconds += outcome.seconds[seat]
+        moves += outcome.moves[seat]
+        if outcome.scores[seat] == top:
+            on_top += 1
     forfeited = outcome.forfeit is not None and outcome.forfeit.seat in seats
-    if outcome.forfeit:
-        score, result = None, "loss" if forfeited else "win"
+    if len(outcome.scores) == 1:
+        result = None
+    elif outcome.forfeit:
+        result = "loss" if forfeited else "win"
+    elif not on_top:
+        result = "loss"
     else:
-        score = statistics.fmean(outcome.scores[seat] for seat in seats)
-        on_top = {seat for seat in everyone if outcome.scores[seat] == max(outcome.scores)}
-        if on_top.isdisjoint(seats):
-            result = "loss"
-        elif on_top.issubset(seats):
-            result = "win"
-        else:
-            result = "draw"
-    return SideResult(
-        score,
-        result if len(everyone) > 1 else None,
-        forfeited=forfeited,
-        seconds=sum(outcome.seconds[seat] for seat in seats),
-        moves=sum(outcome.moves[seat] for seat in seats),
-    )
+        result = "win" if on_top == outcome.scores.count(top) else "draw"
+    score = None if outcome.forfeit else points / len(seats)
+    return SideResult(score, result, forfeited, seconds, moves)
 
 
 @dataclass(frozen=True)
@@ -208,21 +207,25 @@ def count_forfeits(schedule: Schedule, outcomes: Sequence[Outcome]) -> tuple[For
 
 def summarise(schedule: Schedule, outcomes: Sequence[Outcome], first_game: GameRecord) -> Summary:
     pairings: dict[tuple[str, str], list[SideResult]] = {}
-    by_seat: list[list[SideResult]] = [[] for _ in range(schedule.rules.players)]
+    seats = range(schedule.rules.players)
+    by_seat = [[side_result(outcome, [seat]) for outcome in outcomes] for seat in seats]
     wins: dict[tuple[str, str], float] = defaultdict(float)
-    for number, outcome in enumerate(outcomes):
-        fixture = schedule[number]
+    step = schedule.games_a_round  # after which all sit as they did
+    for first in range(min(step, len(outcomes))):
+        fixture = schedule[first]
         names = fixture.lineup
         for side, name in enumerate(names):
             if name in names[:side]:
                 continue  # in self-play one side is followed, so that no game counts twice
-            seats = [seat for seat, sitter in enumerate(fixture.sides) if sitter == side]
-            others, game = names[:side] + names[side + 1 :], side_result(outcome, seats)
-            pairings.setdefault((name, " + ".join(others) or DIE), []).append(game)
+            held = [seat for seat in seats if fixture.sides[seat] == side]
+            if len(held) == 1:
+                games = by_seat[held[0]][first::step]
+            else:
+                games = [side_result(outcome, held) for outcome in outcomes[first::step]]
+            others = names[:side] + names[side + 1 :]
+            pairings.setdefault((name, " + ".join(others) or DIE), []).extend(games)
             for other in others:
-                wins[name, other] += WINS[game.result]
-        for seat, games in enumerate(by_seat):
-            games.append(side_result(outcome, [seat]))
+                wins[name, other] += sum(WINS[game.result] for game in games)
 
     entrants = list(dict.fromkeys(name for name, _ in pairings))
     rated: Sequence[Interval | None] = [None] * len(entrants)
