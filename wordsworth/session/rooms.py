@@ -281,7 +281,7 @@ class Rooms:
             self._close(min(spare, key=lambda key: self._open[key].last_visit))
         file_lock = ExitStack()
         try:
-            file_lock.enter_context(storage.exclusive(room_path(name)))
+            file_lock.enter_context(storage.exclusive(room_path(name), with_links=False))
         except InUseError:
             raise BusyError("this game is open in another run of wordsworth") from None
         return file_lock

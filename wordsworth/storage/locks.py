@@ -18,7 +18,7 @@ if sys.platform != "win32":
     import fcntl
 
 _SUFFIX = ".wordsworth-lock"
-_held: dict[Path, ExitStack] = {}  # by this process: lock files, and the locks from `follow`
+_held: dict[Path, ExitStack | None] = {}  # this process's lock files, with the locks from `follow`
 
 
 class InUseError(InputError):
@@ -32,13 +32,18 @@ def _in_use(path: StrPath) -> InUseError:
 
 
 @contextmanager
-def exclusive(path: StrPath) -> Iterator[None]:
-    """Have an ordinary file, which need not exist yet, to oneself."""
+def exclusive(path: StrPath, *, with_links: bool = True) -> Iterator[None]:
+    """Have an ordinary file, which need not exist yet, to oneself.
+
+    To hold its hard links too takes two more open files, of which a process may have few.
+    """
     check_ordinary(path)
     lock_file, target = _lock_file(path), real_path(path)
-    with _locked(lock_file, path), _contents_locked(path), ExitStack() as latest:
+    with _locked(lock_file, path), ExitStack() as locks:
+        if with_links:
+            locks.enter_context(_contents_locked(path))
         clear_drafts(target.parent, target)
-        _held[lock_file] = latest
+        _held[lock_file] = locks.enter_context(ExitStack()) if with_links else None
         try:
             yield
         finally:
