@@ -146,7 +146,7 @@ def test_a_census_counts_every_grid_but_shows_a_clean_one():
 
 @pytest.mark.parametrize("few", [0, 2000])
 def test_a_census_says_when_a_shape_has_only_offensive_grids(run, monkeypatch, few):
-    monkeypatch.setattr("wordsworth.squares.census.counting.FEW", few)
+    monkeypatch.setattr("wordsworth.squares.census.running.FEW", few)
     Path("others").write_text("\n".join(set(Lexicon.load().words(3)) - {"ass", "see"}))
     line = "census --sizes 3 --exclude-file others --format csv --checkpoint saved"
     for _ in range(2):

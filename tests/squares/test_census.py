@@ -21,9 +21,10 @@ from hypothesis import strategies as st
 
 from wordsworth import Grid, InputError, Lexicon, WorkerError, census, count_squares, find_squares
 from wordsworth.squares import checkpoint
-from wordsworth.squares.census import counting, drawing, running
+from wordsworth.squares.census import reports, running
+from wordsworth.squares.census.running import _continued
 from wordsworth.squares.census.shapes import shapes_of
-from wordsworth.squares.runner import TaskRunner
+from wordsworth.squares.enumerator.runner import TaskRunner
 
 SMALL = "census --words common --threads 1 --sizes 2-3"
 # On this list, the first shape takes no time, and the second lasts well beyond any test.
@@ -59,7 +60,7 @@ def small_censuses(draw):
 def test_each_shape_is_as_brute_force_and_a_search_for_the_best_say(case, few):
     scores, options = case
     lexicon = Lexicon(scores)
-    with mock.patch.object(counting, "FEW", few):
+    with mock.patch.object(running, "FEW", few):
         result = census(lexicon, sizes="2-4", threads=1, **options)
     only_squares = options.get("symmetric") or options.get("diagonals")
     assert len(result) == (3 if only_squares else 9)
@@ -223,7 +224,7 @@ def test_a_heatmap(run):
     assert all(f">{text}<" in Path("map.svg").read_text() for text in ("230", "41.1k", "0"))
     census("knuth", sizes=2).save_heatmap("none.png")
     assert Path("none.png").read_bytes().startswith(b"\x89PNG")
-    labels = map(drawing.abbreviated, [9999, 999_499, 999_500, 1_787_056])
+    labels = map(reports.abbreviated, [9999, 999_499, 999_500, 1_787_056])
     assert list(labels) == ["9999", "999k", "1M", "1.79M"]
 
 
@@ -312,14 +313,13 @@ def test_reports_keep_the_fields_of_version_1(run):
 KILLING = """
 import os, signal
 from wordsworth.squares import checkpoint
-from wordsworth.squares.census.state import CensusState
 
-def save_and_die(self, path, save=CensusState.save):
-    save(self, path)
-    if (count := self.counts.get((5, 6))) and count.found:
+def save_and_die(self, fields, save=checkpoint.Envelope.save):
+    save(self, fields)
+    if any(each["columns"] == 6 and each["count"] for each in fields["shapes"]):
         os.kill(os.getpid(), signal.SIGKILL)
 
-checkpoint.SAVE_SECONDS, CensusState.save = -1, save_and_die
+checkpoint.SAVE_SECONDS, checkpoint.Envelope.save = -1, save_and_die
 """
 
 
@@ -359,12 +359,12 @@ def test_a_terminal_shows_time_left_and_ctrl_c_keeps_the_work():
 
 def test_lost_workers_lose_no_work(run, monkeypatch):
     def fail_on_the_largest(count, pool):
-        if count.bookmark.search.query.pattern.shape == (3, 3):
+        if count.bookmark.workload.query.pattern.shape == (3, 3):
             raise WorkerError("all gone")
-        return counting.continued(count, pool)
+        return _continued(count, pool)
 
     monkeypatch.setattr(checkpoint, "SAVE_SECONDS", 1e9)
-    monkeypatch.setattr(running, "continued", fail_on_the_largest)
+    monkeypatch.setattr(running, "_continued", fail_on_the_largest)
     ran = run(f"{SMALL} --checkpoint saved")
     assert (ran.status, "230" in ran.out, "all gone" in ran.err) == (3, True, True)
     assert list(saved_shapes()) == [(2, 2), (2, 3)]

@@ -12,7 +12,7 @@ import pytest
 from helpers import DATA, start, wait_until
 
 from wordsworth import count_squares, find_squares, load_games
-from wordsworth.squares.ordering import FillOrder
+from wordsworth.squares.enumerator.ordering import FillOrder
 
 LISTING = "squares --format line --threads 1 --checkpoint saved --output"
 # Saving after every batch makes a kill land in the middle, however fast the machine is.
@@ -100,7 +100,7 @@ def test_a_version_1_checkpoint_goes_on_even_under_another_order(reordered, monk
         def upwards(part, lead=()):
             return FillOrder(tuple(dict.fromkeys([*lead, 4, 3, 2, 1, 0])), 1e9)
 
-        monkeypatch.setattr("wordsworth.squares.tasks.choose_order", upwards)
+        monkeypatch.setattr("wordsworth.squares.enumerator.tasks.choose_order", upwards)
     assert count_squares(checkpoint="saved") == 1_787_056
 
 

@@ -12,10 +12,10 @@ from wordsworth import Grid, InputError, Lexicon, count_squares, estimate_square
 from wordsworth.kernels import fill
 from wordsworth.squares.blocks import Layouts
 from wordsworth.squares.diagnosis import why_nothing_fits
-from wordsworth.squares.events import Progress
-from wordsworth.squares.filling.best import best_fills
-from wordsworth.squares.filling.puzzles import Puzzle, Tables
+from wordsworth.squares.filler.best import best_fills
+from wordsworth.squares.filler.puzzles import Puzzle, Tables
 from wordsworth.squares.options import make_query
+from wordsworth.squares.search import Progress
 from wordsworth.squares.vocabulary import Vocabulary
 
 NINE = "...#...../...#...../...#...../........./###...###/........./.....#.../.....#.../.....#..."
@@ -97,7 +97,7 @@ def test_familiar_words_are_tried_first_in_a_hard_grid_too(monkeypatch):
         return sum(puzzle.ranked(line).merit[1] for line in fills) / 3 / 76
 
     usual = mean_score()
-    monkeypatch.setattr("wordsworth.squares.filling.puzzles.APPEAL", 0)
+    monkeypatch.setattr("wordsworth.squares.filler.puzzles.APPEAL", 0)
     assert usual > mean_score() + 8
 
 

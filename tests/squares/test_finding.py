@@ -10,10 +10,11 @@ import pytest
 from samples import SEVEN
 
 from wordsworth import InputError, Lexicon, OutOfTimeWarning, find_squares, squares_array
-from wordsworth.squares import parts, tasks
-from wordsworth.squares.events import Progress
-from wordsworth.squares.request import Request
-from wordsworth.squares.runner import TaskRunner
+from wordsworth.squares.enumerator import parts, tasks
+from wordsworth.squares.enumerator.runner import TaskRunner
+from wordsworth.squares.enumerator.search import EnumeratorSearch
+from wordsworth.squares.filler.search import FillerSearch
+from wordsworth.squares.search import Progress
 
 TEN = ["accordance", "adolescent", "agreements", "amplifiers", "antiseptic"]
 
@@ -22,7 +23,7 @@ TEN = ["accordance", "adolescent", "agreements", "amplifiers", "antiseptic"]
 def clock(monkeypatch):
     """Time stands still until a test moves it."""
     clock = SimpleNamespace(now=0.0)
-    for module in ("events", "finding", "selection", "diagnosis", "filling.conflicts"):
+    for module in ("search", "finding", "diagnosis"):
         fake = SimpleNamespace(monotonic=lambda: clock.now)
         monkeypatch.setattr(f"wordsworth.squares.{module}.time", fake)
     return clock
@@ -76,7 +77,8 @@ def test_a_stopped_best_has_a_grid_once_limit_would(query, way, clock, monkeypat
         yield Progress(None)
 
     first = next(find_squares(limit=1, **query))
-    monkeypatch.setattr(Request, "best", fruitless)
+    for search in (EnumeratorSearch, FillerSearch):
+        monkeypatch.setattr(search, "best", fruitless)
     with pytest.warns(OutOfTimeWarning, match="unproven"):  # even if only one grid is read
         assert next(find_squares(seconds=9, **way, **query)) == first
 
@@ -84,8 +86,8 @@ def test_a_stopped_best_has_a_grid_once_limit_would(query, way, clock, monkeypat
 def test_a_stopped_best_has_what_an_unfinished_batch_has_seen(clock, monkeypatch):
     words = list(map("".join, itertools.product("abcd", repeat=6)))  # no batch of these ends
     lexicon = Lexicon({word: 90 if "a" not in word else 10 for word in words} | {"dddddd": 99})
-    monkeypatch.setattr("wordsworth.squares.ranking._floors", lambda _: [None])
-    best = Request.best
+    monkeypatch.setattr("wordsworth.squares.enumerator.best._floors", lambda _: [None])
+    best = EnumeratorSearch.best
 
     def until_a_sighting(*arguments):
         for event in best(*arguments):
@@ -93,7 +95,7 @@ def test_a_stopped_best_has_what_an_unfinished_batch_has_seen(clock, monkeypatch
                 clock.now = math.inf
             yield event
 
-    monkeypatch.setattr(Request, "best", until_a_sighting)
+    monkeypatch.setattr(EnumeratorSearch, "best", until_a_sighting)
     with pytest.warns(OutOfTimeWarning):
         (grid,) = find_squares(lexicon, size=6, best=1, seconds=9)
     assert sum(map(lexicon.score, grid.entries)) > 120
@@ -123,7 +125,7 @@ def test_seconds_cover_getting_ready(way, owner, name, include, clock, monkeypat
 
 
 def test_seconds_cover_looking_for_the_reason(clock, monkeypatch):
-    from wordsworth.squares.filling.puzzles import Puzzle
+    from wordsworth.squares.filler.puzzles import Puzzle
 
     def reason(seconds):
         grids = find_squares(pattern=f"z..#.../.u.#.../..x....{SEVEN[23:]}", seconds=seconds)

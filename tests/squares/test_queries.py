@@ -88,15 +88,21 @@ def queries(draw):
 @contextmanager
 def only(search):
     """Send every query to one search, and cut the filler's work into the smallest pieces."""
-    choices = ["filler_finds_some", "filler_finds_best", "filler_lists", "has_many_placements"]
-    answers = dict.fromkeys(choices, lambda query: search == "filler" or query.blocks is not None)
+
+    def suits_filler(goal, query):
+        return search == "filler" or (query.blocks is not None and goal != "count")
+
     with (
-        mock.patch.multiple("wordsworth.squares.choice", **answers),
         mock.patch.multiple(
-            "wordsworth.squares.filling.portfolio", STEPS_A_TURN=7, MOST_AT_ONCE=2, FIRST_PATIENCE=1
+            "wordsworth.squares.request",
+            suits_filler=suits_filler,
+            has_many_placements=lambda _: True,
         ),
         mock.patch.multiple(
-            "wordsworth.squares.filling.best", FEW_ENTRIES=5, CLIMBS=1, REPAIRS=1, POLISHES=1
+            "wordsworth.squares.filler.portfolio", STEPS_A_TURN=7, MOST_AT_ONCE=2, FIRST_PATIENCE=1
+        ),
+        mock.patch.multiple(
+            "wordsworth.squares.filler.best", FEW_ENTRIES=5, CLIMBS=1, REPAIRS=1, POLISHES=1
         ),
     ):
         yield
@@ -183,7 +189,7 @@ def test_shards_partition_the_search(query, shards, runs):
     if (expected := expected_or_refused(*query)) is None:
         return
     # So that tasks fix several words, and may take a run of the last.
-    with mock.patch.multiple("wordsworth.squares.tasks", CHEAP=0, RUNS_A_SHARD=runs):
+    with mock.patch.multiple("wordsworth.squares.enumerator.tasks", CHEAP=0, RUNS_A_SHARD=runs):
         parts = [texts(*query, shard=(i + 1, shards)) for i in range(shards)]
     assert sorted(itertools.chain(*parts)) == sorted(expected)
 

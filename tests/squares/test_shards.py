@@ -7,8 +7,8 @@ import pytest
 from samples import SEVEN
 
 from wordsworth import Lexicon, count_squares, find_squares
+from wordsworth.squares.enumerator.workload import Workload
 from wordsworth.squares.options import make_query
-from wordsworth.squares.search import Search
 
 # By kind: the list, the number of shards, the query, and a digest of each shard's grids.
 PINNED = {
@@ -55,7 +55,7 @@ LONG = [
 @pytest.mark.parametrize(("shards", "query", "count", "split"), LONG)
 def test_a_long_search_has_the_tasks_that_it_always_has(shards, query, count, split):
     large = Lexicon.load("large")
-    (tasks,) = Search(large, make_query(large, query)).prepared(shards=shards).parts
+    (tasks,) = Workload(large, make_query(large, query)).prepared(shards=shards).parts
     assert (tasks.count, tasks.split) == (count, split)
 
 
@@ -74,7 +74,7 @@ def test_choosing_grids_from_a_shard_does_not_change_the_shard():
 
 def test_a_checkpoint_of_another_split_goes_on_but_says_what_it_adds_up_with(run):
     line = "squares --words common --size 4 --count --shard 1/2 --checkpoint"
-    with mock.patch("wordsworth.squares.tasks.RUNS_A_SHARD", 10):
+    with mock.patch("wordsworth.squares.enumerator.tasks.RUNS_A_SHARD", 10):
         older = run(line, "older").out
     assert run(line, "usual").out != older
     assert run(line, "usual").err == ""

@@ -13,8 +13,8 @@ from helpers import DATA
 
 from wordsworth import Lexicon, count_squares, find_squares
 from wordsworth._core import StopFlag
+from wordsworth.squares.enumerator.workload import Workload
 from wordsworth.squares.options import make_query
-from wordsworth.squares.search import Search
 
 LETTERS = "".join(map(chr, range(0x4E00, 0x4E40)))
 
@@ -91,8 +91,8 @@ def search_with(words, query, **changes):
     """With its split changed, as a checkpoint may have it."""
     lexicon = Lexicon(words)
     query = make_query(lexicon, query)
-    split = Search(lexicon, query).prepared().parts[0].split
-    return Search(lexicon, query).prepared([split._replace(**changes)])
+    split = Workload(lexicon, query).prepared().parts[0].split
+    return Workload(lexicon, query).prepared([split._replace(**changes)])
 
 
 # A size has three or four rows fewer than itself to look ahead in, and at most eight are taken.

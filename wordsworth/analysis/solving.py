@@ -16,8 +16,8 @@ from wordsworth.game.scoring import grid_and_rules, refuse_blocks, score
 from wordsworth.grid import EMPTY, Grid
 from wordsworth.kernels import solver
 from wordsworth.lexicon.alphabet import encode
-from wordsworth.squares.events import first_grids
 from wordsworth.squares.request import Request
+from wordsworth.squares.search import first_grids
 from wordsworth.text import counted
 from wordsworth.validation import instance_of, kernel_seed, real_number
 
@@ -148,7 +148,7 @@ class GridSearch:
         if self._given or size not in self._rules.points or not lexicon.words(size):
             return
         request = Request(lexicon, {"pattern": self._grid}, threads=1, executor=None, shard=None)
-        with closing(first_grids(request.some(request.query), 1)) as events:
+        with closing(first_grids(request.search("some").grids(), 1)) as events:
             for event in events:
                 if isinstance(event, str):
                     self._offer(self._lines.cells(Grid.parse(event)))

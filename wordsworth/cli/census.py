@@ -22,7 +22,7 @@ from wordsworth.cli.squares_output import text_writer
 from wordsworth.cli.terminal import ProgressBar, note, warn
 from wordsworth.errors import InputError, WorkerError
 from wordsworth.lexicon import Lexicon
-from wordsworth.squares.census import drawing, reports
+from wordsworth.squares.census import reports
 from wordsworth.squares.census.running import CensusRun
 from wordsworth.squares.census.shapes import DEFAULT_SIZES, shape_name
 from wordsworth.squares.options import QueryOptions
@@ -119,7 +119,7 @@ def command(
     with text_writer(report.path) as write:
         write(report.text_of(work))
     if report.heatmap:
-        drawing.save_heatmap(work.counted, report.heatmap)
+        reports.save_heatmap(work.counted, report.heatmap)
 
 
 def _search(work: CensusRun, checkpoint: str | None) -> None:
@@ -147,7 +147,7 @@ def _spare_checkpoint(work: CensusRun) -> str | None:
     path = data_folder() / f"census-{fresh_name()}.json"
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        work.state.save(path)
+        work.state.envelope(path).save(work.state.fields())
     except (OSError, InputError) as error:
         warn(f"the work so far is not kept: {error}")
         return None

@@ -34,12 +34,10 @@ from wordsworth.cli.terminal import (
     with_flags,
 )
 from wordsworth.lexicon import Lexicon
-from wordsworth.squares.events import Progress, SearchEvents, lines_of
-from wordsworth.squares.finding import UNPROVEN, Finding, why_no_grid
+from wordsworth.squares.finding import UNPROVEN, Finding, Selection, why_no_grid
 from wordsworth.squares.options import QueryOptions
 from wordsworth.squares.request import Request
-from wordsworth.squares.selection import Selection
-from wordsworth.squares.shards import WHOLE, Shard
+from wordsworth.squares.search import WHOLE, Progress, SearchEvents, Shard, lines_of
 from wordsworth.text import counted
 
 POSITIVE = click.IntRange(min=1)
@@ -223,13 +221,21 @@ def _status_of(progress: Progress, found: int) -> str:
     return f"{progress.steps:,} tries, {status}" if progress.steps else status
 
 
+def _go_on(
+    request: Request, checkpoint: str, output: str | None = None, style: str | None = None
+) -> int:
+    from wordsworth.squares.checkpoint import open_checkpoint  # most start faster without
+
+    with open_checkpoint(request, checkpoint, output, style) as saved:
+        return _drain(saved.events(), saved.count)
+
+
 def _count(request: Request, checkpoint: str | None, path: str | None) -> None:
     with text_writer(path) as write:
         if checkpoint:
-            with request.checkpoint(checkpoint) as saved:
-                found = _drain(request.resume(saved), saved.count)
+            found = _go_on(request, checkpoint)
         else:
-            found = _drain(request.count())
+            found = _drain(request.search("count").count())
         write(f"{found}\n")
     if found == 0 and request.shard == WHOLE:
         from wordsworth.squares.diagnosis import why_nothing_fits  # most start faster without
@@ -238,8 +244,7 @@ def _count(request: Request, checkpoint: str | None, path: str | None) -> None:
 
 
 def _list_with_checkpoint(request: Request, checkpoint: str, destination: Destination) -> int:
-    with request.checkpoint(checkpoint, destination.path, destination.style) as saved:
-        found = _drain(request.resume(saved), saved.count)
+    found = _go_on(request, checkpoint, destination.path, destination.style)
     if found == 0 and request.shard == WHOLE:
         _tell(why_no_grid(request))
         return NOTHING_FOUND
@@ -276,7 +281,9 @@ def _tell(message: str | None) -> None:
 
 
 def _estimate(request: Request, seed: int | None) -> None:
-    grids, cpu_seconds, share_searched = request.estimate(seed)
+    from wordsworth.squares.estimate import estimate  # most start faster without
+
+    grids, cpu_seconds, share_searched = estimate(request, seed)
 
     def time_on(threads: int) -> str:
         value, low, high = (duration(seconds / threads) for seconds in cpu_seconds)

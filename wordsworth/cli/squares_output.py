@@ -15,7 +15,7 @@ from wordsworth.cli.files import check_files
 from wordsworth.cli.options import option_group, output_option
 from wordsworth.errors import InputError
 from wordsworth.grid import Grid
-from wordsworth.squares.output.listings import LISTING_STYLES, Formatter, annotated, formatter
+from wordsworth.squares.listings import LISTING_STYLES, Formatter, annotated, formatter
 from wordsworth.squares.request import Request
 from wordsworth.text import counted
 
@@ -78,7 +78,7 @@ class Destination(NamedTuple):
 
     @contextmanager
     def _puzzle_files(self, count: int) -> Iterator[Write]:
-        from wordsworth.squares.output.puzzles import puzzle_file
+        from wordsworth.squares.puzzle_files import puzzle_file
 
         if count > 1 and self.path is None:
             raise click.UsageError(

@@ -8,17 +8,13 @@ from contextlib import closing
 from wordsworth.errors import OutOfTimeWarning
 from wordsworth.grid import Grid, unchecked_grid
 from wordsworth.lexicon.lexicon import Lexicon, as_lexicon
-from wordsworth.lexicon.sources import files_of_list
 from wordsworth.parallel.pool import Executor
-from wordsworth.squares.estimate import Estimate
-from wordsworth.squares.events import Progress
-from wordsworth.squares.finding import Finding
+from wordsworth.squares.estimate import Estimate, estimate
+from wordsworth.squares.finding import Finding, Selection
 from wordsworth.squares.options import QueryOptions
 from wordsworth.squares.request import Request
-from wordsworth.squares.selection import Selection
-from wordsworth.squares.shards import Shard
-from wordsworth.storage import StrPath, refuse_overlap
-from wordsworth.validation import file_path
+from wordsworth.squares.search import Progress, Shard
+from wordsworth.storage import StrPath
 
 if sys.version_info >= (3, 11):
     from typing import Unpack
@@ -91,13 +87,12 @@ def count_squares(
     lexicon = as_lexicon(lexicon, clean=clean)
     request = Request(lexicon, query, threads=threads, executor=executor, shard=shard)
     if checkpoint is None:
-        return sum(event.found for event in request.count() if isinstance(event, Progress))
-    checkpoint = file_path("checkpoint", checkpoint)
-    refuse_overlap(
-        outputs={"`checkpoint`": [checkpoint]}, inputs={"`lexicon`": files_of_list(lexicon)}
-    )
-    with request.checkpoint(checkpoint) as saved:
-        for _ in request.resume(saved):
+        events = request.search("count").count()
+        return sum(event.found for event in events if isinstance(event, Progress))
+    from wordsworth.squares.checkpoint import checked_path, open_checkpoint  # slow to load
+
+    with open_checkpoint(request, checked_path(checkpoint, lexicon)) as saved:
+        for _ in saved.events():
             pass
     return saved.count
 
@@ -195,7 +190,7 @@ def estimate_squares(
         (1.0, True)
     """
     lexicon = as_lexicon(lexicon, clean=clean)
-    return Request(lexicon, query, threads=threads, executor=executor, shard=shard).estimate(seed)
+    return estimate(Request(lexicon, query, threads=threads, executor=executor, shard=shard), seed)
 
 
 def lines_found(finding: Finding) -> Generator[str, None, None]:

@@ -12,11 +12,10 @@ from wordsworth.grid import cell_type, cells_of
 from wordsworth.lexicon.lexicon import Lexicon, as_lexicon
 from wordsworth.parallel.pool import Executor
 from wordsworth.squares.api import lines_found
-from wordsworth.squares.finding import Finding
+from wordsworth.squares.finding import Finding, Selection
 from wordsworth.squares.options import QueryOptions
 from wordsworth.squares.request import Request
-from wordsworth.squares.selection import Selection
-from wordsworth.squares.shards import Shard
+from wordsworth.squares.search import Shard
 from wordsworth.storage import StrPath
 
 if sys.version_info >= (3, 11):

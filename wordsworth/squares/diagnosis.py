@@ -1,21 +1,25 @@
 """Saying why no grid exists, where that can be known with little searching."""
 
+import dataclasses
 import math
 import time
 from collections import Counter
+from collections.abc import Sequence
 from functools import cache
 
 from wordsworth.grid import BLOCK, Cell, Grid, cell_name
+from wordsworth.kernels import fill
 from wordsworth.lexicon import Lexicon
 from wordsworth.lexicon.lexicon import amendments_of, cleaned_out
-from wordsworth.squares.candidates import Candidates, Matcher
-from wordsworth.squares.filling.conflicts import ConflictFinder
-from wordsworth.squares.filling.puzzles import Tables
-from wordsworth.squares.parts import Slot, slots_of
+from wordsworth.squares.entries import Entry
+from wordsworth.squares.enumerator.parts import Candidates, Matcher, Slot, slots_of
+from wordsworth.squares.filler.portfolio import STEPS_A_TURN
+from wordsworth.squares.filler.puzzles import Puzzle, Tables
 from wordsworth.squares.query import Query
 from wordsworth.text import counted
 
 MOST_ENTRIES_NAMED = 12
+STEPS_A_PROOF, STEPS_IN_ALL = 20_000, 100_000
 
 
 def why_nothing_fits(lexicon: Lexicon, query: Query, deadline: float = math.inf) -> str | None:
@@ -145,7 +149,7 @@ def _conflict(query: Query, tables: Tables, deadline: float) -> str | None:
     pattern = query.start.grid
     if pattern == Grid.empty(pattern.shape) and not (query.include or query.classes):
         return None  # no entry is more to blame than another
-    finder = ConflictFinder(tables, deadline)
+    finder = _ConflictFinder(tables, deadline)
     entries = finder.entries_at_fault()
     if finder.is_fillable and query.include:
         return f"wherever {' and '.join(query.include)} may go, the crossing words do not fit"
@@ -156,3 +160,56 @@ def _conflict(query: Query, tables: Tables, deadline: float) -> str | None:
         names[MOST_ENTRIES_NAMED:] = [f"{len(names) - MOST_ENTRIES_NAMED} more"]
     listed = f"{', '.join(names[:-1])} and {names[-1]}" if len(names) > 1 else names[0]
     return f"these entries cannot all be filled{_given(query)}: {listed}"
+
+
+class _ConflictFinder:
+    """Finds a few entries that cannot be filled together, whatever is included or in `letters`."""
+
+    def __init__(self, tables: Tables, deadline: float) -> None:
+        self._tables, self._deadline = tables, deadline
+        self._query = dataclasses.replace(tables.query, include=(), letters=None)
+        self._last_step = tables.steps + STEPS_IN_ALL
+        self.is_fillable = False
+
+    def entries_at_fault(self) -> list[Entry]:
+        """None of them is needless, if the steps last. Empty if nothing could be shown."""
+        puzzle = Puzzle(self._query, self._tables)
+        filler = puzzle.filler(seed=0)
+        self.is_fillable = self._finds_a_fill(filler, STEPS_A_PROOF)
+        if self.is_fillable or not filler.is_exhausted:
+            return []
+        conflicts = filler.conflicts()
+        conflicts_of = {
+            entry: sum(conflicts[cell] for cell in cells)
+            for entry, cells in zip(puzzle.entries, puzzle.cells, strict=True)
+        }
+        # Drop halves, then quarters and so on, while the rest still fails.
+        suspects = sorted(puzzle.entries, key=conflicts_of.__getitem__)
+        size = len(suspects)
+        while size > 1:
+            size, start = (size + 1) // 2, 0
+            while start < len(suspects):
+                rest = suspects[:start] + suspects[start + size :]
+                if self._has_no_fill(rest):
+                    suspects = rest
+                else:
+                    start += size
+        return [entry for entry in puzzle.entries if entry in suspects]
+
+    def _has_no_fill(self, entries: Sequence[Entry]) -> bool:
+        steps = min(STEPS_A_PROOF, self._last_step - self._tables.steps)
+        if steps <= 0 or time.monotonic() > self._deadline:
+            return False
+        puzzle = Puzzle(self._query, self._tables, only=entries)
+        filler = puzzle.filler(seed=0)
+        found = self._finds_a_fill(filler, steps)
+        self._tables.steps += filler.steps
+        return filler.is_exhausted and not found
+
+    def _finds_a_fill(self, filler: fill.Filler, steps: int) -> bool:
+        while (
+            filler.steps < steps and not filler.is_exhausted and time.monotonic() < self._deadline
+        ):
+            if filler.run(min(STEPS_A_TURN, steps - filler.steps), 1):
+                return True
+        return False

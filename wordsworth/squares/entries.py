@@ -51,3 +51,9 @@ def clue_numbers(entries: Iterable[Entry]) -> dict[Cell, int]:
     """The number in each cell where an entry starts, across or down, as crosswords print them."""
     starts = {entry.cells[0] for entry in entries if entry.direction != DIAGONAL}
     return {cell: number for number, cell in enumerate(sorted(starts), 1)}
+
+
+def offsets_of(cells: Iterable[Cell], grid: Grid) -> list[int]:
+    """Where some cells are in `str(grid)`."""
+    stride = grid.shape[1] + 1
+    return [row * stride + column for row, column in cells]

@@ -12,14 +12,12 @@ from typing import NamedTuple
 
 from wordsworth.errors import InputError
 from wordsworth.intervals import Interval, Z
-from wordsworth.lexicon import Lexicon
 from wordsworth.parallel.pool import Done, JobContext, Pool
-from wordsworth.squares import choice
-from wordsworth.squares.events import Batch
-from wordsworth.squares.filling.listing import count_briefly
-from wordsworth.squares.query import Query
-from wordsworth.squares.search import PoolOpener, Search
-from wordsworth.squares.shards import WHOLE, Shard
+from wordsworth.squares.enumerator.workload import Workload
+from wordsworth.squares.filler.search import FillerSearch
+from wordsworth.squares.finding import checked_seed
+from wordsworth.squares.request import Request, has_many_placements, suits_filler
+from wordsworth.squares.search import WHOLE, Batch
 
 SECONDS = 4.4  # so that the answer is there in five
 FEWEST_SAMPLES, MOST_SAMPLES = 20, 500_000
@@ -45,25 +43,21 @@ class Estimate(NamedTuple):
     share_searched: float
 
 
-def estimate(
-    lexicon: Lexicon, query: Query, shard: Shard, seed: int, open_pool: PoolOpener
-) -> Estimate:
-    started = time.monotonic()
-    has_grids = False
-    if choice.filler_lists(query):
-        count, is_all = count_briefly(lexicon, query)
-        has_grids = count > 0
+def estimate(request: Request, seed: int | None) -> Estimate:
+    request.refuse_blocks("estimate")
+    lexicon, query, shard, seed = request.lexicon, request.query, request.shard, checked_seed(seed)
+    started, count = time.monotonic(), 0
+    if suits_filler("count", query):
+        count, is_all = FillerSearch(lexicon, query).count_briefly()
         if is_all and shard == WHOLE:
             seconds = time.monotonic() - started
             return Estimate(_total([count], 1), _total([seconds], 1), share_searched=1.0)
-        if len(query.entries) - len(query.typed) > MOST_ENTRIES or choice.has_many_placements(
-            query
-        ):
+        if len(query.entries) - len(query.typed) > MOST_ENTRIES or has_many_placements(query):
             raise _too_large()
-    search = Search(lexicon, query).prepared(shards=shard[1])
-    with open_pool(search) as pool:
-        result = _from_a_sample(search, pool, search.shard(shard), seed, started + SECONDS)
-    if has_grids and result.grids.value == 0 and result.share_searched < 1:
+    workload = Workload(lexicon, query).prepared(shards=shard[1])
+    with request.open_pool(workload) as pool:
+        result = _from_a_sample(workload, pool, workload.shard(shard), seed, started + SECONDS)
+    if count and result.grids.value == 0 and result.share_searched < 1:
         raise _too_large()  # the sample has missed the pieces that matter
     return result
 
@@ -76,9 +70,9 @@ def _too_large() -> InputError:
 
 
 def _from_a_sample(
-    search: Search, pool: Pool, todo: Sequence[Batch], seed: int, deadline: float
+    workload: Workload, pool: Pool, todo: Sequence[Batch], seed: int, deadline: float
 ) -> Estimate:
-    pieces = [_pieces(search, batch.part) for batch in todo]
+    pieces = [_pieces(workload, batch.part) for batch in todo]
     ends = list(accumulate(len(b.tasks) * n for b, n in zip(todo, pieces, strict=True)))
     population = ends[-1] if ends else 0
 
@@ -108,18 +102,18 @@ def _from_a_sample(
     )
 
 
-def _pieces(search: Search, part: int) -> int:
-    tasks = search.parts[part]
+def _pieces(workload: Workload, part: int) -> int:
+    tasks = workload.parts[part]
     if len(tasks.split.entries) == len(tasks.order.steps):
         return 1
     return max(1, int(min(tasks.order.cost / tasks.count / SAMPLE_COST, MOST_PIECES)))
 
 
 def _time_piece(
-    search: Search, context: JobContext, item: tuple[int, int, int, int]
+    workload: Workload, context: JobContext, item: tuple[int, int, int, int]
 ) -> tuple[int, float]:
     part, task, piece, pieces = item
-    runner, start = search.runner(part), time.thread_time()
+    runner, start = workload.runner(part), time.thread_time()
     found = runner.run([task], context.stop, share=(piece, pieces) if pieces > 1 else None)
     return found, time.thread_time() - start
 

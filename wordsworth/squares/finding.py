@@ -1,4 +1,4 @@
-"""A Finding: one run of a search for grids, with what it has found and why it found no more."""
+"""A Finding: one run of a search for some grids, with what it found and why it found no more."""
 
 import dataclasses
 import math
@@ -8,17 +8,50 @@ from functools import cached_property, partial
 
 from wordsworth.errors import InputError
 from wordsworth.lexicon.lexicon import amend, amendments_of, bundled_offensive, unamended
-from wordsworth.squares.events import Batch, Progress, Ranked, SearchEvents, first_grids, until
+from wordsworth.squares.merit import ranked_anywhere, with_fallback
 from wordsworth.squares.options import mention_unscored
 from wordsworth.squares.query import Query
 from wordsworth.squares.request import Request
-from wordsworth.squares.selection import Selection, varied_grids
-from wordsworth.squares.shards import WHOLE
+from wordsworth.squares.search import WHOLE, Progress, Ranked, SearchEvents, first_grids, until
+from wordsworth.squares.vocabulary import Vocabulary
 from wordsworth.text import counted
+from wordsworth.validation import boolean, kernel_seed, real_number, whole_number
 
 # To learn whether offensive words would make more grids: this long, or this share of the search.
 SECOND_LOOK_SECONDS, SECOND_LOOK_SHARE = 3.0, 0.1
 UNPROVEN = "stopped early: this is the best so far, and is unproven"
+
+
+class Selection:
+    """All the grids, or a `count` of them that are picked in some `way`."""
+
+    def __init__(
+        self,
+        *,
+        limit: int | None = None,
+        best: int | None = None,
+        random: int | None = None,
+        seed: int | None = None,
+        varied: bool = False,
+        seconds: float | None = None,
+        clean: bool | None = None,
+    ) -> None:
+        counts = {"limit": limit, "best": best, "random": random}
+        ways = [way for way, count in counts.items() if count is not None]
+        if len(ways) > 1:
+            raise InputError(f"`{ways[0]}` and `{ways[1]}` cannot be used together")
+        if seed is not None and random is None:
+            raise InputError("`seed` goes with `random`")
+        self.way = ways[0] if ways else None
+        self.count = whole_number(self.way, counts[self.way], 0) if self.way else None
+        self.seed, self.varied = checked_seed(seed), boolean("varied", varied)
+        self.seconds = math.inf if seconds is None else real_number("seconds", seconds, 1e-3, 1e9)
+        # Unless told otherwise, grids that are chosen for someone have no offensive word.
+        self.is_clean = clean is None and bool(self.way or self.varied)
+
+
+def checked_seed(seed: int | None) -> int:
+    return kernel_seed(None) if seed is None else whole_number("seed", seed, 0)
 
 
 class Finding:
@@ -34,7 +67,7 @@ class Finding:
         self._query = request.query  # less the words that it may not use, or has used
         if selection.is_clean:
             self._query = request.query.without_offensive(bundled_offensive(request.lexicon))
-        self._wordless = 0  # of the varied grids, those with only words that were asked for
+        self._wordless: set[str] = set()  # varied grids with only words that were asked for
         self._deadline = 0.0
         self._seconds: float | None = None  # that it took, once it has ended
 
@@ -57,41 +90,65 @@ class Finding:
         if selection.count == 0:
             return
         if selection.varied:
-            left = yield from varied_grids(self._query, selection, self._pick, deadline)
-            self._query, self._wordless = left
+            yield from self._varied()
         elif selection.count:
             yield from self._pick(self._query, selection.count, selection.seed, deadline)
         else:
-            yield from until(self.request.all(), deadline)
+            yield from until(self.request.search("all").grids(), deadline)
+
+    def _varied(self) -> SearchEvents:
+        """Find one grid at a time, each without the words of those before."""
+        selection, wordless = self.selection, self._wordless  # which would be found again
+        while self.found != selection.count:
+            share_ends = self._deadline
+            if selection.way == "best" and selection.count:  # it would use all the time that it got
+                now = time.monotonic()
+                share_ends = now + (self._deadline - now) / (selection.count - self.found)
+            lines: list[str] = []
+            count, seed = 2 * len(wordless) + 1, selection.seed + self.found
+            with closing(self._pick(self._query, count, seed, share_ends)) as events:
+                for event in events:
+                    if isinstance(event, str):
+                        lines += [line for line in event.splitlines() if line not in wordless]
+                    else:
+                        yield event._replace(leaders=()) if wordless else event
+            if not lines:
+                return
+            for line in lines:
+                yield f"{line}\n"
+                words = set(self._query.words_in(line)) - self._query.asked_for
+                if words or self.found == selection.count:
+                    self._query = dataclasses.replace(self._query, spent=self._query.spent | words)
+                    break
+                wordless.add(line)
 
     def _pick(self, query: Query, count: int, seed: int, improving_ends: float) -> SearchEvents:
         request, way = self.request, self.selection.way
         if way == "best":
             return self._best(query, count, improving_ends)
         if request.shard != WHOLE:  # fewer words would make other tasks, and so another shard
-            events = _without_offensive(request.some(request.query), query)
+            events = _without_offensive(request.search("some").grids(), query)
         else:
-            events = request.some(query, seed if way == "random" else None, count)
+            search = request.search("some", query)
+            events = search.sample(count, seed) if way == "random" else search.grids()
         return first_grids(until(events, self._deadline), count)
 
     def _best(self, query: Query, count: int, improving_ends: float) -> SearchEvents:
         """Start as `limit` does, so that there is a grid to give as soon as it would have one."""
-        from wordsworth.squares.merit import ranked_anywhere, with_fallback
-        from wordsworth.squares.vocabulary import Vocabulary
-
-        barren: Batch | None = None
-        with closing(until(self.request.some(query), self._deadline)) as events:
+        scout, search = self.request.search("some", query), self.request.search("best", query)
+        if type(scout) is type(search):
+            scout = search  # which then goes on from what it has built and learned
+        with closing(until(scout.grids(), self._deadline)) as events:
             for event in events:
                 if isinstance(event, str):
                     break
-                barren = event.batch or barren
                 yield event._replace(fraction=None)
             else:
                 return
         vocabulary = Vocabulary(self.request.lexicon, query)
         rank = partial(ranked_anywhere, query=query, vocabulary=vocabulary)
         first = list(map(rank, event.splitlines()[:count]))
-        improving = with_fallback(self.request.best(query, count, barren), first, count)
+        improving = with_fallback(search.best(count), first, count)
         yield from until(improving, improving_ends)
 
     @property
@@ -134,8 +191,9 @@ class Finding:
             return False
         whole = self.request.on(amend(unamended(lexicon), house._replace(clean=False)))
         query = dataclasses.replace(self._query, offensive=frozenset())
-        known = self._wordless if self.selection.varied else self.found  # it finds those again
-        with closing(until(whole.some(query), deadline)) as events:
+        # It finds these again.
+        known = len(self._wordless) if self.selection.varied else self.found
+        with closing(until(whole.search("some", query).grids(), deadline)) as events:
             for event in events:
                 if isinstance(event, str) and (known := known - event.count("\n")) < 0:
                     return True

@@ -4,10 +4,9 @@ from collections.abc import Callable, Iterable, Sequence
 from contextlib import closing
 from operator import attrgetter, itemgetter
 
-from wordsworth.squares.entries import entries_of
-from wordsworth.squares.events import Merit, Progress, Ranked, SearchEvents
-from wordsworth.squares.grid_text import offsets_of
+from wordsworth.squares.entries import entries_of, offsets_of
 from wordsworth.squares.query import Query
+from wordsworth.squares.search import Merit, Progress, Ranked, SearchEvents
 from wordsworth.squares.vocabulary import Vocabulary
 
 

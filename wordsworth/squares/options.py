@@ -1,24 +1,27 @@
 """The keywords that choose grids, and checking them."""
 
+import os
+import re
 import warnings
 from collections.abc import Iterable
 from typing import TypedDict
 
 from wordsworth.errors import InputError
-from wordsworth.grid import BLOCK, MAX_SIDE, Grid, cell_name
+from wordsworth.grid import BLOCK, EMPTY, MAX_SIDE, Grid, cell_name
 from wordsworth.lexicon import Lexicon
 from wordsworth.lexicon.house import typed_word, typed_words, words_in_files
 from wordsworth.lexicon.lexicon import tiers_of, unscored_among_scored
 from wordsworth.lexicon.scores import MAX_SCORE, UNSCORED
 from wordsworth.squares.entries import entries_of
-from wordsworth.squares.patterns import Pattern, as_pattern
-from wordsworth.squares.query import Query
+from wordsworth.squares.query import Pattern, Query
 from wordsworth.storage import StrPath
 from wordsworth.text import counted
-from wordsworth.validation import boolean, whole_number
+from wordsworth.validation import boolean, file_path, refuse, whole_number
 
 DEFAULT_SIZE = 5
 MOST_INCLUDED = 160
+_CLASS = re.compile(r"\[([^\[\]/\n]*)\]")
+_FILE_NAME = re.compile(r"[^/]*|.*\.(txt|i?puz)", re.IGNORECASE)
 
 
 class QueryOptions(TypedDict, total=False):
@@ -126,7 +129,7 @@ def _pattern(
     blank = Grid.empty(DEFAULT_SIZE if size is None else size)
     if given is None:
         return Pattern(blank, classes={})
-    pattern = as_pattern(given, lexicon)
+    pattern = _as_pattern(given, lexicon)
     if size is not None and pattern.grid.shape != blank.shape:
         shapes = *blank.shape, *pattern.grid.shape
         raise InputError("`size` is {}x{} but `pattern` is {}x{}".format(*shapes))
@@ -172,3 +175,47 @@ def _check_words(query: Query, lexicon: Lexicon) -> None:
     for length in sorted(to_find - set(map(len, query.include))):
         if not tiers_of(lexicon, length):
             raise InputError(f"{lexicon.name} has no word of {length} letters")
+
+
+def _as_pattern(given: Grid | StrPath, lexicon: Lexicon) -> Pattern:
+    """From a Grid, from its text with any classes, or from a file."""
+    if isinstance(given, Grid):
+        return _parse_pattern(str(given), lexicon)
+    if not isinstance(given, str | os.PathLike):
+        refuse("pattern", "a Grid, its text or a file's path", given)
+    # Unlike pathlib, os.path answers no for text that is too long to be a name.
+    is_file = os.path.exists(given) and not os.path.isdir(given)  # noqa: PTH110, PTH112
+    if isinstance(given, str) and not is_file:
+        try:
+            return _parse_pattern(given, lexicon)
+        except InputError as error:
+            if _FILE_NAME.fullmatch(given):
+                raise InputError(f"{given} is no file, and as a grid: {error}") from None
+            raise
+    from wordsworth.puzzles.reading import read_pattern
+
+    path = file_path("pattern", given)
+    text = read_pattern(path)
+    try:
+        return _parse_pattern(text, lexicon)._replace(is_from_file=True)
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
+
+
+def _parse_pattern(text: str, lexicon: Lexicon) -> Pattern:
+    text = lexicon.spell(text)
+    grid = Grid.parse(_CLASS.sub(_stand_in, text))
+    cells = [found[0] for found in re.finditer(rf"{_CLASS.pattern}|[^\s/]", text)]
+    classes = {
+        divmod(index, grid.shape[1]): "".join(sorted(set(cell[1:-1])))
+        for index, cell in enumerate(cells)
+        if len(set(cell[1:-1])) > 1
+    }
+    return Pattern(grid, classes)
+
+
+def _stand_in(found: re.Match[str]) -> str:
+    letters = found[1]
+    if not letters.isalpha():
+        raise InputError(f"{found[0]} is not a class of letters, such as [aeiou]")
+    return letters[0] if len(set(letters)) == 1 else EMPTY

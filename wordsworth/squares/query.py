@@ -3,13 +3,20 @@
 import dataclasses
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
-from wordsworth.grid import EMPTY, Cell, Grid, cell_name, unchecked_grid
+from wordsworth.grid import BLOCK, EMPTY, Cell, Grid, cell_name, unchecked_grid
 from wordsworth.squares.entries import DOWN, Entry, entries_of
-from wordsworth.squares.patterns import Pattern, mirrored
 
 SHORTEST_WITH_BLOCKS = 3
+
+
+class Pattern(NamedTuple):
+    """A grid's fixed letters and blocks, and its cells that allow only some letters."""
+
+    grid: Grid  # in which a cell with a class is empty
+    classes: dict[Cell, str]  # the letters that each of those allows, sorted
+    is_from_file: bool = False
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
@@ -55,7 +62,7 @@ class Query:
     def start(self) -> Pattern | None:
         """The pattern, made symmetric if it must be; None if it cannot be."""
         pattern = Pattern(self.pattern, self.classes)
-        return mirrored(pattern) if self.symmetric else pattern
+        return _mirrored(pattern) if self.symmetric else pattern
 
     @cached_property
     def asked_for(self) -> frozenset[str]:
@@ -115,3 +122,18 @@ class Query:
             "reversible": self.reversible,
         }
         return always | {name: value for name, value in if_used.items() if value}
+
+
+def _mirrored(pattern: Pattern) -> Pattern | None:
+    """All that a pattern and its transpose ask between them; None if they disagree."""
+    pairs = list(zip(str(pattern.grid), str(pattern.grid.transposed()), strict=True))
+    if any(a != b and (BLOCK in (a, b) or EMPTY not in (a, b)) for a, b in pairs):
+        return None
+    grid, classes = Grid.parse("".join(b if a == EMPTY else a for a, b in pairs)), {}
+    for (row, column), letters in pattern.classes.items():
+        others = pattern.classes.get((column, row), letters)
+        shared = "".join(letter for letter in letters if letter in others)
+        if not shared or grid[row, column] not in EMPTY + shared:
+            return None
+        classes[row, column] = classes[column, row] = shared
+    return Pattern(grid, classes)

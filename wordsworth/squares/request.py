@@ -1,166 +1,97 @@
-"""A Request: a checked query and where to run it. The functions and the command share it."""
+"""A Request: a checked query, where to run it, and which of the two searches suits it.
 
-from __future__ import annotations
+The enumerator is far the quicker while every row crosses every column. Once blocks cut the grid
+into regions, its fixed order keeps filling one region again for a failure in another, and the
+filler wins by as much.
+"""
 
 import copy
-from contextlib import AbstractContextManager, closing
-from typing import TYPE_CHECKING
+import math
+from collections import Counter
+from contextlib import AbstractContextManager
+from typing import Literal
 
 from wordsworth.errors import InputError
-from wordsworth.lexicon.lexicon import Lexicon, as_lexicon
+from wordsworth.grid import BLOCK
+from wordsworth.lexicon import Lexicon
 from wordsworth.parallel.opening import checked_executor, open_pool
 from wordsworth.parallel.pool import Executor, Pool, worker_count
-from wordsworth.squares import choice
-from wordsworth.squares.events import Batch, Progress, SearchEvents
 from wordsworth.squares.options import QueryOptions, make_query
 from wordsworth.squares.query import Query
-from wordsworth.squares.selection import checked_seed
-from wordsworth.squares.shards import WHOLE, Shard, checked_shard
-from wordsworth.storage import StrPath
+from wordsworth.squares.search import WHOLE, Search, Shard, checked_shard
 
-# Each kind of run imports its own modules, since start-up is most of a short search.
-if TYPE_CHECKING:
-    from wordsworth.squares.checkpoint import Checkpoint
-    from wordsworth.squares.estimate import Estimate
-    from wordsworth.squares.filling.puzzles import Tables
-    from wordsworth.squares.search import Search
+# What a search is wanted for. "some" is the first few grids, or a few at random.
+Goal = Literal["count", "all", "some", "best"]
+
+# The most entries for which the enumerator is quicker at going through every grid.
+MOST_ENTRIES_TO_LIST = 24
+# From this mean length of entry, it is quicker at finding even one, if no line is cut in two.
+LONG_ENTRIES = 6.6
+MOST_PLACEMENTS = 2000  # of the included words: the enumerator prepares each before it starts
 
 
 class Request:
     def __init__(
         self,
-        lexicon: Lexicon | StrPath,
+        lexicon: Lexicon,
         options: QueryOptions,
         *,
         threads: int | None,
         executor: Executor | str | None,
         shard: Shard | None,
     ) -> None:
-        self.lexicon = as_lexicon(lexicon)
-        self.query = make_query(self.lexicon, options)
+        self.lexicon, self.query = lexicon, make_query(lexicon, options)
         self.threads, self.shard = worker_count("threads", threads), checked_shard(shard)
         self._executor = checked_executor(executor)
-        self._last_tables: Tables | None = None
 
-    def on(self, lexicon: Lexicon) -> Request:
+    def on(self, lexicon: Lexicon) -> "Request":
         """The same, on a list with the same spelling."""
         other = copy.copy(self)
-        other.lexicon, other._last_tables = lexicon, None
+        other.lexicon = lexicon
         return other
 
-    def _open_pool(self, search: Search) -> AbstractContextManager[Pool]:
-        return open_pool(search, self.threads, self._executor)
+    def search(self, goal: Goal, query: Query | None = None) -> Search:
+        """The quicker one for the request's query, or for one that narrows it."""
+        # Each is imported only if it is chosen, since start-up is most of a short search.
+        query = query or self.query
+        if self.shard == WHOLE and suits_filler(goal, query):
+            from wordsworth.squares.filler.search import FillerSearch
 
-    def count(self) -> SearchEvents:
-        query = self.query
-        if query.blocks is not None:
-            return self._by_layout(query, listing=False)
-        if self.shard == WHOLE and choice.filler_lists(query):
-            return self._count_a_large_grid()
-        return self._by_batches(query, listing=False)
+            filler = FillerSearch(self.lexicon, query)
+            if goal != "count" or has_many_placements(query):
+                return filler
+            _, has_few = filler.count_briefly()
+            if has_few:  # many are quicker enumerated
+                return filler
+        from wordsworth.squares.enumerator.search import EnumeratorSearch
 
-    def some(self, query: Query, seed: int | None = None, count: int = 1) -> SearchEvents:
-        """A query's grids, by the search that has the first soonest; with a seed, at random."""
-        if seed is None:
-            return self._list(query, by_filler=choice.filler_finds_some(query))
-        if choice.filler_finds_some(query):
-            return self._by_filler(query, seed)
-        from wordsworth.squares.sampling import random_grids
+        return EnumeratorSearch(self.lexicon, query, self.open_pool, self.shard)
 
-        return random_grids(self.lexicon, query, count, seed, self._open_pool)
+    def open_pool(self, shared: object) -> AbstractContextManager[Pool]:
+        return open_pool(shared, self.threads, self._executor)
 
-    def all(self) -> SearchEvents:
-        return self._list(self.query, by_filler=choice.filler_lists(self.query))
-
-    def best(self, query: Query, count: int, barren: Batch | None) -> SearchEvents:
-        """`barren` is the last batch of `some` before it found a grid."""
-        if choice.filler_finds_best(query):
-            from wordsworth.squares.filling.best import best_fills
-
-            return best_fills(self._tables(query), count)
-        from wordsworth.squares.ranking import best_grids
-
-        return best_grids(self.lexicon, query, count, self._open_pool, barren=barren)
-
-    def _list(self, query: Query, *, by_filler: bool) -> SearchEvents:
-        if by_filler and self.shard == WHOLE:
-            return self._by_filler(query)
-        if query.blocks is not None:
-            return self._by_layout(query, listing=True)
-        return self._by_batches(query, listing=True)
-
-    def _tables(self, query: Query) -> Tables:
-        from wordsworth.squares.filling.puzzles import Tables
-
-        if self._last_tables is None or self._last_tables.query is not query:
-            self._last_tables = Tables(self.lexicon, query)
-        return self._last_tables
-
-    def _by_filler(self, query: Query, seed: int | None = None) -> SearchEvents:
-        from wordsworth.squares.filling.listing import all_fills
-
-        return all_fills(self._tables(query), seed)
-
-    def _by_batches(self, query: Query, *, listing: bool) -> SearchEvents:
-        from wordsworth.squares.search import Search
-
-        search = Search(self.lexicon, query)
-        yield from search.prepare(shards=self.shard[1])
-        with self._open_pool(search) as pool:
-            yield from search.run(pool, search.shard(self.shard), listing=listing)
-
-    def _by_layout(self, query: Query, *, listing: bool) -> SearchEvents:
-        """A batch search of each way to place the blocks."""
-        from wordsworth.squares.blocks import Layouts
-        from wordsworth.squares.transposes import drops_transposes, without_losers
-        from wordsworth.squares.vocabulary import Vocabulary
-
-        vocabulary, filtering = Vocabulary(self.lexicon, query), drops_transposes(query)
-        for layout in Layouts(query, vocabulary).in_order():
-            yield Progress(None)
-            if layout is None:
-                continue
-            with closing(self._by_batches(layout, listing=listing or filtering)) as events:
-                for event in events:
-                    if isinstance(event, Progress):
-                        yield Progress(None, 0 if filtering else event.found)
-                        continue
-                    text = without_losers(event, query, vocabulary) if filtering else event
-                    yield text if listing and text else Progress(None, text.count("\n"))
-
-    def _count_a_large_grid(self) -> SearchEvents:
-        """The filler soon shows if there are few or none. Many are quicker counted in batches."""
-        from wordsworth.squares.filling.listing import count_briefly
-
-        if choice.has_many_placements(self.query):
-            with closing(self._by_filler(self.query)) as events:
-                for event in events:
-                    yield Progress(None, event.count("\n")) if isinstance(event, str) else event
-            return
-        count, is_all = count_briefly(self.lexicon, self.query)
-        if is_all:
-            yield Progress(1, count)
-        else:
-            yield from self._by_batches(self.query, listing=False)
-
-    def estimate(self, seed: int | None) -> Estimate:
-        from wordsworth.squares.estimate import estimate
-
-        self._refuse_blocks("estimate")
-        return estimate(self.lexicon, self.query, self.shard, checked_seed(seed), self._open_pool)
-
-    def checkpoint(
-        self, path: StrPath, output: StrPath | None = None, style: str | None = None
-    ) -> AbstractContextManager[Checkpoint]:
-        from wordsworth.squares.checkpoint import open_checkpoint
-
-        self._refuse_blocks("checkpoint")
-        return open_checkpoint(path, self.lexicon, self.query, self.shard, output, style)
-
-    def resume(self, checkpoint: Checkpoint) -> SearchEvents:
-        with self._open_pool(checkpoint.search) as pool:
-            yield from checkpoint.run(pool)
-
-    def _refuse_blocks(self, keyword: str) -> None:
+    def refuse_blocks(self, keyword: str) -> None:
         if self.query.blocks is not None:
             raise InputError(f"`{keyword}` cannot be used with `blocks`: give a `pattern` of them")
+
+
+def suits_filler(goal: Goal, query: Query) -> bool:
+    """The fewer grids are wanted, the more queries do."""
+    if query.blocks is not None:
+        return goal != "count"
+    if BLOCK not in str(query.pattern):
+        return False
+    if len(query.entries) > MOST_ENTRIES_TO_LIST or has_many_placements(query):
+        return True
+    if goal in ("count", "all"):
+        return False
+    if any(BLOCK in line.strip(BLOCK) for line in query.pattern.rows + query.pattern.columns):
+        return True
+    lengths = [len(entry.cells) for entry in query.entries]
+    return goal == "some" and sum(lengths) < LONG_ENTRIES * len(lengths)
+
+
+def has_many_placements(query: Query) -> bool:
+    homes = Counter(len(entry.cells) for entry in query.entries)
+    is_open = BLOCK not in str(query.pattern)  # and so most placements clash at once
+    return not is_open and math.prod(homes[len(word)] for word in query.include) > MOST_PLACEMENTS

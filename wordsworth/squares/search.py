@@ -1,117 +1,110 @@
-"""The batch search: a query on a list, cut into tasks, and running them in order."""
+"""A Search: what the enumerator and the filler both do, and the events that they yield."""
 
-import threading
 import time
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import AbstractContextManager, closing
-from functools import partial
-from typing import Any
+from abc import ABC, abstractmethod
+from collections.abc import Generator
+from contextlib import closing
+from typing import NamedTuple
 
+from wordsworth.errors import InputError
 from wordsworth.lexicon import Lexicon
-from wordsworth.parallel.pool import BatchSizer, Done, JobContext, Pool
-from wordsworth.squares.events import Batch, Progress, SearchEvents
-from wordsworth.squares.parts import parts_of
 from wordsworth.squares.query import Query
-from wordsworth.squares.runner import TaskRunner
-from wordsworth.squares.shards import WHOLE, Shard
-from wordsworth.squares.tasks import Split, Tasks
-from wordsworth.squares.vocabulary import Vocabulary
+from wordsworth.validation import whole_number
 
-RUNNERS_KEPT = 4
-MOST_TASKS_A_BATCH = 1024
+Shard = tuple[int, int]  # this part, from 1, of so many
+WHOLE: Shard = (1, 1)
+Merit = tuple[int, int]  # a grid's lowest word score, and the sum of its word scores
 
 
-class Search:
-    """It has no tasks until it is prepared."""
-
-    def __init__(
-        self, lexicon: Lexicon, query: Query, *, shuffle: int | None = None, scored: bool = False
-    ) -> None:
-        self.lexicon, self.query, self._shuffle, self._scored = lexicon, query, shuffle, scored
-        self.vocabulary = Vocabulary(lexicon, query, shuffle)
-        self.parts: list[Tasks] = []
-        self._runners: dict[int, TaskRunner] = {}
-        self._building = threading.Lock()
-
-    def prepare(
-        self, splits: Sequence[Split] | None = None, *, shards: int | None = None
-    ) -> Iterator[Progress]:
-        """Cut it into tasks, which can take seconds and so may be stopped.
-
-        Give `splits` to get the tasks of an earlier search, or `shards` to allow long tasks.
-        """
-        parts = []
-        for part in parts_of(self.query, self.vocabulary):
-            if part:
-                parts.append(part)
-            yield Progress(None)
-        given = [None] * len(parts) if splits is None else splits
-        for part, split in zip(parts, given, strict=True):
-            self.parts.append(Tasks(part, self.query, split, shards))
-            yield Progress(None)
-
-    def prepared(
-        self, splits: Sequence[Split] | None = None, *, shards: int | None = None
-    ) -> "Search":
-        for _ in self.prepare(splits, shards=shards):
-            pass
-        return self
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        rebuild = partial(Search, shuffle=self._shuffle, scored=self._scored)
-        return rebuild, (self.lexicon, self.query), {"splits": [t.split for t in self.parts]}
-
-    def __setstate__(self, state: dict[str, list[Split]]) -> None:
-        self.prepared(state["splits"])
-
-    def runner(self, part: int) -> TaskRunner:
-        with self._building:
-            if part not in self._runners:
-                for old in list(self._runners)[:-RUNNERS_KEPT]:
-                    del self._runners[old]
-                self._runners[part] = TaskRunner(
-                    self.parts[part], self.query, self.vocabulary, scored=self._scored
-                )
-            return self._runners[part]
-
-    def shard(self, shard: Shard = WHOLE) -> list[Batch]:
-        """A shard's tasks, part by part. Dealing them out in turn balances the shards."""
-        batches, dealt = [], 0
-        for part, tasks in enumerate(self.parts):
-            first = (shard[0] - 1 - dealt) % shard[1]
-            batches.append(Batch(part, range(first, tasks.count, shard[1])))
-            dealt += tasks.count
-        return batches
-
-    def run(self, pool: Pool, todo: Sequence[Batch], *, listing: bool) -> SearchEvents:
-        total, finished = sum(len(batch.tasks) for batch in todo), 0
-        sizer = BatchSizer(pool, MOST_TASKS_A_BATCH)
-
-        def batches() -> Iterator[tuple[Batch, bool]]:
-            left = total
-            for part, tasks in todo:
-                while tasks:
-                    count = sizer.next_size(left)
-                    yield Batch(part, tasks[:count]), listing
-                    left -= len(tasks[:count])
-                    tasks = tasks[count:]
-
-        with closing(pool.run(_run_batch, batches())) as events:
-            for event in events:
-                if isinstance(event, Done):
-                    (batch, _), (found, seconds) = event
-                    sizer.observe(len(batch.tasks), seconds)
-                    finished += len(batch.tasks)
-                    yield Progress(finished / total, found, batch)
-                else:
-                    yield event or Progress(finished / total)
+class Batch(NamedTuple):
+    part: int
+    tasks: range
 
 
-def _run_batch(search: Search, context: JobContext, item: tuple[Batch, bool]) -> tuple[int, float]:
-    batch, listing = item
-    runner, start = search.runner(batch.part), time.thread_time()
-    found = runner.run(batch.tasks, context.stop, context.emit if listing else None)
-    return found, time.thread_time() - start
+class Ranked(NamedTuple):
+    merit: Merit
+    line: str
 
 
-PoolOpener = Callable[[Search], AbstractContextManager[Pool]]
+class Progress(NamedTuple):
+    fraction: float | None  # of the search; None if there is no telling
+    found: int = 0  # grids counted since the last report
+    batch: Batch | None = None  # the one that just finished
+    steps: int = 0  # words that the filler has tried
+    leaders: tuple[Ranked, ...] = ()  # the best grids so far, which have yet to be given
+    sighted: tuple[Ranked, ...] = ()  # grids to fall back on, if it is stopped before it beats them
+    is_out_of_time: bool = False  # and so the search ends unfinished, with only its leaders to come
+
+
+# Whole lines, each `str(grid)`, with reports of progress among them.
+SearchEvents = Generator[str | Progress, None, None]
+
+
+class Search(ABC):
+    """One way to find a query's grids. All ways find the same ones, each in an order of its own.
+
+    A method does nothing until its events are asked for, and stops when they are closed. It
+    yields several times a second, also while it gets ready, so that its caller can keep the time.
+    """
+
+    def __init__(self, lexicon: Lexicon, query: Query) -> None:
+        self.lexicon, self.query = lexicon, query
+
+    @abstractmethod
+    def count(self) -> SearchEvents:
+        """Only progress, whose `found` add up to the number of grids."""
+
+    @abstractmethod
+    def grids(self) -> SearchEvents:
+        """Every grid, once."""
+
+    @abstractmethod
+    def sample(self, count: int, seed: int) -> SearchEvents:
+        """Different grids at random: at least `count`, if there are so many."""
+
+    @abstractmethod
+    def best(self, count: int) -> SearchEvents:
+        """Only progress, whose last `leaders` are the best so many."""
+
+
+def checked_shard(shard: Shard | None) -> Shard:
+    if shard is None:
+        return WHOLE
+    if not isinstance(shard, tuple | list) or len(shard) != 2:
+        raise InputError(f"`shard` must be (part, parts), not {shard!r}")
+    shards = whole_number("the number of shards", shard[1], 1)
+    return whole_number("the shard", shard[0], 1, shards), shards
+
+
+def lines_of(leaders: tuple[Ranked, ...]) -> str:
+    return "".join(f"{leader.line}\n" for leader in leaders)
+
+
+def first_grids(events: SearchEvents, limit: int) -> SearchEvents:
+    """Cut a search's events off after so many grids, and stop the search."""
+    with closing(events):
+        if limit == 0:
+            return
+        for event in events:
+            if isinstance(event, str):
+                count = event.count("\n")
+                if count >= limit:
+                    yield event[: limit * (event.index("\n") + 1)]
+                    return
+                limit -= count
+            yield event
+
+
+def until(events: SearchEvents, deadline: float) -> SearchEvents:
+    """Run a search to its end or to a time on the monotonic clock, and then give its leaders."""
+    leaders: tuple[Ranked, ...] = ()
+    with closing(events):
+        for event in events:
+            if isinstance(event, Progress):
+                leaders = event.leaders or leaders
+            yield event
+            if time.monotonic() > deadline:
+                yield Progress(None, leaders=leaders, is_out_of_time=True)
+                break
+    if leaders:
+        yield lines_of(leaders)

@@ -1,7 +1,9 @@
-"""Keeping one of a grid and its transpose, where it takes their words to tell if both qualify."""
+"""A grid and its transpose: matching their cells, and telling by their words which to keep."""
+
+from itertools import product
 
 from wordsworth.grid import BLOCK, EMPTY, Grid, unchecked_grid
-from wordsworth.squares.entries import entries_of
+from wordsworth.squares.entries import entries_of, offsets_of
 from wordsworth.squares.query import Query
 from wordsworth.squares.vocabulary import Vocabulary
 
@@ -35,3 +37,13 @@ def _fits_pattern(grid: Grid, query: Query) -> bool:
         if wanted != found and not is_free:
             return False
     return all(grid[cell] in letters for cell, letters in query.classes.items())
+
+
+def transposed_offsets(grid: Grid) -> bytes:
+    """For each character of a grid's line, where it is in the transpose's, if that is square."""
+    offsets, (rows, columns) = bytearray(range(len(f"{grid}\n"))), grid.shape
+    if rows == columns:
+        for row, column in product(range(rows), repeat=2):
+            here, there = offsets_of([(row, column), (column, row)], grid)
+            offsets[here] = there
+    return bytes(offsets)

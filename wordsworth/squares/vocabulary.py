@@ -1,5 +1,6 @@
 """The words that a query may use, and the scores that they count for."""
 
+import codecs
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Sequence
@@ -8,6 +9,7 @@ from itertools import chain, filterfalse
 
 from wordsworth._core import MAX_LETTERS
 from wordsworth.errors import InputError
+from wordsworth.grid import BLOCK, EMPTY, Grid
 from wordsworth.lexicon import Lexicon
 from wordsworth.lexicon.alphabet import ENGLISH, alphabet_of
 from wordsworth.lexicon.lexicon import scores_of, tiers_of
@@ -63,6 +65,17 @@ class Vocabulary:
 
             random.Random(self._shuffle).shuffle(letters)
         return "".join(letters)
+
+    @cached_property
+    def _characters(self) -> str:
+        """By their codes in the kernels: the letters, and then the rest of what a line holds."""
+        return self.alphabet.ljust(MAX_LETTERS) + EMPTY + BLOCK + "/\n"
+
+    def encode_line(self, grid: Grid | str) -> bytes:
+        return bytes(map(self._characters.index, f"{grid}\n"))
+
+    def decode_lines(self, codes: bytes) -> str:
+        return codecs.charmap_decode(codes, "strict", self._characters)[0]
 
     def words(self, length: int) -> Sequence[str]:
         """Sorted."""

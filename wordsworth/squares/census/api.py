@@ -1,19 +1,69 @@
-"""The public function for a census."""
+"""The public function for a census, and what it returns."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import closing
+from dataclasses import dataclass
 
+from wordsworth.grid import Grid
 from wordsworth.lexicon.lexicon import Lexicon, as_lexicon
-from wordsworth.lexicon.sources import files_of_list
 from wordsworth.parallel.pool import Executor
-from wordsworth.squares.census.results import Census
+from wordsworth.squares.census import reports
 from wordsworth.squares.census.running import CensusRun
-from wordsworth.squares.census.shapes import DEFAULT_SIZES, Sizes
+from wordsworth.squares.census.shapes import DEFAULT_SIZES, ShapeCount, Sizes
+from wordsworth.squares.checkpoint import checked_path
 from wordsworth.squares.options import QueryOptions
-from wordsworth.storage import StrPath, refuse_overlap
+from wordsworth.storage import StrPath
 from wordsworth.validation import OnProgress, file_path, reporter
 
 ALL_THE_WORK = 10_000
+
+
+@dataclass(frozen=True)
+class Census:
+    """The grids of each shape. `print` shows it as a table, and it draws itself in notebooks.
+
+    `census[rows, columns]` is one shape's `ShapeCount`, and so is `census[side]` for a square.
+    Iterating gives the `shapes`.
+
+    Attributes:
+        shapes: Each shape, by rows and then by columns.
+    """
+
+    shapes: tuple[ShapeCount, ...]
+
+    def to_json(self) -> str:
+        """Every shape, in the format wordsworth-census."""
+        return reports.as_json(self.shapes)
+
+    def to_csv(self) -> str:
+        """A row for each shape: rows, columns, count and best."""
+        return reports.as_csv(self.shapes)
+
+    def save_heatmap(self, path: StrPath) -> None:
+        """Draw the counts, coloured on a log scale. This needs the plot extra.
+
+        Args:
+            path: The file to write, ending in .png or .svg.
+        """
+        reports.save_heatmap(self.shapes, file_path("path", path))
+
+    def __getitem__(self, size: int | tuple[int, int]) -> ShapeCount:
+        return {(each.rows, each.columns): each for each in self.shapes}[Grid.empty(size).shape]
+
+    def __iter__(self) -> Iterator[ShapeCount]:
+        return iter(self.shapes)
+
+    def __len__(self) -> int:
+        return len(self.shapes)
+
+    def __str__(self) -> str:
+        return reports.as_table(self.shapes).rstrip()
+
+    def __rich__(self) -> str:
+        return str(self)
+
+    def _repr_html_(self) -> str:
+        return reports.as_html(self.shapes)
 
 
 def census(
@@ -80,12 +130,9 @@ def census(
     )
     work = CensusRun(lexicon, sizes, options, threads=threads, executor=executor, clean=clean)
     if checkpoint is not None:
-        checkpoint = file_path("checkpoint", checkpoint)
-        refuse_overlap(
-            outputs={"`checkpoint`": [checkpoint]}, inputs={"`lexicon`": files_of_list(lexicon)}
-        )
-    with closing(work.run(checkpoint)) as reports:
-        for each in reports:
+        checkpoint = checked_path(checkpoint, lexicon)
+    with closing(work.run(checkpoint)) as events:
+        for each in events:
             report(int(each.fraction * ALL_THE_WORK), ALL_THE_WORK)
     report(ALL_THE_WORK, ALL_THE_WORK)
     return Census(work.counted)

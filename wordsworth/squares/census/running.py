@@ -1,36 +1,43 @@
 """Taking a census: its shapes in turn, cheapest first. The function and the command share it."""
 
-import time
 import warnings
-from collections.abc import Generator
+from collections.abc import Generator, Iterator
 from contextlib import AbstractContextManager, closing
 from functools import partial
-from pathlib import Path
 from typing import NamedTuple
 
 from wordsworth import storage
-from wordsworth.errors import InputError, WorkerError
+from wordsworth.errors import InputError
+from wordsworth.grid import Grid
 from wordsworth.lexicon import Lexicon
 from wordsworth.parallel.opening import checked_executor, connected, open_pool
 from wordsworth.parallel.pool import Executor, Pool, worker_count
-from wordsworth.squares import checkpoint
-from wordsworth.squares.census.counting import Count, continued, most_familiar, with_shape
 from wordsworth.squares.census.shapes import (
     Shape,
     ShapeCount,
     Sizes,
+    facing,
     shape_name,
     shapes_for,
     shapes_of,
     wide,
 )
-from wordsworth.squares.census.state import CensusState
+from wordsworth.squares.census.state import CensusState, Count, with_shape
+from wordsworth.squares.checkpoint import Bookmark
+from wordsworth.squares.enumerator.best import best_grids
+from wordsworth.squares.enumerator.workload import PoolOpener, Workload
+from wordsworth.squares.merit import merit_reader
 from wordsworth.squares.options import QueryOptions, mention_unscored, spelled_query
-from wordsworth.squares.search import Search
+from wordsworth.squares.query import Query
+from wordsworth.squares.search import Progress
+from wordsworth.squares.vocabulary import Vocabulary
 
 # Costs are in partial grids, as a fill order's is.
 COST_OF_STARTING = 5e6  # building a shape's tries, and finding its best grid
 WORTH_SENDING = 1e8  # about a second's search
+# Up to this many grids are kept as they are counted. With more, some nearly always use only the
+# commoner words, and so a search for the best ends on a small part of the list.
+FEW = 2000
 
 
 class CensusProgress(NamedTuple):
@@ -87,23 +94,10 @@ class CensusRun:
 
     def _search_and_save(self, path: storage.StrPath) -> Reports:
         with storage.exclusive(path):
-            if Path(path).exists():
-                self.state.load(path)
-            if not self.unfinished:
-                return
-            self.state.save(path)
-            saved_at = time.monotonic()
-            try:
-                with closing(self._search()) as reports:
-                    for report in reports:
-                        if time.monotonic() > saved_at + checkpoint.SAVE_SECONDS:
-                            self.state.save(path)
-                            saved_at = time.monotonic()
-                        yield report
-            except (KeyboardInterrupt, GeneratorExit, WorkerError):
-                self.state.save(path)
-                raise
-            self.state.save(path)
+            file = self.state.envelope(path)
+            self.state.load(file)
+            if self.unfinished:
+                yield from file.saving(self._search(), self.state.fields)
 
     def _search(self) -> Reports:
         with connected(self._executor) as executor:
@@ -125,24 +119,26 @@ class CensusRun:
         if shape in self.state.counts:
             return self.state.counts[shape]
         try:
-            search = Search(self.state.lexicon, with_shape(self._query, shape)).prepared(shards=1)
+            workload = Workload(self.state.lexicon, with_shape(self._query, shape)).prepared(
+                shards=1
+            )
         except InputError as error:
             raise InputError(f"in {shape_name(shape)}, {error}") from None
-        return Count(0, (), checkpoint.Bookmark(search))
+        return Count(0, (), Bookmark(workload))
 
     def _finish(
         self, shape: Shape, count: Count, executor: Executor | None
     ) -> Generator[Count, None, None]:
         if count.bookmark:
-            with open_pool(count.bookmark.search, self._threads, executor) as pool:
-                for latest in continued(count, pool):
+            with open_pool(count.bookmark.workload, self._threads, executor) as pool:
+                for latest in _continued(count, pool):
                     self.state.counts[shape] = count = latest
                     yield count
         open_pool_for = partial(self._open_pool_for_best, executor)
         # Ties may fall differently for the transpose, so it has a search of its own.
         for each in [each for each in self.unfinished if wide(each) == shape]:
             query, best = self.state.query_for_best(each), None
-            for grid in most_familiar(self.state.lexicon, query, count, open_pool_for):
+            for grid in _most_familiar(self.state.lexicon, query, count, open_pool_for):
                 best = grid
                 yield count
             self.state.best[each] = best
@@ -150,18 +146,72 @@ class CensusRun:
             self.state.counts[shape] = count._replace(grids=())  # they only swell the checkpoint
 
     def _open_pool_for_best(
-        self, executor: Executor | None, search: Search
+        self, executor: Executor | None, workload: Workload
     ) -> AbstractContextManager[Pool]:
         """These searches go in waves of small jobs, and most are over before a cluster answers."""
-        is_long = sum(tasks.order.cost for tasks in search.parts) >= WORTH_SENDING
-        return open_pool(search, self._threads, executor if is_long else None)
+        is_long = sum(tasks.order.cost for tasks in workload.parts) >= WORTH_SENDING
+        return open_pool(workload, self._threads, executor if is_long else None)
 
 
 def _cost_left(count: Count) -> float:
     if not count.bookmark:
         return 0.0
-    parts = count.bookmark.search.parts
+    parts = count.bookmark.workload.parts
     return sum(
         parts[part].order.cost * len(tasks) / parts[part].count
         for part, tasks in count.bookmark.remaining()
     )
+
+
+def _continued(count: Count, pool: Pool) -> Generator[Count, None, None]:
+    """Yield the count as it stands, several times a second, and last of all finished."""
+    if len(count.grids) == count.found:
+        with closing(_by_batches(count, pool, listing=True)) as counts:
+            for latest in counts:
+                count = latest
+                yield count
+    if count.bookmark:
+        yield from _by_batches(count, pool, listing=False)
+
+
+def _by_batches(count: Count, pool: Pool, *, listing: bool) -> Generator[Count, None, None]:
+    """A listing stops short, and gives up the batch in hand, once the grids are not few."""
+    bookmark = count.bookmark
+    assert bookmark
+    lines: list[str] = []
+    with closing(bookmark.workload.run(pool, bookmark.remaining(), listing=listing)) as events:
+        for event in events:
+            if isinstance(event, str):
+                if count.found + len(lines) + event.count("\n") > FEW:
+                    return
+                lines += event.splitlines()
+                continue
+            if event.batch:
+                grids = (*count.grids, *map(Grid.parse, lines)) if listing else ()
+                bookmark = bookmark.after(event.batch)
+                count, lines = Count(count.found + event.found, grids, bookmark), []
+            yield count
+    yield count._replace(bookmark=None)
+
+
+def _most_familiar(
+    lexicon: Lexicon, query: Query, count: Count, open_pool: PoolOpener
+) -> Iterator[Grid | None]:
+    """Yield None while searching, and then the grid that `best_grids` would give, if any."""
+    rank = merit_reader(query, Vocabulary(lexicon, query))
+    lines = [str(facing(grid, query.pattern.shape)) for grid in count.grids]
+    known = [rank(line) for line in lines if query.is_clean(line)]
+    if count.grids and not known:
+        return
+    top = max((ranked.merit for ranked in known), default=None)
+    leaders = tuple(ranked for ranked in known if ranked.merit == top)
+    if len(leaders) != 1:  # of equals, the best is the first that this search meets
+        with closing(best_grids(lexicon, query, 1, open_pool, known)) as events:
+            for event in events:
+                if isinstance(event, Progress) and event.leaders:
+                    leaders = event.leaders
+                    if leaders[0].merit == top:
+                        break
+                yield None
+    if leaders:
+        yield Grid.parse(leaders[0].line)

@@ -3,23 +3,31 @@
 The format is in docs/formats.md.
 """
 
-import json
-from typing import Any
+import dataclasses
+from typing import NamedTuple
 
 from wordsworth import storage
-from wordsworth.errors import InputError
 from wordsworth.grid import Grid
 from wordsworth.lexicon import Lexicon
-from wordsworth.lexicon.lexicon import bundled_offensive, digest
-from wordsworth.squares.census.counting import Count, with_shape
+from wordsworth.lexicon.lexicon import bundled_offensive
 from wordsworth.squares.census.shapes import Shape, ShapeCount, facing, shape_name, wide
-from wordsworth.squares.checkpoint import Bookmark, checksum_of, list_of
+from wordsworth.squares.checkpoint import Bookmark, Envelope, Fields
 from wordsworth.squares.entries import entries_of
 from wordsworth.squares.query import Query
 from wordsworth.squares.vocabulary import Vocabulary
 from wordsworth.validation import instance_of, whole_number
 
-KIND, VERSION = "census-checkpoint", 2
+
+class Count(NamedTuple):
+    """The grids found so far of a shape, which stands for its transpose too."""
+
+    found: int
+    grids: tuple[Grid, ...]  # all of them while they are few, and otherwise none
+    bookmark: Bookmark | None  # None once the count is finished
+
+
+def with_shape(query: Query, shape: Shape) -> Query:
+    return dataclasses.replace(query, pattern=Grid.empty(shape))
 
 
 class CensusState:
@@ -46,23 +54,16 @@ class CensusState:
         counted = self.counted(shape)
         return counted is not None and (counted.count == 0 or shape in self.best)
 
-    def _identity(self) -> dict[str, Any]:
+    def envelope(self, path: storage.StrPath) -> Envelope:
         query = self._query.describe()
         del query["pattern"], query["letters"]
-        return {"query": query, "words": digest(self.lexicon)}
+        return Envelope(path, "census-checkpoint", self.lexicon, {"query": query})
 
-    def save(self, path: storage.StrPath) -> None:
-        document = {
-            "format": f"wordsworth-{KIND}",
-            "version": VERSION,
-            **self._identity(),
-            "clean_best": bool(self._offensive),
-            "shapes": [self._describe(shape) for shape in sorted(self.counts)],
-        }
-        document["checksum"] = checksum_of(document)
-        storage.write_text(path, json.dumps(document, ensure_ascii=False) + "\n")
+    def fields(self) -> Fields:
+        shapes = [self._describe(shape) for shape in sorted(self.counts)]
+        return {"clean_best": bool(self._offensive), "shapes": shapes}
 
-    def _describe(self, shape: Shape) -> dict[str, Any]:
+    def _describe(self, shape: Shape) -> Fields:
         found, grids, bookmark = self.counts[shape]
         best = [grid for each, grid in self.best.items() if wide(each) == shape]
         return {
@@ -75,20 +76,16 @@ class CensusState:
             "bookmark": bookmark.describe() if bookmark else None,
         }
 
-    def load(self, path: storage.StrPath) -> None:
-        saved = storage.read_document(path, KIND, VERSION)
-        self.lexicon = list_of(saved, self.lexicon, path)
-        with storage.fields_of(path):
-            if saved.pop("checksum") != checksum_of(saved):
-                raise ValueError("its checksum is wrong")
-            for key, other in (("query", "another query"), ("words", "another word list")):
-                if saved[key] != self._identity()[key]:
-                    raise InputError(f"this is the checkpoint of {other}: name another file")
+    def load(self, file: Envelope) -> None:
+        if not (saved := file.saved):
+            return
+        self.lexicon = file.lexicon
+        with storage.fields_of(file.path):
             was_clean = instance_of("the field clean_best", saved.get("clean_best", False), bool)
             for each in instance_of("the field shapes", saved["shapes"], list):
                 self._load_shape(each, was_clean=was_clean)
 
-    def _load_shape(self, saved: dict[str, Any], *, was_clean: bool) -> None:
+    def _load_shape(self, saved: Fields, *, was_clean: bool) -> None:
         query = with_shape(self._query, (saved["rows"], saved["columns"]))
         shape = query.pattern.shape
         if shape != wide(shape) or shape in self.counts:

@@ -15,7 +15,7 @@ from typing import NamedTuple
 from wordsworth.grid import Cell
 from wordsworth.kernels.enumeration import MERGED_STEPS
 from wordsworth.squares.entries import ACROSS, DOWN
-from wordsworth.squares.parts import Part, Slot
+from wordsworth.squares.enumerator.parts import Part, Slot
 
 # Grids of one or two words have many more candidates to test than later ones.
 COST_OF_A_GRID = (50.0, 3.0)

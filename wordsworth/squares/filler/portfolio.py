@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from wordsworth.kernels import fill
-from wordsworth.squares.filling.puzzles import Puzzle, Tables
+from wordsworth.squares.filler.puzzles import Puzzle, Tables
 from wordsworth.squares.query import Query
 
 STEPS_A_TURN = 500  # a few milliseconds, and under a second for the largest lists

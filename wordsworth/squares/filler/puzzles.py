@@ -8,12 +8,11 @@ from wordsworth.grid import EMPTY
 from wordsworth.kernels import fill
 from wordsworth.lexicon import Lexicon
 from wordsworth.lexicon.alphabet import encode
-from wordsworth.squares.entries import ACROSS, Entry
-from wordsworth.squares.events import Ranked
-from wordsworth.squares.grid_text import Codes, offsets_of, transposed_offsets
+from wordsworth.squares.entries import ACROSS, Entry, offsets_of
 from wordsworth.squares.merit import merit_reader
 from wordsworth.squares.query import Query
-from wordsworth.squares.transposes import drops_transposes, without_losers
+from wordsworth.squares.search import Ranked
+from wordsworth.squares.transposes import drops_transposes, transposed_offsets, without_losers
 from wordsworth.squares.vocabulary import Vocabulary
 
 # The most familiar words are tried as if they left e to this power more ways to go on.
@@ -49,19 +48,13 @@ class Tables:
             self._tables[length] = fill.WordTable(letters, length, len(self.alphabet), sizes)
         return self._tables[length]
 
-    def wanted(self, text: str) -> str:
-        """The lines of some fills that the query wants."""
-        if drops_transposes(self.query):
-            return without_losers(text, self.query, self.vocabulary)
-        return text
-
 
 class Puzzle:
     """One layout of blocks, ready for fillers. With `only`, other entries need not be words."""
 
     def __init__(self, query: Query, tables: Tables, only: Collection[Entry] | None = None) -> None:
-        self.query, self._tables, self._codes = query, tables, Codes(tables.alphabet)
-        vocabulary = tables.vocabulary
+        self.query, self._tables = query, tables
+        self._vocabulary = vocabulary = tables.vocabulary
         # A trusted entry that is no word has nothing to choose, and no other entry can repeat it.
         strangers = [
             e for e in query.entries if query.is_trusted(e) and query.typed[e] not in vocabulary
@@ -83,7 +76,7 @@ class Puzzle:
 
     @cached_property
     def ranked(self) -> Callable[[str], Ranked]:
-        return merit_reader(self.query, self._tables.vocabulary)
+        return merit_reader(self.query, self._vocabulary)
 
     def _weight(self, entry: Entry) -> int:
         return 2 if self.query.symmetric and entry.direction == ACROSS else 1
@@ -95,7 +88,7 @@ class Puzzle:
             (self._tables[len(cells)], cells, self._weight(entry))
             for entry, cells in zip(self.entries, self.cells, strict=True)
         ]
-        template = self._codes.encode(str(query.pattern).replace(EMPTY, alphabet[0]))
+        template = self._vocabulary.encode_line(str(query.pattern).replace(EMPTY, alphabet[0]))
         sources = bytes(range(len(template)))
         if query.symmetric:
             sources = bytes(map(min, sources, transposed_offsets(query.pattern)))
@@ -125,7 +118,7 @@ class Puzzle:
 
     def masks_keeping(self, line: str, freed: Collection[int]) -> list[int]:
         """The letters of a fill, but for the cells at some offsets."""
-        codes = self._codes.encode(line)
+        codes = self._vocabulary.encode_line(line)
         masks = [1 << code if code < len(self._tables.alphabet) else 0 for code in codes]
         for offset in freed:
             masks[offset] = self.masks[offset]
@@ -140,11 +133,13 @@ class Puzzle:
     def lines(self, filler: fill.Filler, steps: int, most: int) -> str:
         """Run a filler on, and return the wanted grids that it finds."""
         before = filler.steps
-        text = self._codes.decode(filler.run(steps, most))
+        text = self._vocabulary.decode_lines(filler.run(steps, most))
         self._tables.steps += filler.steps - before
-        return self._tables.wanted(text)
+        if drops_transposes(self._tables.query):
+            return without_losers(text, self._tables.query, self._vocabulary)
+        return text
 
     def scores(self, line: str) -> list[int]:
         """Of a fill's words, by entry."""
         words = ("".join([line[cell] for cell in cells]) for cells in self.cells)
-        return list(map(self._tables.vocabulary.score, words))
+        return list(map(self._vocabulary.score, words))

@@ -10,8 +10,15 @@ from typing import NamedTuple
 from wordsworth.grid import BLOCK, EMPTY, Grid, unchecked_grid
 from wordsworth.lexicon import Lexicon
 from wordsworth.lexicon.scores import UNSCORED
-from wordsworth.squares.entries import ACROSS, DIAGONAL, DOWN, Entry, clue_numbers, entries_of
-from wordsworth.squares.grid_text import offsets_of
+from wordsworth.squares.entries import (
+    ACROSS,
+    DIAGONAL,
+    DOWN,
+    Entry,
+    clue_numbers,
+    entries_of,
+    offsets_of,
+)
 from wordsworth.squares.query import Query
 
 LISTING_STYLES = ("grid", "line", "jsonl", "csv")

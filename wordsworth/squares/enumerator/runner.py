@@ -9,13 +9,12 @@ from wordsworth import kernels
 from wordsworth._core import StopFlag
 from wordsworth.grid import BLOCK, Grid
 from wordsworth.kernels import enumeration
-from wordsworth.squares.entries import ACROSS
-from wordsworth.squares.events import Merit
-from wordsworth.squares.grid_text import Codes, offsets_of, transposed_offsets
-from wordsworth.squares.ordering import reading_orders
+from wordsworth.squares.entries import ACROSS, offsets_of
+from wordsworth.squares.enumerator.ordering import reading_orders
+from wordsworth.squares.enumerator.tasks import Tasks
 from wordsworth.squares.query import Query
-from wordsworth.squares.tasks import Tasks
-from wordsworth.squares.transposes import drops_transposes, without_losers
+from wordsworth.squares.search import Merit
+from wordsworth.squares.transposes import drops_transposes, transposed_offsets, without_losers
 from wordsworth.squares.vocabulary import Vocabulary
 
 Sink = Callable[[str], object]  # takes whole lines; a true result ends the run
@@ -30,7 +29,6 @@ class TaskRunner:
         self._tasks, self._query, self._vocabulary = tasks, query, vocabulary
         self._scored = scored
         self._pattern = pattern = tasks.part.pattern
-        self._codes = Codes(vocabulary.alphabet)
         slots = tasks.part.slots
         self._entries = [
             (
@@ -49,17 +47,15 @@ class TaskRunner:
         dropping = drops_transposes(query) and blocks == {(column, row) for row, column in blocks}
         # The kernel can tell whether a transpose qualifies by the fixed letters, but by no more.
         needs_words = query.diagonals or bool(query.classes) or query.trust_pattern
-        self._kernel_drops, self._python_drops = (
-            dropping and not needs_words,
-            dropping and needs_words,
-        )
+        self._kernel_drops = dropping and not needs_words
+        self._python_drops = dropping and needs_words
 
     def _new_enumerator(self, build: ModuleType) -> enumeration.Enumerator:
         query, alphabet, split = self._query, self._vocabulary.alphabet, self._tasks.split
         program = build.Program(
             self._entries,
             self._tasks.order.steps,
-            self._codes.encode(self._pattern),
+            self._vocabulary.encode_line(self._pattern),
             transposed_offsets(self._pattern),
             symmetric=query.symmetric,
         )
@@ -77,7 +73,7 @@ class TaskRunner:
             early=self._has_blocks,
             stock=stock,
             collation=collation,
-            required=self._codes.encode(query.pattern),
+            required=self._vocabulary.encode_line(query.pattern),
         )
         enumerator: enumeration.Enumerator = build.Enumerator(
             program,
@@ -110,7 +106,7 @@ class TaskRunner:
 
         def receive(chunk: bytes) -> object:
             nonlocal dropped
-            text = self._codes.decode(chunk)
+            text = self._vocabulary.decode_lines(chunk)
             if self._python_drops:
                 kept = without_losers(text, self._query, self._vocabulary)
                 dropped += text.count("\n") - kept.count("\n")

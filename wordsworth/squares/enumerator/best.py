@@ -1,4 +1,4 @@
-"""The best grids by the batch search, without listing them all."""
+"""The best grids, without listing them all."""
 
 import dataclasses
 from collections.abc import Iterator, Sequence
@@ -7,10 +7,10 @@ from contextlib import closing, suppress
 from wordsworth.grid import Grid
 from wordsworth.lexicon import Lexicon
 from wordsworth.parallel.pool import Done, JobContext
-from wordsworth.squares.events import Batch, Merit, Progress, Ranked, SearchEvents
+from wordsworth.squares.enumerator.workload import PoolOpener, Workload
 from wordsworth.squares.merit import Leaders, merit_reader
 from wordsworth.squares.query import Query
-from wordsworth.squares.search import PoolOpener, Search
+from wordsworth.squares.search import Batch, Merit, Progress, Ranked, SearchEvents
 from wordsworth.squares.vocabulary import Vocabulary
 
 # A search's cost grows as the fourth power of its list, or faster. So lists that are this much
@@ -39,16 +39,16 @@ def best_grids(
         expected = [line for merit, line in known if floor is None or merit[0] >= floor]
         if known and not expected:
             continue
-        search = Search(lexicon, dataclasses.replace(query, floor=floor), scored=True)
-        for _ in search.prepare(shards=1):
+        workload = Workload(lexicon, dataclasses.replace(query, floor=floor), scored=True)
+        for _ in workload.prepare(shards=1):
             yield Progress(None, leaders=leaders.ranked)
-        ranked = merit_reader(query, search.vocabulary)
-        jobs, done = list(_small_batches(search.shard())), 0
+        ranked = merit_reader(query, workload.vocabulary)
+        jobs, done = list(_small_batches(workload.shard())), 0
         if known:
-            jobs = list(_narrowed(jobs, _tasks_holding(expected, search)))
+            jobs = list(_narrowed(jobs, _tasks_holding(expected, workload)))
         if barren and floor is None:
             jobs = [_after(barren, batch) for batch in jobs]
-        with open_pool(search) as pool:
+        with open_pool(workload) as pool:
             while done < len(jobs):
                 # A wave's floor comes from earlier waves only, so timing cannot break ties.
                 wave = jobs[done : done + min(done // 2 + 1, WIDEST_WAVE)]
@@ -83,11 +83,11 @@ def _small_batches(batches: Sequence[Batch]) -> Iterator[Batch]:
             yield Batch(part, tasks[start : start + size])
 
 
-def _tasks_holding(lines: Sequence[str], search: Search) -> set[tuple[int, int]]:
+def _tasks_holding(lines: Sequence[str], workload: Workload) -> set[tuple[int, int]]:
     """Each (part, task) that may hold one of the grids. With a mirror, its transpose's may."""
-    entries = {entry.name: entry for entry in search.query.entries}
+    entries = {entry.name: entry for entry in workload.query.entries}
     grids, holding = list(map(Grid.parse, lines)), set()
-    for part, tasks in enumerate(search.parts):
+    for part, tasks in enumerate(workload.parts):
         twins = [grid.transposed() for grid in grids] if tasks.split.mirror else []
         naming = [entries[name] for name in tasks.split.entries]
         for words in {tuple(entry.read(grid) for entry in naming) for grid in grids + twins}:
@@ -110,10 +110,10 @@ def _after(last: Batch, batch: Batch) -> Batch:
 
 
 def _best_of_batch(
-    search: Search, context: JobContext, item: tuple[Batch, Merit | None, int]
+    workload: Workload, context: JobContext, item: tuple[Batch, Merit | None, int]
 ) -> tuple[Ranked, ...]:
     batch, floor, count = item
-    leaders, ranked = Leaders(count), merit_reader(search.query, search.vocabulary)
+    leaders, ranked = Leaders(count), merit_reader(workload.query, workload.vocabulary)
 
     def receive(text: str) -> None:
         before = leaders.ranked[:1]
@@ -121,6 +121,6 @@ def _best_of_batch(
         if leaders.ranked[:1] != before:  # a batch of a long list may outlast the time allowed
             context.emit(f"{leaders.ranked[0].line}\n")
 
-    runner = search.runner(batch.part)
+    runner = workload.runner(batch.part)
     runner.run(batch.tasks, context.stop, receive, floor=lambda: leaders.floor or floor)
     return leaders.ranked

@@ -15,8 +15,8 @@ from functools import cached_property
 from typing import NamedTuple
 
 from wordsworth.grid import Grid
-from wordsworth.squares.ordering import CHEAP, choose_order, reading_orders
-from wordsworth.squares.parts import Part
+from wordsworth.squares.enumerator.ordering import CHEAP, choose_order, reading_orders
+from wordsworth.squares.enumerator.parts import Part
 from wordsworth.squares.query import Query
 
 ENOUGH_TASKS, MOST_TASKS = 256, 200_000

@@ -1,14 +1,14 @@
-"""Every fill of a query, in the order found or at random."""
+"""The filler as a Search."""
 
 import math
 from collections.abc import Iterator
+from functools import cached_property
 
-from wordsworth.lexicon import Lexicon
 from wordsworth.lexicon.scores import UNSCORED
-from wordsworth.squares.events import Progress, SearchEvents
-from wordsworth.squares.filling.portfolio import STEPS_A_TURN, Portfolio
-from wordsworth.squares.filling.puzzles import USUAL_NOISE, Tables
-from wordsworth.squares.query import Query
+from wordsworth.squares.filler.best import best_fills
+from wordsworth.squares.filler.portfolio import STEPS_A_TURN, Portfolio
+from wordsworth.squares.filler.puzzles import USUAL_NOISE, Tables
+from wordsworth.squares.search import Progress, Search, SearchEvents
 
 RANDOM_NOISE = 3.0
 # Every restart is remembered, and costs a little ever after. So the first this many fills at
@@ -19,7 +19,44 @@ EVERYDAY_TURNS_WITH_BLOCKS = 24
 SHORT_SEARCH = 20_000  # steps
 
 
-def all_fills(tables: Tables, seed: int | None = None) -> SearchEvents:
+class FillerSearch(Search):
+    """It runs on the caller's thread, and has no shards."""
+
+    _total: int | None = None  # of its fills, once they have all been counted
+
+    @cached_property
+    def _tables(self) -> Tables:
+        return Tables(self.lexicon, self.query)
+
+    def count_briefly(self) -> tuple[int, bool]:
+        """The number of fills that a short search finds, and whether those are all."""
+        found, last_step = 0, self._tables.steps + SHORT_SEARCH
+        for progress in self.count():
+            assert isinstance(progress, Progress)
+            found += progress.found
+            if progress.steps > last_step:
+                return found, False
+        self._total = found
+        return found, True
+
+    def count(self) -> SearchEvents:
+        if self._total is not None:
+            yield Progress(1, self._total)
+            return
+        for text in _fills(self._tables, seed=None):
+            yield Progress(None, text.count("\n"), steps=self._tables.steps)
+
+    def grids(self) -> SearchEvents:
+        yield from _everyday_first(self._tables, seed=None)
+
+    def sample(self, count: int, seed: int) -> SearchEvents:
+        yield from _everyday_first(self._tables, seed)
+
+    def best(self, count: int) -> SearchEvents:
+        yield from best_fills(self._tables, count)
+
+
+def _everyday_first(tables: Tables, seed: int | None) -> SearchEvents:
     """Those of everyday words come first, for as long as they come easily."""
     everyday: set[str] = set()
     if min(tables.vocabulary.sizes_by_score(), default=UNSCORED) < UNSCORED:
@@ -52,13 +89,3 @@ def _fills(tables: Tables, seed: int | None, lowest: int | None = None) -> Itera
             if seed is not None:
                 attempt.filler.restart()
         yield text
-
-
-def count_briefly(lexicon: Lexicon, query: Query) -> tuple[int, bool]:
-    """The number of fills that a short search finds, and whether those are all."""
-    tables, count = Tables(lexicon, query), 0
-    for text in _fills(tables, seed=None):
-        count += text.count("\n")
-        if tables.steps > SHORT_SEARCH:
-            return count, False
-    return count, True
