@@ -4,7 +4,7 @@ import argparse
 import re
 from pathlib import Path
 
-from wordsworth.lexicon import bundled, offensive
+from wordsworth.lexicon import bundled
 
 HERE = Path(__file__).parent
 NOTICE = "# Made from cuss, by Titus Wormer, with model-labelled changes. See README.md."
@@ -38,7 +38,9 @@ def inflections(word: str) -> set[str]:
 def offensive_text(source: Path) -> str:
     chosen = choices()
     every_word = bundled.select("large", None) | bundled.select("knuth", None)
-    stems = (rated_words(source) | chosen["add"] | offensive.by_root(every_word)) - chosen["spare"]
+    stems = (rated_words(source) | chosen["add"] | bundled.offensive_by_root(every_word)) - chosen[
+        "spare"
+    ]
     real = stems & (every_word.keys() | chosen["add"])
     # Many entries are misspellings, whose inflections may be innocent: cunn would give cunning.
     misspelled = set().union(*map(inflections, stems - real)) - every_word.keys()

@@ -44,10 +44,10 @@ from .game.view import View as View
 from .grid import Cell as Cell
 from .grid import Grid as Grid
 from .intervals import Interval as Interval
+from .lexicon.alphabet import Respellings as Respellings
 from .lexicon.lexicon import Lexicon as Lexicon
 from .lexicon.options import Capitals as Capitals
 from .lexicon.options import WordFileForm as WordFileForm
-from .lexicon.spelling import Respellings as Respellings
 from .parallel.pool import Executor as Executor
 from .squares.api import FoundGrids as FoundGrids
 from .squares.api import count_squares as count_squares

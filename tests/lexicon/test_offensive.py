@@ -11,7 +11,7 @@ from wordsworth import Grid, Lexicon, Rules, census, find_squares, hint, load_ga
 from wordsworth.analysis.decency import shows_offence
 from wordsworth.game.records import GameRecord
 from wordsworth.game.view import Move
-from wordsworth.lexicon import bundled, offensive
+from wordsworth.lexicon import bundled
 
 CRUDE = "shit shits shitting fucked whores sluttier raped dildos kikes wops arses tits pissed"
 INNOCENT = (
@@ -25,7 +25,7 @@ def test_crude_words_go_and_innocent_ones_stay():
     assert [word for word in CRUDE.split() if word in clean or word not in whole] == []
     assert [word for word in INNOCENT.split() if word not in clean] == []
     assert 0.99 * len(whole) < len(clean) < len(whole)
-    assert offensive.by_root(clean) == set()
+    assert bundled.offensive_by_root(clean) == set()
 
 
 def test_a_clean_bundled_list_reads_only_the_lengths_in_use(monkeypatch):
@@ -65,7 +65,7 @@ WAYS = [{"limit": 9999}, {"best": 9999}, {"random": 9999}, {"varied": True}]
 
 
 def crude_words(grids):
-    return offensive.listed().intersection(word for grid in grids for word in grid.entries)
+    return bundled.offensive().intersection(word for grid in grids for word in grid.entries)
 
 
 @pytest.mark.parametrize("way", WAYS, ids=min)

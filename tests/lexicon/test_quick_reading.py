@@ -10,7 +10,7 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from wordsworth import InputError, Lexicon
-from wordsworth.lexicon import ReadOptions, offensive, tables
+from wordsworth.lexicon import ReadOptions, bundled, tables
 from wordsworth.lexicon.lexicon import as_lexicon, cleaned_out, offensive_words, tiers_of
 from wordsworth.lexicon.lines import TextLines
 from wordsworth.lexicon.reading import read_words
@@ -139,7 +139,7 @@ def test_words_taken_a_length_at_a_time_are_those_of_the_whole(lists, clean):
                 tiers.setdefault(highest[word], []).append(word)
         assert list(tiers_of(lexicon, length).items()) == sorted(tiers.items())
     assert cleaned_out(lexicon) == removed
-    assert offensive_words(lexicon) == offensive.listed() | offensive.by_root(highest)
+    assert offensive_words(lexicon) == bundled.offensive() | bundled.offensive_by_root(highest)
     assert lexicon == as_lexicon(Lexicon(highest), clean=clean)
 
 

@@ -6,6 +6,7 @@ import zlib
 from functools import lru_cache
 
 from wordsworth.errors import InputError
+from wordsworth.lexicon.alphabet import Spelling, spelling_of
 from wordsworth.lexicon.bundled import NAMES
 from wordsworth.lexicon.lexicon import (
     Amendments,
@@ -17,7 +18,6 @@ from wordsworth.lexicon.lexicon import (
     spelling_in,
     unamended,
 )
-from wordsworth.lexicon.spelling import Spelling, spelling_of
 
 PREFIX = "packed1:"  # users store these, so another layout needs another number
 

@@ -13,7 +13,7 @@ import click
 
 from wordsworth import storage
 from wordsworth.errors import InputError
-from wordsworth.lexicon.sources import files_of_list
+from wordsworth.lexicon.lexicon import files_of_list
 from wordsworth.storage.paths import identity
 
 WORD_LISTS = ("words", "exclude_file", "rescore", "sources")

@@ -12,7 +12,7 @@ from wordsworth.engine.training_state import (
 from wordsworth.engine.valuation import installed_model
 from wordsworth.game.lines import lines_of
 from wordsworth.game.rules import Rules, as_rules
-from wordsworth.lexicon.sources import files_of_list
+from wordsworth.lexicon.lexicon import files_of_list
 from wordsworth.parallel.pool import worker_count
 from wordsworth.validation import OnProgress, file_path, reporter, whole_number
 

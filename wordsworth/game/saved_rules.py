@@ -5,6 +5,7 @@ from typing import Any
 
 from wordsworth.errors import InputError
 from wordsworth.game.rules import HOUSE_FIELDS, Rules
+from wordsworth.lexicon.alphabet import spelling_of
 from wordsworth.lexicon.bundled import NAMES
 from wordsworth.lexicon.lexicon import (
     Amendments,
@@ -16,7 +17,6 @@ from wordsworth.lexicon.lexicon import (
     spelling_in,
     unamended,
 )
-from wordsworth.lexicon.spelling import spelling_of
 from wordsworth.validation import boolean, instance_of
 
 _SPELLING_KEYS = ("spell", "fold_accents")

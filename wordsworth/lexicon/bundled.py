@@ -1,12 +1,17 @@
-"""The four lists that ship with wordsworth, derived from two source files."""
+"""The four lists that ship with wordsworth, and its offensive words: see wordlists/README.md."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterable, Sequence
 from functools import cache
 from pathlib import Path
+
+from wordsworth.lexicon.alphabet import Spelling
 
 NAMES = ("standard", "knuth", "common", "large")
 HIGHEST_LEVEL = {"standard": 60, "knuth": 0, "common": 35, "large": 80}
 UNRATED_SCORE = 20  # for words that SCOWL lacks
+# No innocent word holds one of these, so they also catch a crossword list's joined phrases.
+OFFENSIVE_ROOTS = "fuck|bitch|blowjob|bullshit|cocksuck|dildo|jizz|shithead|shitty|porno"
 
 
 @cache
@@ -66,3 +71,18 @@ def select(name: str, length: int | None) -> dict[str, int]:
         for score, words in tiers(name, each).items():
             scores.update(dict.fromkeys(words, score))
     return scores
+
+
+@cache
+def offensive() -> frozenset[str]:
+    """What `clean` leaves out. That includes all that `offensive_by_root` finds in these lists."""
+    return frozenset(words_in("offensive.txt"))
+
+
+@cache
+def offensive_respelled(spelling: Spelling) -> frozenset[str]:
+    return frozenset(spelling.apply(" ".join(offensive())).split())
+
+
+def offensive_by_root(words: Iterable[str]) -> frozenset[str]:
+    return frozenset(filter(re.compile(OFFENSIVE_ROOTS).search, words))

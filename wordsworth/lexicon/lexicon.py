@@ -6,14 +6,14 @@ import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache, cached_property
 from itertools import chain, filterfalse, groupby
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from wordsworth._core import MAX_LETTERS
 from wordsworth.errors import InputError
-from wordsworth.lexicon import alphabet, bundled, offensive
-from wordsworth.lexicon.options import Capitals, ReadOptions, WordFileForm
-from wordsworth.lexicon.scores import MAX_SCORE, UNSCORED
-from wordsworth.lexicon.spelling import AS_WRITTEN, Respellings, Spelling
+from wordsworth.lexicon import alphabet, bundled
+from wordsworth.lexicon.alphabet import AS_WRITTEN, Respellings, Spelling
+from wordsworth.lexicon.options import MAX_SCORE, UNSCORED, Capitals, ReadOptions, WordFileForm
 from wordsworth.storage.paths import Paths, StrPath
 from wordsworth.text import lower
 from wordsworth.validation import boolean, instance_of, items_of, whole_number
@@ -208,7 +208,7 @@ class Lexicon:
 
     @cached_property
     def _offensive(self) -> frozenset[str]:
-        return offensive.by_root(self._scores) | offensive.respelled(self._spelling)
+        return bundled.offensive_by_root(self._scores) | bundled.offensive_respelled(self._spelling)
 
     @cached_property
     def _bundled_offensive(self) -> frozenset[str]:
@@ -257,7 +257,7 @@ class BundledLexicon(Lexicon):
 
     @cached_property
     def _offensive(self) -> frozenset[str]:
-        return offensive.listed()
+        return bundled.offensive()
 
     @cached_property
     def _bundled_offensive(self) -> frozenset[str]:
@@ -293,12 +293,16 @@ class MergedLexicon(Lexicon):
 
     @cached_property
     def _offensive(self) -> frozenset[str]:
-        suspects = (each.containing(offensive.ROOTS.split("|")) for each in self._words.files)
-        return offensive.by_root(chain(*suspects)) | offensive.respelled(self._spelling)
+        suspects = (
+            each.containing(bundled.OFFENSIVE_ROOTS.split("|")) for each in self._words.files
+        )
+        return bundled.offensive_by_root(chain(*suspects)) | bundled.offensive_respelled(
+            self._spelling
+        )
 
     @cached_property
     def _bundled_offensive(self) -> frozenset[str]:
-        return self._words.only_bundled(offensive.respelled(self._spelling))
+        return self._words.only_bundled(bundled.offensive_respelled(self._spelling))
 
 
 class Amendments(NamedTuple):
@@ -441,17 +445,25 @@ def digest(lexicon: Lexicon) -> str:
     return lexicon._digest
 
 
-def with_digest(lexicon: Lexicon, saved: object) -> Lexicon | None:
-    """The list of a checkpoint: this one, or this one as it was scored up to release 0.2."""
+def as_scored_before(lexicon: Lexicon) -> Lexicon:
+    """The list as it was merged up to release 0.2, for the checkpoints that were begun on it."""
     base = unamended(lexicon)
-    if digest(lexicon) != saved and isinstance(base, MergedLexicon):
-        as_before = base._words._replace(least_if_unscored=UNSCORED)
-        lexicon = amend(
-            MergedLexicon(as_before, base._name, base._spelling), amendments_of(lexicon)
-        )
-    return lexicon if digest(lexicon) == saved else None
+    if not isinstance(base, MergedLexicon):
+        return lexicon
+    words = base._words._replace(least_if_unscored=UNSCORED)
+    return amend(MergedLexicon(words, base._name, base._spelling), amendments_of(lexicon))
 
 
 @cache
 def _bundled(name: str, spelling: Spelling) -> Lexicon:
     return BundledLexicon(name, spelling)
+
+
+def files_of_list(source: object) -> list[Path]:
+    """Those not to write over: none for a bundled list or standard input, two for hunspell."""
+    if isinstance(source, Lexicon):  # it is named after the paths that it was loaded from
+        return [file for name in source.name.split(" + ") for file in files_of_list(name)]
+    if not isinstance(source, str | os.PathLike) or source in (*bundled.NAMES, "-"):
+        return []
+    path = Path(source)
+    return [path, path.with_suffix(".aff")] if path.suffix.lower() == ".dic" else [path]

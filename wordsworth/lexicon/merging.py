@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from wordsworth.lexicon import bundled
 from wordsworth.lexicon.alphabet import ENGLISH, alphabet_of
+from wordsworth.lexicon.entries import Scores
 from wordsworth.lexicon.lines import TextLines
-from wordsworth.lexicon.numbers import Scores
-from wordsworth.lexicon.scores import NO_SCORE, UNSCORED
+from wordsworth.lexicon.options import NO_SCORE, UNSCORED
 
 
 class KeptWords(NamedTuple):

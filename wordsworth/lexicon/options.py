@@ -1,14 +1,18 @@
-"""The choices of how word lists are read and scored."""
+"""The choices of how word lists are read, and the scale on which their words are scored."""
 
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal, get_args
 
 from wordsworth.errors import InputError
-from wordsworth.lexicon.scores import MAX_SCORE
-from wordsworth.lexicon.spelling import Respellings, Spelling, spelling_of
+from wordsworth.lexicon.alphabet import Respellings, Spelling, spelling_of
 from wordsworth.storage.paths import Paths
 from wordsworth.validation import boolean, one_of, whole_number
+
+UNSCORED = 50  # an everyday word, and by default any word that no list scores
+MAX_SCORE = 1_000_000
+NO_SCORE = -MAX_SCORE - 1  # until lists are merged, when any score that is given beats it
+
 
 # How a word file is laid out.
 WordFileForm = Literal[

@@ -12,14 +12,21 @@ from typing import NamedTuple
 
 from wordsworth._core import MAX_LETTERS
 from wordsworth.errors import InputError
-from wordsworth.lexicon import alphabet, answers, bundled, conventions, hunspell
-from wordsworth.lexicon.entries import Doubt, Entries, check_entry_count
+from wordsworth.lexicon import alphabet, answers, bundled, hunspell
+from wordsworth.lexicon.entries import Doubt, Entries, Scores, check_entry_count
 from wordsworth.lexicon.forms import cut_entries
 from wordsworth.lexicon.lines import TextLines
 from wordsworth.lexicon.merging import KeptWords, MergedWords
-from wordsworth.lexicon.numbers import Scores
 from wordsworth.lexicon.options import ReadOptions
-from wordsworth.lexicon.sifting import MARKED, NAMES, PHRASES, WITH_DIGITS, WITH_SIGNS, sift
+from wordsworth.lexicon.sifting import (
+    MARKED,
+    NAMES,
+    PHRASES,
+    WITH_DIGITS,
+    WITH_SIGNS,
+    script_change,
+    sift,
+)
 from wordsworth.storage import StrPath
 from wordsworth.storage.reading import as_text, read_input
 from wordsworth.validation import file_path, file_paths
@@ -128,8 +135,8 @@ def read_words(
     _mention_losses(reading, options, strays)
     del entries  # a long list needs the room
     letters = alphabet.alphabet_of(words.characters)
-    if script_change := conventions.script_change(letters, options.spelling):
-        mixed = list(filter(script_change.search, reading.kept.select(None)))
+    if change := script_change(letters, options.spelling):
+        mixed = list(filter(change.search, reading.kept.select(None)))
         reading.drop("words that mix look-alike scripts", mixed, "`spell` can replace a letter")
     if len(letters) > MAX_LETTERS:
         _drop_stray_letters(reading)

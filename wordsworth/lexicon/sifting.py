@@ -1,14 +1,13 @@
-"""Spelling a file's entries, and telling the words from the rest."""
+"""Spelling a file's entries, and telling the words from the rest by their language's ways."""
 
 import re
 import unicodedata
 from collections.abc import Sequence
 
-from wordsworth.lexicon import conventions
+from wordsworth.lexicon.alphabet import Spelling, script_of
 from wordsworth.lexicon.entries import Entries
 from wordsworth.lexicon.lines import TextLines
-from wordsworth.lexicon.options import ReadOptions
-from wordsworth.lexicon.spelling import Spelling
+from wordsworth.lexicon.options import Capitals, ReadOptions
 from wordsworth.text import lower
 
 MAX_WORD_LENGTH = 64
@@ -20,6 +19,8 @@ WITH_DIGITS = "entries with digits"
 WITH_SIGNS = "entries with punctuation or symbols"
 TOO_LONG = f"entries of more than {MAX_WORD_LENGTH} letters"
 _PUNCTUATION = re.compile(r"[\s\-‐–—'’‘\"“”.,!?:()]+")
+LOOKALIKE_SCRIPTS = ("LATIN", "GREEK", "CYRILLIC")
+TURKISH_LETTERS = frozenset("İıĞğ")
 
 
 def sift(entries: Entries, options: ReadOptions) -> tuple[TextLines, dict[int, str]]:
@@ -42,8 +43,8 @@ def sift(entries: Entries, options: ReadOptions) -> tuple[TextLines, dict[int, s
 
 
 def _spelled(texts: TextLines, spelling: Spelling) -> TextLines:
-    may_be_turkish = not conventions.TURKISH_LETTERS.isdisjoint(texts.characters)
-    turkish = may_be_turkish and conventions.is_turkish(_sample(texts))
+    may_be_turkish = not TURKISH_LETTERS.isdisjoint(texts.characters)
+    turkish = may_be_turkish and _is_turkish(_sample(texts))
     is_lower = lower(texts.characters, turkish=turkish) == texts.characters
     spelled = spelling.apply(texts.text if is_lower else lower(texts.text, turkish=turkish))
     return texts if spelled == texts.text else TextLines(spelled)
@@ -63,7 +64,7 @@ def _capitals_mark_names(entries: Entries, options: ReadOptions) -> bool:
         return options.capitals == "names"
     if entries.scores or not any(map(_is_capital, entries.texts.characters)):
         return False
-    return conventions.meaning_of_capitals(_sample(entries.texts)) == "names"
+    return _meaning_of_capitals(_sample(entries.texts)) == "names"
 
 
 def _bare(word: str, entries: Entries, options: ReadOptions) -> str:
@@ -85,3 +86,41 @@ def _flaw(word: str) -> str:
     if any(unicodedata.category(letter).startswith("M") for letter in word):
         return MARKED
     return WITH_SIGNS
+
+
+def _is_turkish(sample: Sequence[str]) -> bool:
+    text = "".join(sample)
+    return sum(map(text.count, TURKISH_LETTERS)) > len(text) / 500
+
+
+def _is_german(sample: Sequence[str]) -> bool:
+    text = "".join(sample)
+    accented = len(text) - len(text.encode("ascii", "ignore"))
+    return sum(map(text.count, "äöüßÄÖÜ")) > max(0.9 * accented, len(text) / 250)
+
+
+def _meaning_of_capitals(sample: Sequence[str]) -> Capitals:
+    """Capitals mark names where they are the exception, except on German nouns."""
+    if "".join(sample).islower():
+        return "names"
+    words = [word for entry in sample if (word := entry.strip("\"'")).isalpha()]
+    capitalised = sum(1 for word in words if word != word.lower()) / max(len(words), 1)
+    if capitalised > 0.5:
+        return "words"
+    shouted = sum(1 for word in words if word.isupper() and len(word) > 1) / max(len(words), 1)
+    german_nouns = capitalised > 0.1 and _is_german(sample)
+    return "words" if shouted > 0.2 or german_nouns else "names"
+
+
+def script_change(letters: str, spelling: Spelling) -> re.Pattern[str] | None:
+    """Finds words such as a Greek one with a Latin o, which looks right and can never be typed."""
+    unchosen = [letter for letter in letters if letter not in spelling.chosen_letters]
+    by_script = [
+        "".join(letter for letter in unchosen if script_of(letter) == script)
+        for script in LOOKALIKE_SCRIPTS
+    ]
+    used = [each for each in by_script if each]
+    if len(used) < 2:
+        return None
+    changes = "|".join(f"[{one}][{other}]" for one in used for other in used if one != other)
+    return re.compile(changes)

@@ -8,16 +8,18 @@ from functools import partial
 from itertools import takewhile, zip_longest
 from typing import TypeVar
 
-from wordsworth.lexicon.entries import TITLES, Doubt, Entries
-from wordsworth.lexicon.lines import TextLines
-from wordsworth.lexicon.numbers import (
+from wordsworth.lexicon.entries import (
+    TITLES,
     TOP_SCORE,
+    Doubt,
+    Entries,
     Meaning,
     Scores,
     is_number,
     not_plain_numbers,
     parse_column,
 )
+from wordsworth.lexicon.lines import TextLines
 
 T = TypeVar("T")
 Row = Sequence[str]

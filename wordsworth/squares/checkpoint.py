@@ -16,8 +16,7 @@ from typing import Any, NamedTuple, TypeVar
 from wordsworth import storage
 from wordsworth.errors import InputError, WorkerError
 from wordsworth.lexicon import Lexicon
-from wordsworth.lexicon.lexicon import digest, with_digest
-from wordsworth.lexicon.sources import files_of_list
+from wordsworth.lexicon.lexicon import as_scored_before, digest, files_of_list
 from wordsworth.parallel.pool import Pool
 from wordsworth.squares.entries import ACROSS
 from wordsworth.squares.enumerator.tasks import MIRROR_RULE, Split, Tasks
@@ -58,8 +57,16 @@ class Envelope:
     def _check(self, saved: Fields) -> None:
         if saved.pop("checksum") != _checksum_of(saved):
             raise ValueError("its checksum is wrong")
-        if saved["words"] != self._identity["words"]:
-            self._take_its_scores(saved["words"])
+        words = saved["words"]
+        if words != digest(self.lexicon) and words == digest(
+            before := as_scored_before(self.lexicon)
+        ):
+            self.lexicon, self._identity["words"] = before, words
+            warnings.warn(
+                f"{self.path} goes on with the scores that it began with, by which any word of an"
+                " unscored list has at least 50: delete it to start again",
+                stacklevel=1,
+            )
         differences = {
             "query": "another query",
             "words": "another word list",
@@ -69,16 +76,6 @@ class Envelope:
         for key, difference in differences.items():
             if key in self._identity and saved[key] != self._identity[key]:
                 raise InputError(f"this is the checkpoint of {difference}: name another file")
-
-    def _take_its_scores(self, words: object) -> None:
-        """If the digest is that of the same lists, as an earlier release merged them."""
-        if (its_own := with_digest(self.lexicon, words)) is not None:
-            self.lexicon, self._identity["words"] = its_own, words
-            warnings.warn(
-                f"{self.path} goes on with the scores that it began with, by which any word of an"
-                " unscored list has at least 50: delete it to start again",
-                stacklevel=1,
-            )
 
     def save(self, fields: Fields) -> None:
         header = {"format": f"wordsworth-{self._kind}", "version": VERSIONS[self._kind]}

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from wordsworth.grid import BLOCK, EMPTY, Grid, unchecked_grid
 from wordsworth.lexicon import Lexicon
-from wordsworth.lexicon.scores import UNSCORED
+from wordsworth.lexicon.options import UNSCORED
 from wordsworth.squares.entries import (
     ACROSS,
     DIAGONAL,

@@ -11,7 +11,7 @@ from wordsworth.grid import BLOCK, EMPTY, MAX_SIDE, Grid, cell_name
 from wordsworth.lexicon import Lexicon
 from wordsworth.lexicon.house import typed_word, typed_words, words_in_files
 from wordsworth.lexicon.lexicon import tiers_of, unscored_among_scored
-from wordsworth.lexicon.scores import MAX_SCORE, UNSCORED
+from wordsworth.lexicon.options import MAX_SCORE, UNSCORED
 from wordsworth.squares.entries import entries_of
 from wordsworth.squares.query import Pattern, Query
 from wordsworth.storage import StrPath

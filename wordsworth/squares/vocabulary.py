@@ -13,7 +13,7 @@ from wordsworth.grid import BLOCK, EMPTY, Grid
 from wordsworth.lexicon import Lexicon
 from wordsworth.lexicon.alphabet import ENGLISH, alphabet_of
 from wordsworth.lexicon.lexicon import scores_of, tiers_of
-from wordsworth.lexicon.scores import UNSCORED
+from wordsworth.lexicon.options import UNSCORED
 from wordsworth.squares.query import Query
 
 Tiers = dict[int, Sequence[str]]  # by score, from the highest: its words, sorted

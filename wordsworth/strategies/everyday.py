@@ -10,7 +10,7 @@ from wordsworth.lexicon.lexicon import (
     scores_of,
     unamended,
 )
-from wordsworth.lexicon.scores import UNSCORED
+from wordsworth.lexicon.options import UNSCORED
 
 COMMON_SCORE = 100 - bundled.HIGHEST_LEVEL["common"]
 FEWEST = 0.25  # of a scored list's words, whatever scale its scores are on

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 from functools import cached_property
 
-from wordsworth.lexicon.scores import UNSCORED
+from wordsworth.lexicon.options import UNSCORED
 from wordsworth.squares.filler.best import best_fills
 from wordsworth.squares.filler.portfolio import STEPS_A_TURN, Portfolio
 from wordsworth.squares.filler.puzzles import USUAL_NOISE, Tables
