@@ -70,6 +70,13 @@ def test_two_bots_keep_their_own_helpers_of_one_name():
     assert (moves[0].letter, moves[2].letter) == ("z", "q")
 
 
+def test_a_move_imports_the_helper_beside_its_own_bot_and_not_an_earlier_ones():
+    for letter in "zq":
+        write(f"{letter}/bot.py", bot("aid.LETTER", first="import aid"))
+        write(f"{letter}/aid.py", f"LETTER = {letter!r}")
+    assert [play(f"{letter}/bot.py:Bot") for letter in "zqz"] == [*"zqz"]
+
+
 def test_what_was_set_in_a_module_stays_until_that_is_edited():
     write("aid.py", "LETTER = 'z'")
     write("bot.py", bot("aid.LETTER", "import aid"))

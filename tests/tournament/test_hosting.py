@@ -41,6 +41,19 @@ def test_a_pool_that_outlives_an_edit_plays_it(pool, spec):
         assert play(spec, executor=pool) == letter
 
 
+def test_an_edit_that_a_later_run_brings_to_a_worker_stops_an_earlier_one(pool):
+    def edit_and_play(done, _):
+        if done == 1:
+            write("bot.py", bot("'q'"))
+            assert play("bot.py:Bot", executor=pool) == "q"
+
+    write("bot.py", bot("'z'"))
+    options = {"games": 200, "rules": SMALL, "executor": pool, "save": "games"}
+    with pytest.raises(WorkerError, match=r"bot\.py:Bot was edited"):
+        run_match("bot.py:Bot", "bot.py:Bot", progress=edit_and_play, **options)
+    assert {move.letter for game in load_games("games") for move in game.moves} == {"z"}
+
+
 def test_a_pool_follows_a_module_that_was_reloaded(pool):
     write("mod.py", bot("'z'"))
     module = importlib.import_module("mod")

@@ -20,8 +20,7 @@ from wordsworth.tournament.game_log import GameLog, game_log
 from wordsworth.tournament.hosting import Conditions
 from wordsworth.tournament.recent import RecentLog
 from wordsworth.tournament.referee import ForfeitError
-from wordsworth.tournament.reports import MOST_FORFEIT_REASONS
-from wordsworth.tournament.results import Results
+from wordsworth.tournament.results import MOST_FORFEIT_REASONS, Results
 from wordsworth.tournament.running import results_of
 from wordsworth.tournament.schedule import Schedule
 from wordsworth.validation import OnProgress

@@ -42,6 +42,8 @@ class _Seen(NamedTuple):
 
 
 _seen: dict[Path, _Seen] = {}
+_folders: list[str] = []  # of bots' files, as they were added to sys.path: the latest first
+reloaded: list[str] = []  # the name of each module that was run again, in turn
 
 
 @cache
@@ -64,8 +66,9 @@ def look_again() -> None:
 def _load_file(file: Path) -> ModuleType:
     check_size(file.stat().st_size, MOST_TEXT_BYTES, file)
     name, folder = f"{FILE_BOT}{zlib.crc32(bytes(file))}", str(file.parent)
-    if folder not in sys.path:
-        sys.path.append(folder)  # a move may import the files beside it
+    if folder in _folders or folder not in sys.path:  # a move may import the files beside it
+        _folders[:] = dict.fromkeys([folder, *_folders])
+        sys.path[:] = [each for each in sys.path if each not in _folders] + _folders
     sys.path.insert(0, folder)  # and for now they come first, as for a script
     try:
         refresh(sources_of(name, file))
@@ -110,6 +113,7 @@ def _spec_in_use(name: str) -> object:
 
 def reload(name: str) -> None:
     """In place, since the user may hold the module, but with none of its old names left."""
+    reloaded.append(name)
     if name.startswith(FILE_BOT):
         sys.modules.pop(name, None)
     elif (module := sys.modules.get(name)) and (file := file_of(module)):

@@ -15,7 +15,7 @@ from wordsworth.intervals import Interval
 from wordsworth.parallel.pool import Executor
 from wordsworth.strategies.specs import Spec
 from wordsworth.text import counted, printable
-from wordsworth.tournament import reports
+from wordsworth.tournament import results
 from wordsworth.tournament.game_log import GameLog, game_log
 from wordsworth.tournament.hosting import Conditions
 from wordsworth.tournament.running import play_schedule
@@ -80,13 +80,13 @@ class Comparison:
             "version": VERSION,
             "rules": rules_for_report(self.rules),
             **self._figures(),
-            "forfeits": reports.forfeit_fields(self.forfeits),
+            "forfeits": results.forfeit_fields(self.forfeits),
         }
         return json.dumps(document, indent=2) + "\n"
 
     def to_csv(self) -> str:
         """A heading and one row."""
-        return reports.csv_of([self._figures()])
+        return results.csv_of([self._figures()])
 
     def _figures(self) -> dict[str, Any]:
         names = ("seed", "a", "b", "against", "verdict", "measure", "margin", "error_rate", "games")
@@ -94,7 +94,7 @@ class Comparison:
         return {name: getattr(self, name) for name in names} | {
             "mean_a": mean_a,
             "mean_b": mean_b,
-            **reports.interval_fields("difference", self.difference),
+            **results.interval_fields("difference", self.difference),
         }
 
     def _headline(self) -> str:
@@ -125,13 +125,13 @@ class Comparison:
 
     def __str__(self) -> str:
         figures = [f"  {label}: {text}" for label, text in self._rows()]
-        lines = [self._headline(), *figures, *reports.forfeit_lines(self.forfeits)]
+        lines = [self._headline(), *figures, *results.forfeit_lines(self.forfeits)]
         return "\n".join(map(printable, lines))
 
     def _repr_html_(self) -> str:
-        figures = reports.html_table([], self._rows())
-        return reports.html_page(
-            reports.html_paragraph(self._headline()), figures, reports.html_forfeits(self.forfeits)
+        figures = results.html_table([], self._rows())
+        return results.html_page(
+            results.html_paragraph(self._headline()), figures, results.html_forfeits(self.forfeits)
         )
 
 

@@ -82,6 +82,7 @@ class Entrants:
             }
         self.warm: Warm = set()
         self._prepared: Sequence[str] = ()
+        self._reloads = len(loading.reloaded)
 
     @cached_property
     def fingerprints(self) -> dict[str, Fingerprint]:
@@ -91,6 +92,18 @@ class Entrants:
     def identities(self) -> dict[str, dict[str, str]]:
         """By player, a digest of each of its parts."""
         return {name: each.digests() for name, each in self.fingerprints.items()}
+
+    def check_unedited(self) -> None:
+        """Another run in this process may have imported a bot again, under this one."""
+        if self._reloads == len(loading.reloaded) or "fingerprints" not in vars(self):
+            return
+        self._reloads = len(loading.reloaded)
+        for name, now in fingerprints(self.schedule.players, self.schedule.rules).items():
+            if now.parts.get("code") != self.fingerprints[name].parts.get("code"):
+                raise WorkerError(
+                    f"{name} was edited, and another run has imported it under this one:"
+                    " undo the edit to go on"
+                )
 
     def prepare(self, names: Sequence[str]) -> None:
         """Make these once, and let them build their tables."""

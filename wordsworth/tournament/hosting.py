@@ -259,6 +259,7 @@ def _play(entrants: Entrants, number: int, sheet: scoresheet.Scoresheet | None =
     specs = [entrants.players[name] for name in fixture.names]
     with on_first_use(entrants.choices):
         record, game, error = referee(fixture.names, specs, fixture.seed, schedule.rules, sheet)
+    entrants.check_unedited()
     return Played(game_line(record), outcome_of(record, game), error)
 
 

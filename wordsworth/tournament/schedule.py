@@ -1,7 +1,7 @@
 """Who plays whom, in which seats and with which seed."""
 
 import hashlib
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import combinations_with_replacement
 from typing import NamedTuple
@@ -73,7 +73,8 @@ def match_schedule(
             f"a match under these rules takes {wanted} strategies, not {len(strategies)}"
         )
     games, seed = _shared_equally(games, len(names)), whole_number("seed", seed, 0)
-    return Schedule(_players(names, strategies), (tuple(names),), games, seed, rules)
+    players = dict(zip(names, strategies, strict=True))
+    return Schedule(players, (tuple(names),), games, seed, rules)
 
 
 def tournament_schedule(
@@ -89,7 +90,8 @@ def tournament_schedule(
     members = min(2, rules.players)
     lineups = tuple(combinations_with_replacement(names, members))
     games, seed = _shared_equally(games, members), whole_number("seed", seed, 0)
-    return Schedule(_players(names, strategies), lineups, games, seed, rules)
+    players = dict(zip(names, strategies, strict=True))
+    return Schedule(players, lineups, games, seed, rules)
 
 
 def comparison_schedule(
@@ -110,11 +112,8 @@ def comparison_schedule(
     members = len(lineups[0])
     rounds = max(1, whole_number("games", games, 1, MOST_GAMES) // (len(lineups) * members))
     seed = whole_number("seed", seed, 0)
-    return Schedule(_players(names, specs), lineups, rounds * members, seed, rules, paired=True)
-
-
-def _players(names: Iterable[str], specs: Iterable[Spec]) -> dict[str, Spec]:
-    return dict(zip(names, specs, strict=True))
+    players = dict(zip(names, specs, strict=True))
+    return Schedule(players, lineups, rounds * members, seed, rules, paired=True)
 
 
 def _shared_equally(games: int, members: int) -> int:
