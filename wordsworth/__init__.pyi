@@ -54,8 +54,8 @@ from .squares.api import count_squares as count_squares
 from .squares.api import estimate_squares as estimate_squares
 from .squares.api import find_squares as find_squares
 from .squares.arrays import squares_array as squares_array
-from .squares.census.api import Census as Census
 from .squares.census.api import census as census
+from .squares.census.results import Census as Census
 from .squares.census.shapes import ShapeCount as ShapeCount
 from .squares.estimate import Estimate as Estimate
 from .squares.options import QueryOptions as QueryOptions

@@ -87,24 +87,18 @@ def file_paths(name: str, value: Any) -> list[Any]:
     return paths
 
 
-def kernel_seed(seed: object) -> int:
-    """64 bits from any integer, or fresh ones for None."""
-    if seed is None:
-        return int.from_bytes(os.urandom(8), "big")
-    number = _integer(seed)
-    if number is None:
-        refuse("seed", "a whole number", seed)
-    return number % 2**64
-
-
-def python_seed(seed: object) -> int | float | str | bytes | None:
+def python_seed(seed: object) -> int | None:
     """A seed for `random.Random`."""
-    if seed is None or isinstance(seed, float | str | bytes):
-        return seed
     number = _integer(seed)
-    if number is None:
+    if number is None and seed is not None:
         refuse("seed", "a whole number", seed)
     return number
+
+
+def kernel_seed(seed: object) -> int:
+    """64 bits from any integer, or fresh ones for None."""
+    number = python_seed(seed)
+    return int.from_bytes(os.urandom(8), "big") if number is None else number % 2**64
 
 
 def reporter(progress: OnProgress | None) -> OnProgress:

@@ -21,7 +21,7 @@ from hypothesis import strategies as st
 
 from wordsworth import Grid, InputError, Lexicon, WorkerError, census, count_squares, find_squares
 from wordsworth.squares import checkpoint
-from wordsworth.squares.census import reports, running
+from wordsworth.squares.census import results, running
 from wordsworth.squares.census.running import _continued
 from wordsworth.squares.census.shapes import shapes_of
 from wordsworth.squares.enumerator.runner import TaskRunner
@@ -224,7 +224,7 @@ def test_a_heatmap(run):
     assert all(f">{text}<" in Path("map.svg").read_text() for text in ("230", "41.1k", "0"))
     census("knuth", sizes=2).save_heatmap("none.png")
     assert Path("none.png").read_bytes().startswith(b"\x89PNG")
-    labels = map(reports.abbreviated, [9999, 999_499, 999_500, 1_787_056])
+    labels = map(results.abbreviated, [9999, 999_499, 999_500, 1_787_056])
     assert list(labels) == ["9999", "999k", "1M", "1.79M"]
 
 

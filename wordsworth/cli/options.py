@@ -7,6 +7,7 @@ from dataclasses import asdict
 from typing import Any
 
 import click
+from click.core import ParameterSource
 
 from wordsworth.lexicon import Lexicon, ReadOptions
 from wordsworth.lexicon.options import CAPITALS, FORMS
@@ -19,8 +20,8 @@ Option = Callable[[Command], Command]
 def option_group(name: str, build: Callable[..., object], *options: Option) -> Option:
     """Add options whose values reach the command as one parameter, made by `build`.
 
-    `build` is a function or a class whose annotations name those values. An option may
-    itself be a group.
+    `build` is a function or a class whose annotations name those values, and perhaps others that
+    it can do without. An option may itself be a group.
     """
 
     members = inspect.get_annotations(build).keys() - {"return"}
@@ -28,7 +29,7 @@ def option_group(name: str, build: Callable[..., object], *options: Option) -> O
     def add_to(command: Command) -> Command:
         @functools.wraps(command)
         def grouped(**values: object) -> object:
-            group = build(**{member: values.pop(member) for member in members})
+            group = build(**{member: values.pop(member) for member in members & values.keys()})
             return command(**values, **{name: group})
 
         decorated: Command = grouped
@@ -51,7 +52,10 @@ checkpoint_option = click.option(
     "--checkpoint", metavar="FILE", help="Save progress here, and go on from it."
 )
 output_option = click.option(
-    "--output", metavar="FILE", help="Write here instead of to standard output."
+    "--output",
+    metavar="FILE",
+    callback=lambda _, __, path: None if path in ("-", "") else path,
+    help="Write here instead of to standard output.",
 )
 
 
@@ -59,6 +63,11 @@ def refuse_together(values_by_flag: dict[str, object]) -> None:
     used = [flag for flag, value in values_by_flag.items() if value]
     if len(used) > 1:
         raise click.UsageError(f"{' and '.join(used)} cannot be used together")
+
+
+def was_given(*names: str) -> bool:
+    source = click.get_current_context().get_parameter_source
+    return any(source(name) is ParameterSource.COMMANDLINE for name in names)
 
 
 def from_one(flag: str, number: int, most: int) -> int:

@@ -7,13 +7,8 @@ import click
 
 from wordsworth.cli.conversation import Conversation
 from wordsworth.cli.first_use import first_use_option
-from wordsworth.cli.options import clean_as_given, optional_from_one
-from wordsworth.cli.rule_options import (
-    Variant,
-    any_rule_was_given,
-    rule_options,
-    was_given,
-)
+from wordsworth.cli.options import clean_as_given, optional_from_one, was_given
+from wordsworth.cli.rule_options import Variant, any_rule_was_given, rule_options
 from wordsworth.cli.terminal import console
 from wordsworth.errors import InputError
 from wordsworth.kernels.engine import MAX_PLAYERS

@@ -11,8 +11,14 @@ from rich.text import Text
 
 from wordsworth.analysis.reviews import Review, ReviewedMove, costly_moves, review, review_grid
 from wordsworth.cli.first_use import first_use_option
-from wordsworth.cli.options import from_one, optional_from_one, text_or_json, threads_option
-from wordsworth.cli.rule_options import Variant, any_rule_was_given, rule_options, was_given
+from wordsworth.cli.options import (
+    from_one,
+    optional_from_one,
+    text_or_json,
+    threads_option,
+    was_given,
+)
+from wordsworth.cli.rule_options import Variant, any_rule_was_given, rule_options
 from wordsworth.cli.screens import grids_in_columns, side_by_side
 from wordsworth.cli.terminal import ProgressBar, console, thinking
 from wordsworth.errors import InputError

@@ -6,9 +6,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, fields
 
 import click
-from click.core import ParameterSource
 
-from wordsworth.cli.options import option_group, word_options
+from wordsworth.cli.options import option_group, was_given, word_options
 from wordsworth.game.letters import DICE, Die
 from wordsworth.game.rules import (
     LARGEST,
@@ -75,11 +74,6 @@ class Variant:
     def grid_and_rules(self, text: str) -> tuple[Grid, Rules]:
         grid = Grid.parse(self.lexicon.spell(text))
         return grid, self.rules(size=game_size(grid))
-
-
-def was_given(*names: str) -> bool:
-    source = click.get_current_context().get_parameter_source
-    return any(source(name) is ParameterSource.COMMANDLINE for name in names)
 
 
 def any_rule_was_given() -> bool:

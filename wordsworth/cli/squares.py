@@ -2,8 +2,7 @@
 
 import re
 from contextlib import closing
-from dataclasses import dataclass
-from typing import NamedTuple
+from typing import TypedDict
 
 import click
 
@@ -16,6 +15,7 @@ from wordsworth.cli.options import (
     refuse_together,
     scheduler_option,
     threads_option,
+    was_given,
     word_options,
 )
 from wordsworth.cli.squares_output import (
@@ -81,12 +81,9 @@ query_options = option_group(
 )
 
 
-@dataclass(repr=False, eq=False)  # each method that it writes slows the start
-class Amount:
-    """How many grids are wanted, and which."""
+class Amount(TypedDict):
+    """How many grids are wanted, and which: the keywords of a Selection."""
 
-    count: bool
-    estimate: bool
     limit: int | None
     best: int | None
     random: int | None
@@ -94,23 +91,10 @@ class Amount:
     varied: bool
     seconds: float | None
 
-    def selection(self, limit: int | None = None) -> Selection:
-        return Selection(
-            limit=limit or self.limit,
-            best=self.best,
-            random=self.random,
-            seed=self.seed,
-            varied=self.varied,
-            seconds=self.seconds,
-            clean=clean_as_given(),
-        )
-
 
 amount_options = option_group(
     "amount",
     Amount,
-    click.option("--count", is_flag=True, help="Print how many there are."),
-    click.option("--estimate", is_flag=True, help="Predict the count and the time from a sample."),
     click.option("--limit", type=POSITIVE, metavar="N", help="The first N."),
     click.option("--best", type=POSITIVE, metavar="N", help="The N with the most familiar words."),
     click.option("--random", type=POSITIVE, metavar="N", help="N at random."),
@@ -120,76 +104,63 @@ amount_options = option_group(
 )
 
 
-class Running(NamedTuple):
-    threads: int | None
-    checkpoint: str | None
-    shard: Shard | None
-    executor: str | None
-
-
-running_options = option_group(
-    "running",
-    Running,
-    threads_option,
-    checkpoint_option,
-    click.option("--shard", metavar="I/N", callback=_shard, help="Only part I of N."),
-    scheduler_option,
-)
-
-
 @click.command("squares")
 @query_options
 @word_options
+@click.option("--count", is_flag=True, help="Print how many there are.")
+@click.option("--estimate", is_flag=True, help="Predict the count and the time from a sample.")
 @amount_options
 @output_options
-@running_options
+@threads_option
+@checkpoint_option
+@click.option("--shard", metavar="I/N", callback=_shard, help="Only part I of N.")
+@scheduler_option
 def command(
     query: QueryOptions,
     lexicon: Lexicon,
+    count: bool,
+    estimate: bool,
     amount: Amount,
     destination: Destination,
-    running: Running,
+    threads: int | None,
+    checkpoint: str | None,
+    shard: Shard | None,
+    executor: str | None,
 ) -> int:
     """Find word squares and fill crosswords: grids whose rows and columns are all words."""
-    _refuse_contradictions(amount, running.checkpoint, destination)
-    request = Request(
-        lexicon, query, threads=running.threads, executor=running.executor, shard=running.shard
-    )
-    if amount.estimate:
-        _estimate(request, amount.seed)
+    _refuse_contradictions(amount, checkpoint, destination, count=count, estimate=estimate)
+    request = Request(lexicon, query, threads=threads, executor=executor, shard=shard)
+    if estimate:
+        _estimate(request, amount["seed"])
         return 0
-    selection = amount.selection()
-    if amount.count:
-        _count(request, running.checkpoint, destination.path)
+    selection = Selection(**amount, clean=clean_as_given())  # which checks them
+    if count:
+        _count(request, checkpoint, destination.path)
         return 0
-    if running.checkpoint:
-        return _list_with_checkpoint(request, running.checkpoint, destination)
+    if checkpoint:
+        return _list_with_checkpoint(request, checkpoint, destination)
 
     screenful = None
     if selection.count is None and destination.is_puzzle:
-        selection = amount.selection(limit=1)
+        amount["limit"] = 1
     elif selection.count is None and destination.is_screen:
-        screenful = grids_on_a_screen(request, destination.style)
-        selection = amount.selection(limit=screenful)
+        amount["limit"] = screenful = grids_on_a_screen(request, destination.style)
+    selection = Selection(**amount, clean=clean_as_given())
     return _list(Finding(request, selection), destination, screenful)
 
 
-def _refuse_contradictions(amount: Amount, checkpoint: str | None, to: Destination) -> None:
+def _refuse_contradictions(
+    amount: Amount, checkpoint: str | None, to: Destination, *, count: bool, estimate: bool
+) -> None:
     """Among the flags that choose what the command does. The library checks all the others."""
-    only_some = {
-        "--limit": amount.limit,
-        "--best": amount.best,
-        "--random": amount.random,
-        "--varied": amount.varied,
-        "--seconds": amount.seconds is not None,
-    }
-    for flag, given in only_some.items():
-        refuse_together({"--count": amount.count, flag: given})
-        refuse_together({"--estimate": amount.estimate, "--checkpoint": checkpoint, flag: given})
-    refuse_together({"--estimate": amount.estimate, "--output": to.path})
-    if checkpoint and not (amount.count or to.path):
+    for keyword in ("limit", "best", "random", "varied", "seconds"):
+        flag, given = f"--{keyword}", was_given(keyword)
+        refuse_together({"--count": count, flag: given})
+        refuse_together({"--estimate": estimate, "--checkpoint": checkpoint, flag: given})
+    refuse_together({"--estimate": estimate, "--output": to.path})
+    if checkpoint and not (count or to.path):
         raise click.UsageError("--checkpoint needs --count or --output FILE")
-    if to.is_puzzle and (checkpoint or amount.count):
+    if to.is_puzzle and (checkpoint or count):
         raise click.UsageError(
             f"a file of --format {to.style} holds one grid: use --limit, --best or --random"
         )

@@ -155,9 +155,8 @@ def grids_on_a_screen(request: Request, style: str) -> int:
 
 
 def _destination(style: str | None, output: str | None) -> Destination:
-    path = None if output in ("-", "") else output
-    ending = Path(path or "").suffix[1:].lower()
-    return Destination(style or (ending if ending in PUZZLE_STYLES else "grid"), path)
+    ending = Path(output or "").suffix[1:].lower()
+    return Destination(style or (ending if ending in PUZZLE_STYLES else "grid"), output)
 
 
 output_options = option_group(

@@ -10,10 +10,9 @@ from typing import Any, NamedTuple
 
 from wordsworth import storage
 from wordsworth.errors import IllegalMoveError, InputError
-from wordsworth.game.display import game_html
 from wordsworth.game.rules import Rules
 from wordsworth.game.saved_rules import rules_from_json, rules_to_json
-from wordsworth.game.state import Game
+from wordsworth.game.state import Game, game_html
 from wordsworth.game.view import Move
 from wordsworth.storage.reading import GB, read_lines
 from wordsworth.text import lower

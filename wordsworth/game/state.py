@@ -1,19 +1,24 @@
-"""A Game in progress."""
+"""A Game in progress, and how it draws itself in notebooks."""
 
 from __future__ import annotations
 
 import copy
+import html
 import random
+from collections.abc import Sequence
 
 from wordsworth.errors import IllegalMoveError, InputError
 from wordsworth.game.determinisation import determinise
-from wordsworth.game.display import game_html
+from wordsworth.game.display import NO_MATHEMATICS, scored_html
 from wordsworth.game.letters import letter_chances
 from wordsworth.game.rules import Rules, as_rules
 from wordsworth.game.scoring import score
 from wordsworth.game.view import Call, Move, View, checked_view
 from wordsworth.grid import EMPTY, Cell, Grid, as_cell
+from wordsworth.text import capital, counted, printable
 from wordsworth.validation import boolean, python_seed, whole_number
+
+_SIDE_BY_SIDE = "display:flex;flex-wrap:wrap;align-items:flex-end;gap:1em 2em;margin-bottom:0.5em"
 
 
 class Game:
@@ -232,3 +237,51 @@ class Game:
 
     def _repr_html_(self) -> str:
         return game_html(self)
+
+
+def game_html(game: Game, names: Sequence[str] = (), forfeit: tuple[int, str] | None = None) -> str:
+    """`names` are by seat, and `forfeit` is a seat and a reason."""
+    view = game.view(0)
+    named = {seat: f"{name} (seat {seat})" for seat, name in enumerate(names)}
+    titles = [named.get(seat, f"Seat {seat}") for seat in range(view.rules.players)]
+    panels = "".join(
+        f"<div>{_html_line(title, 'font-weight:bold;max-width:16em')}"
+        f"{scored_html(grid, score(grid, rules=view.rules))}</div>"
+        for title, grid in zip(titles, game.grids, strict=True)
+    )
+    calls = "".join(map(_html_line, _call_lines(view, titles)))
+    status = f"{titles[forfeit[0]]} forfeited: {forfeit[1]}" if forfeit else _status(game, titles)
+    return (
+        f'<div class="{NO_MATHEMATICS}"><div style="{_SIDE_BY_SIDE}">{panels}</div>'
+        f"{calls}{_html_line(status, 'font-weight:bold')}</div>"
+    )
+
+
+def _html_line(text: str, style: str = "") -> str:
+    return f'<div style="overflow-wrap:anywhere;{style}">{html.escape(printable(text))}</div>'
+
+
+def _call_lines(view: View, titles: list[str]) -> list[str]:
+    """A line for each caller."""
+    letters: dict[str, list[str]] = {}
+    for seat, letter in view.calls:
+        caller = "The die" if seat is None else titles[seat]
+        letters.setdefault(caller, []).append(capital(letter))
+    return [f"{caller} called {' '.join(called)}" for caller, called in letters.items()]
+
+
+def _status(game: Game, titles: list[str]) -> str:
+    if winners := game.winners:
+        points = counted(game.scores[winners[0]], "point")
+        names = " and ".join(titles[seat] for seat in winners)
+        if len(titles) == 1:
+            return f"{names} scored {points}."
+        return f"{names} {'won' if len(winners) == 1 else 'drew'} with {points}."
+    if game.to_move is None:
+        return "The die is to roll."
+    if game.pending_letter is None:
+        return f"{titles[game.to_move]} is to call."
+    view = game.view(game.to_move)
+    row = view.legal_cells[0][0]
+    where = f" in row {row + 1}" if view.called_rows[-1:] == (row,) else ""
+    return f"{titles[game.to_move]} is to place {capital(game.pending_letter)}{where}."

@@ -98,7 +98,7 @@ def annotated(line: str, lexicon: Lexicon, query: Query, width: int) -> str:
     import textwrap  # slow to load, and only a terminal needs it
 
     grid = unchecked_grid(line, query.pattern.shape[1])
-    words = {entry: entry.read(grid) for entry in entries_of(grid, diagonals=query.diagonals)}
+    words = query.words_of(grid)
     facts = {
         direction: " ".join(word for entry, word in words.items() if entry.direction == direction)
         for direction in (DOWN, DIAGONAL)

@@ -85,18 +85,19 @@ class Query:
 
     def with_typed_entries(self) -> "Query":
         grid = self.start.grid if self.start else self.pattern
-        words = {entry: entry.read(grid) for entry in entries_of(grid, diagonals=self.diagonals)}
-        typed = {entry: word for entry, word in words.items() if EMPTY not in word}
+        typed = {entry: word for entry, word in self.words_of(grid).items() if EMPTY not in word}
         return dataclasses.replace(self, typed=typed)
 
     def without_offensive(self, words: frozenset[str]) -> "Query":
         fitting = frozenset(word for word in words if len(word) in self.lengths)
         return dataclasses.replace(self, offensive=fitting - self.asked_for)
 
+    def words_of(self, grid: Grid) -> dict[Entry, str]:
+        """Wherever its blocks are."""
+        return {entry: entry.read(grid) for entry in entries_of(grid, diagonals=self.diagonals)}
+
     def words_in(self, line: str) -> list[str]:
-        """The entries of a grid that was found, wherever its blocks are."""
-        grid = unchecked_grid(line, self.pattern.shape[1])
-        return [entry.read(grid) for entry in entries_of(grid, diagonals=self.diagonals)]
+        return [*self.words_of(unchecked_grid(line, self.pattern.shape[1])).values()]
 
     def is_clean(self, line: str) -> bool:
         words = self.words_in(line)

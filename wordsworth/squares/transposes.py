@@ -3,7 +3,7 @@
 from itertools import product
 
 from wordsworth.grid import BLOCK, EMPTY, Grid, unchecked_grid
-from wordsworth.squares.entries import entries_of, offsets_of
+from wordsworth.squares.entries import offsets_of
 from wordsworth.squares.query import Query
 from wordsworth.squares.vocabulary import Vocabulary
 
@@ -18,7 +18,7 @@ def loses_to_transpose(line: str, query: Query, vocabulary: Vocabulary) -> bool:
     twin = unchecked_grid(line, query.pattern.shape[1]).transposed()
     if str(twin) >= line or not _fits_pattern(twin, query):
         return False
-    words = {entry: entry.read(twin) for entry in entries_of(twin, diagonals=query.diagonals)}
+    words = query.words_of(twin)
     return (
         all(query.is_trusted(entry) or word in vocabulary for entry, word in words.items())
         and set(query.include) <= set(words.values())

@@ -178,7 +178,8 @@ class _Api:
         return JSONResponse({"room": await room.rematch(self._rooms.create)})
 
     async def hints(self, request: Request, room: Room) -> Response:
-        return JSONResponse(views.hints_view(await room.hints(_seat_in(request, room))))
+        hints = await room.hints(_seat_in(request, room))
+        return JSONResponse({"hints": [hint._asdict() for hint in hints]})
 
     async def review(self, request: Request, room: Room) -> Response:
         review = await room.review(_seat_in(request, room))

@@ -6,7 +6,6 @@ Until the end, a game is shown from its seat's `View`, which has no other grid i
 from collections.abc import Sequence
 from typing import Any
 
-from wordsworth.analysis.hints import Hint
 from wordsworth.analysis.reviews import Review, costly_moves
 from wordsworth.game.rules import Rules
 from wordsworth.game.scoring import LineScore, score
@@ -95,10 +94,6 @@ def _grid(grid: Grid, rules: Rules) -> Json:
         "columns": [*map(line, scored.columns)],
         "total": scored.total,
     }
-
-
-def hints_view(hints: Sequence[Hint]) -> Json:
-    return {"hints": [hint._asdict() for hint in hints]}
 
 
 def review_view(review: Review, rules: Rules) -> Json:

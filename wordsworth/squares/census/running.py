@@ -118,10 +118,9 @@ class CensusRun:
     def _count_of(self, shape: Shape) -> Count:
         if shape in self.state.counts:
             return self.state.counts[shape]
+        workload = Workload(self.state.lexicon, with_shape(self._query, shape))
         try:
-            workload = Workload(self.state.lexicon, with_shape(self._query, shape)).prepared(
-                shards=1
-            )
+            workload.prepared(shards=1)
         except InputError as error:
             raise InputError(f"in {shape_name(shape)}, {error}") from None
         return Count(0, (), Bookmark(workload))
@@ -166,16 +165,13 @@ def _cost_left(count: Count) -> float:
 def _continued(count: Count, pool: Pool) -> Generator[Count, None, None]:
     """Yield the count as it stands, several times a second, and last of all finished."""
     if len(count.grids) == count.found:
-        with closing(_by_batches(count, pool, listing=True)) as counts:
-            for latest in counts:
-                count = latest
-                yield count
+        count = yield from _by_batches(count, pool, listing=True)
     if count.bookmark:
         yield from _by_batches(count, pool, listing=False)
 
 
-def _by_batches(count: Count, pool: Pool, *, listing: bool) -> Generator[Count, None, None]:
-    """A listing stops short, and gives up the batch in hand, once the grids are not few."""
+def _by_batches(count: Count, pool: Pool, *, listing: bool) -> Generator[Count, None, Count]:
+    """Returns the last count. A listing gives up the batch in hand once the grids are not few."""
     bookmark = count.bookmark
     assert bookmark
     lines: list[str] = []
@@ -183,7 +179,7 @@ def _by_batches(count: Count, pool: Pool, *, listing: bool) -> Generator[Count, 
         for event in events:
             if isinstance(event, str):
                 if count.found + len(lines) + event.count("\n") > FEW:
-                    return
+                    return count
                 lines += event.splitlines()
                 continue
             if event.batch:
@@ -191,7 +187,9 @@ def _by_batches(count: Count, pool: Pool, *, listing: bool) -> Generator[Count, 
                 bookmark = bookmark.after(event.batch)
                 count, lines = Count(count.found + event.found, grids, bookmark), []
             yield count
-    yield count._replace(bookmark=None)
+    count = count._replace(bookmark=None)
+    yield count
+    return count
 
 
 def _most_familiar(
