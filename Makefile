@@ -24,23 +24,23 @@ LONGEST := improves or unbiased or in_the_endgame or finite_differences or real_
 	or every_line_is_examined
 KERNEL_TESTS := -k 'not ($(LONGEST))' \
 	$(filter-out %/test_primitives.py %/test_parts.py,$(wildcard tests/kernels/test_*.py)) \
-	tests/game/test_arrays.py tests/game/test_scoring.py tests/analysis/test_solve.py \
-	tests/squares/test_shortcuts.py \
-	tests/lexicon/test_quick_reading.py \
+	tests/test_grid.py tests/game/test_arrays.py tests/squares/test_arrays.py tests/game/test_scoring.py tests/analysis/test_solve.py \
+	tests/squares/test_enumerator.py \
+	tests/lexicon/test_lines.py \
 	tests/engine/test_league.py::test_only_games_for_two_have_a_league \
-	tests/squares/test_squares.py::test_the_largest_size \
+	tests/squares/test_api.py::test_the_largest_size \
 	tests/squares/test_filler.py::test_restarts_neither_miss_nor_repeat_a_grid \
 	tests/squares/test_filler.py::test_a_full_size_crossword_with_a_theme \
-	tests/squares/test_queries.py::test_the_best_the_first_and_some_at_random
+	tests/squares/test_search.py::test_the_best_the_first_and_some_at_random
 SANITIZED_TESTS ?= --numprocesses auto --dist worksteal $(KERNEL_TESTS)
 ARM_TESTS ?= $(KERNEL_TESTS) tests/test_golden.py
 
 # Each dependency at the oldest version allowed, and the tests that lean on one.
 FLOORS := build/floors
-FLOOR_TESTS := tests/adapters tests/parallel/test_cluster.py tests/web/test_server.py \
-	tests/cli/test_overlap.py tests/cli/test_squares_command.py \
-	tests/game/test_arrays.py tests/game/test_drawing.py \
-	$(patsubst %,tests/lexicon/test_%.py,answers hunspell lexicon word_files) \
+FLOOR_TESTS := tests/adapters tests/parallel/test_cluster.py tests/web/test_app.py \
+	tests/cli/test_files.py tests/cli/test_squares.py \
+	tests/test_grid.py tests/game/test_arrays.py tests/squares/test_arrays.py tests/game/test_display.py \
+	$(patsubst %,tests/lexicon/test_%.py,answers hunspell lexicon reading) \
 	tests/squares/test_puzzle_files.py tests/tournament/test_tournament.py \
 	tests/test_public_api.py::test_a_wrong_type_is_an_input_error \
 	tests/test_golden.py::test_other_seeded_results_are_the_same

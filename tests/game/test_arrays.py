@@ -1,4 +1,4 @@
-"""Grids as arrays, and the functions that value many grids or moves at once."""
+"""The functions that value many grids or moves at once."""
 
 import threading
 from functools import partial
@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 import reference
 from hypothesis import given, settings
-from samples import CYRILLIC_AND_LATIN, GREEK, small_games
+from samples import GREEK, small_games
 
 from wordsworth import (
     Game,
@@ -23,10 +23,8 @@ from wordsworth import (
     play_game,
     score,
     score_many,
-    squares_array,
 )
 from wordsworth.analysis import evaluation
-from wordsworth.squares import arrays
 
 CHANCES = dict(zip(GREEK, (0.2, 0.5, 0.3), strict=False))
 
@@ -36,71 +34,6 @@ def random_cells(count, size=5, letters=26):
     cells = rng.integers(0, letters, (count, size, size), np.uint8)
     cells[rng.random(cells.shape) < rng.random((count, 1, 1))] = 255
     return cells
-
-
-def test_a_grid_becomes_an_array_and_comes_back():
-    grid = Grid.parse("ab#/z.c")
-    cells = np.asarray(grid)
-    assert (cells.dtype, cells.tolist()) == (np.uint8, [[0, 1, 254], [25, 255, 2]])
-    assert Grid.from_array(cells) == Grid.from_array(cells.tolist()) == grid
-    assert np.asarray([grid, grid], float).shape == (2, 2, 3)
-
-
-def test_other_alphabets_must_be_named():
-    grid = Grid.parse("aя/ε.")
-    cells = grid.to_array(CYRILLIC_AND_LATIN)
-    assert cells.tolist() == [[0, 58], [63, 255]]
-    assert Grid.from_array(cells, CYRILLIC_AND_LATIN) == grid
-    with pytest.raises(InputError, match="to_array"):
-        np.asarray(grid)
-    with pytest.raises(InputError, match="'ε' is not in the alphabet"):
-        grid.to_array("aя")
-
-
-@pytest.mark.parametrize(
-    ("arguments", "cause"),
-    [
-        (([[0, 26], [0, 0]],), "holds 26"),
-        (([[0, -1], [0, 0]],), "holds -1"),
-        (([[0, 1], [0]],), "one length"),
-        (([0, 1],), "shape"),
-        ((np.zeros((2, 2)),), "float64"),
-        (([[0, 1]],), "sides must be"),
-        (([[0, 1], [0, 1]], "aa"), "different letters"),
-    ],
-)
-def test_bad_arrays_make_no_grid(arguments, cause):
-    with pytest.raises(InputError, match=cause):
-        Grid.from_array(*arguments)
-
-
-def test_entries_are_the_runs_between_blocks():
-    assert Grid.parse("cat#/a#o./bee#").entries == ("cat", "o.", "bee", "cab", "toe")
-
-
-@pytest.mark.parametrize(
-    "options",
-    [
-        {"size": (2, 3), "lexicon": "common"},
-        {"size": 4, "best": 7},
-        {"pattern": "#..../...../...../...../....#", "limit": 40},
-        {"size": 4, "blocks": 2, "random": 3, "seed": 1},
-        {"lexicon": Lexicon(["да", "ад", "яд"]), "size": 2},
-        {"pattern": "qq./.../..."},
-    ],
-)
-@pytest.mark.filterwarnings("ignore:no grid exists")
-def test_squares_array_holds_what_find_squares_yields(options):
-    alphabet = getattr(options.get("lexicon"), "alphabet", Lexicon.load().alphabet)
-    grids, cells = list(find_squares(**options)), squares_array(**options)
-    assert [Grid.from_array(each, alphabet) for each in cells] == grids
-    assert (cells.dtype, cells.ndim) == (np.uint8, 3)
-
-
-def test_too_large_an_array_is_refused(monkeypatch):
-    monkeypatch.setattr(arrays, "MOST_BYTES", 1000)
-    with pytest.raises(InputError, match="`limit`"):
-        squares_array()
 
 
 @pytest.mark.parametrize("size", [4, 5])
@@ -263,9 +196,3 @@ def test_an_array_is_never_read_in_the_wrong_alphabet(many):
         many([own, np.asarray(grid)], rules=rules)
     with pytest.raises(InputError, match="'é' is not in the alphabet"):
         many([Grid.parse("élu/.../...").to_array(GAPPY.alphabet)])
-
-
-def test_an_array_gives_back_its_grid_in_its_own_alphabet():
-    (grid,) = find_squares(Lexicon(["all", "lei", "lié"]), size=3)
-    cells = squares_array(Lexicon(["all", "lei", "lié"]), size=3)
-    assert Grid.from_array(cells[0]) == Grid.from_array(grid.to_array("éliae")) == grid

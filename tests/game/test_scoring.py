@@ -4,7 +4,6 @@ import numpy as np
 import pytest
 import reference
 from hypothesis import given
-from rich.console import Console
 from samples import GREEK, SCORINGS, small_games
 
 from wordsworth import Grid, InputError, Lexicon, Rules, evaluate, score, score_many
@@ -96,16 +95,6 @@ def test_evaluation_matches_the_reference(game):
 def test_bad_evaluations_are_refused(options):
     with pytest.raises(InputError):
         evaluate(SQUARE, **options)
-
-
-def test_grids_draw_themselves():
-    grid = Grid.parse("qqcat/..a../..t../...../.....")
-    console = Console(width=80, record=True)
-    console.print(grid)
-    lines = console.export_text().splitlines()
-    assert (lines[1], lines[-1]) == (" 1  q  q  C  A  T │  3", "    0  0  3  0  0 │  6")
-    assert grid._repr_html_().count("<td") == 36
-    assert eval(repr(grid)) == grid
 
 
 def test_the_score_command(run):

@@ -1,12 +1,10 @@
-"""The parts of the server that need no socket: its lanes, its rooms and its addresses."""
+"""The parts of the server that need no socket: its lanes and its rooms."""
 
 import asyncio
 import os
 import signal
 import time
 from functools import partial
-from ipaddress import ip_address
-from types import SimpleNamespace
 
 import pytest
 
@@ -16,7 +14,6 @@ from wordsworth.parallel.lanes import BusyError, Lane
 from wordsworth.session.guests import Menu, Order, take_seat
 from wordsworth.session.rooms import Rooms
 from wordsworth.session.thinker import Thinker
-from wordsworth.web.addresses import Site
 
 
 async def open_game(rooms, **order):
@@ -156,22 +153,3 @@ def test_an_idle_game_makes_way_and_comes_back(monkeypatch):
 def test_plain_play_leaves_a_browsers_game_alone(run):
     in_rooms(partial(open_game, people=2))
     assert "Letter 1 of 25" in run("play").out
-
-
-def test_the_addresses_of_a_server_for_a_home_network(monkeypatch):
-    addresses = ["127.0.0.1", "172.17.0.1", ("fe80::1", 0, 2), "192.168.1.5"]
-    adapters = [SimpleNamespace(ips=[SimpleNamespace(ip=each)]) for each in addresses]
-    monkeypatch.setattr("ifaddr.get_adapters", lambda: adapters)
-    monkeypatch.setattr("socket.gethostname", lambda: "Den.home")
-    everywhere = Site("0.0.0.0", ip_address("0.0.0.0"), 80)
-    assert everywhere.own_url == "http://127.0.0.1:80/"
-    assert everywhere.friends_url == "http://192.168.1.5:80/"
-    assert all(map(everywhere.answers_to, ["192.168.1.5:80", "localhost", "den.local", "den.home"]))
-    assert not any(map(everywhere.answers_to, ["other.test", "den.home.other.test", ""]))
-    loopback = Site("::1", ip_address("::1"), 80)
-    assert (loopback.own_url, loopback.friends_url) == ("http://[::1]:80/", None)
-    assert [*map(loopback.answers_to, ["[::1]:80", "192.168.1.5", "den.local"])] == [
-        True,
-        False,
-        False,
-    ]

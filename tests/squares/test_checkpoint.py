@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 from helpers import DATA, start, wait_until
 
-from wordsworth import count_squares, find_squares, load_games
+from wordsworth import count_squares, find_squares
 from wordsworth.squares.enumerator.ordering import FillOrder
 
 LISTING = "squares --format line --threads 1 --checkpoint saved --output"
@@ -102,17 +102,6 @@ def test_a_version_1_checkpoint_goes_on_even_under_another_order(reordered, monk
 
         monkeypatch.setattr("wordsworth.squares.enumerator.tasks.choose_order", upwards)
     assert count_squares(checkpoint="saved") == 1_787_056
-
-
-def test_a_killed_tournament_goes_on(run):
-    line = "tournament sleepy expectimax random --games 24 --format csv --save"
-    with start(line, "parts") as process:
-        wait_until(lambda: Path("parts").exists() and Path("parts").stat().st_size > 5000)
-        process.kill()
-    assert 0 < len(load_games("parts")) < 144
-    run(line, "parts")
-    run(line, "whole")
-    assert load_games("parts") == load_games("whole")
 
 
 def test_any_executor_will_do():

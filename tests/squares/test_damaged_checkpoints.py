@@ -7,7 +7,7 @@ import pytest
 from fuzzing import fuzz, mutated, signed
 from helpers import DATA
 
-from wordsworth import InputError, count_squares
+from wordsworth import Grid, InputError, Lexicon, count_squares
 
 pytestmark = pytest.mark.usefixtures("small_list")
 
@@ -64,8 +64,12 @@ def test_fuzzed_census_checkpoints(run):
         ran = run(CENSUS.replace(",5x6", ""))
         if not ran.status:
             for each in json.loads(ran.out)["shapes"]:
-                assert each["count"] >= 0
-                assert not each["best"] or each["best"].count("/") == each["rows"] - 1
+                # A count that has been changed and signed again cannot be told from a true one.
+                assert bool(each["best"]) == bool(each["count"])
+                if each["best"]:
+                    grid = Grid.parse(each["best"])
+                    assert grid.shape == (each["rows"], each["columns"])
+                    assert all(word in Lexicon.load("common") for word in grid.entries)
         return ran
 
     Path("saved").write_bytes((DATA / "census-checkpoint-v1.json").read_bytes())

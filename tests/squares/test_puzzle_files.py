@@ -199,3 +199,19 @@ def test_running_out_of_time_is_not_taken_for_a_proof(run):
         1,
         "stopped after 0.01 s with 0 grids: there may be more\n",
     )
+
+
+@pytest.mark.parametrize("older", ["v-1.ipuz", "v-128.ipuz", "v-001.ipuz"])
+def test_a_series_neither_replaces_nor_joins_older_files(run, older):
+    Path(older).write_text("precious")
+    ran = run("squares --size 10 --words large --random 2 --output v.ipuz")  # a search of hours
+    assert ran.refused(f"{older} exists")
+    assert "name another --output" in ran.err
+    assert [(path.name, path.read_text()) for path in Path().iterdir()] == [(older, "precious")]
+
+
+def test_a_series_is_written_beside_other_files(run):
+    for name in ("v.ipuz", "v-1.svg", "v-old.ipuz", "vv-1.ipuz"):
+        Path(name).write_text("precious")
+    assert run("squares --random 2 --output v.ipuz").err == "v-1.ipuz to v-2.ipuz hold 2 grids\n"
+    assert Path("v.ipuz").read_text() == "precious"

@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from bots import bot, write
-from helpers import DATA, start
+from helpers import DATA, start, wait_until
 
 import wordsworth
 from wordsworth import (
@@ -184,3 +184,14 @@ def test_an_option_too_long_for_a_files_name_is_only_text(run):
     )
     line = f"match bot.py:make:opening={'a' * 300} random --size 3 --games 2"
     assert (run(line).status, run(line, "--save", "games").status) == (0, 0)
+
+
+def test_a_killed_tournament_goes_on(run):
+    line = "tournament sleepy expectimax random --games 24 --format csv --save"
+    with start(line, "parts") as process:
+        wait_until(lambda: Path("parts").exists() and Path("parts").stat().st_size > 5000)
+        process.kill()
+    assert 0 < len(load_games("parts")) < 144
+    run(line, "parts")
+    run(line, "whole")
+    assert load_games("parts") == load_games("whole")

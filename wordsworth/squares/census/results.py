@@ -99,7 +99,7 @@ class Census:
         def cell(shape: Shape) -> str:
             if shape not in counts:
                 return "<td></td>"
-            # See-through, so that the notebook's own ink shows on it in a light theme or a dark one.
+            # See-through, so that the notebook's own ink shows on it in a light or a dark theme.
             colour = f"rgba(29,145,192,{0.6 * _depth(counts[shape], most):.2f})"
             return f'<td style="text-align:right;background:{colour}">{counts[shape]:,}</td>'
 

@@ -3,8 +3,9 @@ from xml.etree import ElementTree
 
 import pytest
 from random_games import GREEK, positions
+from rich.console import Console
 
-from wordsworth import Forfeit, Game, GameRecord, Rules, play_game
+from wordsworth import Forfeit, Game, GameRecord, Grid, Rules, play_game
 
 
 def drawn(thing):
@@ -60,3 +61,13 @@ def test_names_and_reasons_stay_text():
     record = GameRecord(Rules(), ("a", name), (), forfeit=Forfeit(1, reason))
     assert texts(record)[-1] == f"{name} (seat 1) forfeited: <img src=x>\\x1b"
     assert texts(dataclasses.replace(record, players=()))[:2] == ["Seat 0", "Seat 1"]
+
+
+def test_grids_draw_themselves():
+    grid = Grid.parse("qqcat/..a../..t../...../.....")
+    console = Console(width=80, record=True)
+    console.print(grid)
+    lines = console.export_text().splitlines()
+    assert (lines[1], lines[-1]) == (" 1  q  q  C  A  T │  3", "    0  0  3  0  0 │  6")
+    assert grid._repr_html_().count("<td") == 36
+    assert eval(repr(grid)) == grid
