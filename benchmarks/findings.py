@@ -53,7 +53,7 @@ VARIANTS: dict[str, dict[str, Any]] = {
     "--follow-row --open-grids": {"follow_row": True, "open_grids": True},
 }
 GERMAN = "/usr/share/dict/ngerman"  # Debian's wngerman
-FIRST_USES: dict[str, dict[str, Any]] = {
+SHORTLY_TRAINED: dict[str, dict[str, Any]] = {
     "--words common": {"lexicon": "common"},
     "--words ngerman": {"lexicon": GERMAN},
     "--points 3:1,4:5,5:10": {"points": {3: 1, 4: 5, 5: 10}},
@@ -77,7 +77,7 @@ def shown(interval: Interval | None, scale: float = 1) -> str:
     return f"{scale * interval.value:.1f} ± {scale * (interval.high - interval.low) / 2:.1f}"
 
 
-def duel(spec: str, opponent: str, games: int, rules: Rules | None = None) -> tuple[Tally, Tally]:
+def match(spec: str, opponent: str, games: int, rules: Rules | None = None) -> tuple[Tally, Tally]:
     results = run_match(
         spec, opponent, games=games, seed=SEED, rules=rules, workers=settings.workers
     )
@@ -90,7 +90,7 @@ def strength() -> None:
     for spec, games in (
         simple | {"expectimax": 400, "mcts": 400, "greedy": 4000, "expert": 400}
     ).items():
-        scores = [shown(duel(spec, caller, games)[0].score) for caller in CALLERS.values()]
+        scores = [shown(match(spec, caller, games)[0].score) for caller in CALLERS.values()]
         print(f"| `{spec}` | {' | '.join(scores)} | {games:,} |", flush=True)
 
 
@@ -131,7 +131,7 @@ def first() -> None:
 @experiment
 def hurting() -> None:
     for spite in (0, 1, 2):
-        ours, theirs = duel(f"rival:rollouts=100,spite={spite}", "expert:rollouts=100", 200)
+        ours, theirs = match(f"rival:rollouts=100,spite={spite}", "expert:rollouts=100", 200)
         print(spite, shown(ours.score), shown(theirs.score), shown(ours.share, 100))
 
 
@@ -157,7 +157,7 @@ def scripts() -> None:
         shares = {each: share_of(each, defender, trial, SEED + 1) for each in attackers}
         print(defender, "gives", shown(mean_interval(list(shares.values())), 100), "on average")
         for attacker in sorted(shares, key=shares.__getitem__)[-2:]:
-            share = duel(attacker, defender, games)[0].share
+            share = match(attacker, defender, games)[0].share
             print(attacker.rpartition(":")[2], shown(share, 100), flush=True)
 
 
@@ -180,14 +180,14 @@ def share_of(spec: str, opponent: str, games: int, seed: int) -> float:
 @experiment
 def spites() -> None:
     for spite in (0.3, 0.6, 1.4, 2.5):
-        ours, _ = duel(f"rival:rollouts=100,spite={spite}", "rival:rollouts=100", 200)
+        ours, _ = match(f"rival:rollouts=100,spite={spite}", "rival:rollouts=100", 200)
         print(spite, shown(ours.score), shown(ours.share, 100), flush=True)
 
 
 @experiment
 def effort() -> None:
     for rollouts, games in ((30, 1000), (300, 400), (3000, 60)):
-        ours, _ = duel(f"expert:rollouts={rollouts}", "random", games)
+        ours, _ = match(f"expert:rollouts={rollouts}", "random", games)
         print(rollouts, games, shown(ours.score), f"{1000 * ours.seconds_per_move:.1f} ms")
 
 
@@ -255,9 +255,9 @@ def levels() -> None:
 
 
 @experiment
-def first_use() -> None:
+def short_training() -> None:
     """Needs an empty cache, for the times to mean anything."""
-    for name, options in FIRST_USES.items():
+    for name, options in SHORTLY_TRAINED.items():
         if options.get("lexicon") == GERMAN and not Path(GERMAN).exists():
             continue
         start, rules = time.process_time(), Rules(**options)
@@ -265,7 +265,7 @@ def first_use() -> None:
         prepare(rules, threads=1)
         seconds = time.process_time() - start
         scores = [
-            shown(duel(spec, "english-random", games, rules)[0].score)
+            shown(match(spec, "english-random", games, rules)[0].score)
             for spec in ("greedy:model=none", "greedy")
         ]
         print(f"| `{name}` | {seconds:.0f} | {' | '.join(scores)} |", flush=True)
@@ -276,13 +276,13 @@ def variants() -> None:
     for name, options in VARIANTS.items():
         rules = Rules(**options)
         games = 24 if rules.size == 6 or rules.players == 6 else 100
-        rivals, _ = duel("rival:rollouts=50", "expert:rollouts=50", games, rules)
+        rivals, _ = match("rival:rollouts=50", "expert:rollouts=50", games, rules)
         both = ["rival:rollouts=50"] * 2
         seats = run_match(
             *both, games=games, seed=SEED, rules=rules, workers=settings.workers
         ).by_seat
         typical = math.fsum(seat.score.value for seat in seats if seat.score) / rules.players
-        strong, simple = duel("greedy", "think-right", max(games, 60), rules)
+        strong, simple = match("greedy", "think-right", max(games, 60), rules)
         assert strong.score and simple.score
         columns = [
             f"{typical:.0f}",

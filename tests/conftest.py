@@ -9,6 +9,7 @@ import pytest
 from hypothesis import settings
 
 from wordsworth import cli
+from wordsworth.engine.store import notices_given
 
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.register_profile("thorough", deadline=None, max_examples=3000, database=None)
@@ -68,6 +69,7 @@ def run(capsys, monkeypatch):
 
     def run(line, *more, stdin=b""):
         monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(stdin), encoding="utf-8"))
+        notices_given.clear()  # as in a new process
         status = cli.run([*line.split(), *map(str, more)])
         return Ran(status, *capsys.readouterr())
 

@@ -5,9 +5,11 @@ import re
 import subprocess
 import sys
 import time
+from contextlib import contextmanager
 from pathlib import Path
 
 import pexpect
+import pytest
 
 COMMAND = [sys.executable, "-m", "wordsworth"]
 CLEAR = "\x1b[2J"  # the screen
@@ -36,3 +38,19 @@ def wait_until(condition):
     while not condition():
         assert time.monotonic() < deadline, "gave up waiting"
         time.sleep(0.01)
+
+
+@contextmanager
+def interrupted_training(after_step):
+    """Ctrl-C comes once so many steps are saved."""
+    from wordsworth.engine.training import trainer
+
+    def save_and_stop(self, path, save=trainer.Trainer.save):
+        if self.steps_done == after_step:
+            save(self, path)
+            raise KeyboardInterrupt
+
+    with pytest.MonkeyPatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(trainer, "SAVE_SECONDS", -1)
+        patch.setattr(trainer.Trainer, "save", save_and_stop)
+        yield

@@ -4,7 +4,7 @@ import reference
 from samples import GREEK
 
 from wordsworth import Grid
-from wordsworth.engine.graph import line_graph, no_phases, solve
+from wordsworth.engine.evaluator import line_graph, no_phases, solve
 from wordsworth.game.lines import lines_of
 from wordsworth.kernels import engine
 

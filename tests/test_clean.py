@@ -1,4 +1,3 @@
-import json
 import pickle
 import shutil
 from pathlib import Path
@@ -171,7 +170,7 @@ def test_a_released_game_resumes_as_it_was(run, flags):
     Path("data/games").mkdir(parents=True)
     shutil.copy(DATA / "play-v1.jsonl", "data/games/old.jsonl")
     assert "You: E S" in run(f"play {flags}").out
-    assert json.loads(Path("data/games/old.jsonl").read_text().splitlines()[0])["version"] == 1
+    assert load_games("data/games/old.jsonl") == load_games(DATA / "play-v1.jsonl")
 
 
 def test_a_saved_game_outlasts_a_change_to_the_offensive_list(run, monkeypatch):

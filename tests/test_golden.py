@@ -56,7 +56,7 @@ def other_results():
     with tempfile.TemporaryDirectory() as folder:
         trained = wordsworth.train(small, games=3000, seed=1, output=Path(folder) / "model.npz")
         player = wordsworth.make_strategy("greedy", seed=1, model=trained.path)
-        after_training = trained[1:], player.call(Game(small).view(0))
+        after_training = trained[1:3], player.call(Game(small).view(0))
     results = {
         "train": after_training,
         "hint": wordsworth.hint("...../...../..s../...e./.....", letter="t", rollouts=500),

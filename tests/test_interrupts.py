@@ -10,7 +10,8 @@ PROGRAM = """
 import os, signal, sys, threading
 import wordsworth
 from wordsworth.analysis import solving
-from wordsworth.engine import annealing, training_run
+from wordsworth.engine.search import plans
+from wordsworth.engine.training import schedules, trainer
 
 def interrupt_soon(function):
     def call(*arguments, **keywords):
@@ -21,10 +22,10 @@ def interrupt_soon(function):
 
 once, rules = threading.Lock(), wordsworth.Rules(size=3)
 signal.signal(signal.SIGINT, signal.default_int_handler)
-annealing.STEPS = training_run.CHUNK = 10**15
-annealing.Annealing.run = interrupt_soon(annealing.Annealing.run)
+plans.STEPS = schedules.FullSchedule.games_a_rate = 10**15
+plans.engine.Annealer = interrupt_soon(plans.engine.Annealer)
 solving.GridSearch.run = interrupt_soon(solving.GridSearch.run)
-training_run.TrainingRun.learn = interrupt_soon(training_run.TrainingRun.learn)
+trainer.Trainer._learn = interrupt_soon(trainer.Trainer._learn)
 try:
     {work}
 except KeyboardInterrupt:

@@ -73,6 +73,12 @@ def test_docstrings_list_the_query_keywords(name):
     assert keywords.keys() <= set(re.findall(r"\w+", PUBLIC[name].__doc__))
 
 
+@pytest.mark.parametrize("name", ["run_match", "run_tournament", "compare"])
+def test_docstrings_list_the_run_keywords(name):
+    keywords = typing.get_type_hints(wordsworth.RunOptions)
+    assert keywords.keys() <= set(re.findall(r"\w+", PUBLIC[name].__doc__))
+
+
 def examples():
     things = {"wordsworth": wordsworth} | FUNCTIONS | CLASSES
     return {name: thing.__doc__ for name, thing in things.items() if ">>>" in (thing.__doc__ or "")}
@@ -117,6 +123,7 @@ wordsworth.count_squares(size=(4, 5), executor=concurrent.futures.ProcessPoolExe
 wordsworth.cuont_squares()  # wrong
 wordsworth.evaluate("cat/.../...", method="exakt")  # wrong
 wordsworth.count_squares(symetric=True)  # wrong
+wordsworth.compare("greedy", "random", wrokers=1)  # wrong
 Rules(scoring="most")  # wrong
 rules.points[3] = 9  # wrong
 """
@@ -157,6 +164,7 @@ def good_calls():
         "estimate_squares": {"size": 2},
         "evaluate": {"grid": grid, "method": "sample"},
         "evaluate_many": {"grids": [grid], "method": "sample"},
+        "find_model": {},
         "find_squares": {"size": 2},
         "hint": {"grid": grid, "letter": "e", "rollouts": 1},
         "load_games": {"path": "games.jsonl"},
@@ -224,6 +232,8 @@ def test_a_wrong_type_is_an_input_error():
         keywords = parameters(function)
         if "query" in keywords:
             keywords += typing.get_type_hints(wordsworth.QueryOptions)
+        if name in ("run_match", "run_tournament", "compare"):
+            keywords += typing.get_type_hints(wordsworth.RunOptions)
         for keyword in set(keywords) - {"query", "options"}:
             for wrong in (object(), [object()], 2.5j, {object(): object()}):
                 try:

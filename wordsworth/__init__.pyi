@@ -3,9 +3,9 @@
 from .analysis.evaluation import EvaluationMethod as EvaluationMethod
 from .analysis.evaluation import evaluate as evaluate
 from .analysis.evaluation import evaluate_many as evaluate_many
+from .analysis.evaluation import move_values as move_values
 from .analysis.hints import Hint as Hint
 from .analysis.hints import hint as hint
-from .analysis.moves import move_values as move_values
 from .analysis.reviews import Review as Review
 from .analysis.reviews import ReviewedMove as ReviewedMove
 from .analysis.reviews import review as review
@@ -14,11 +14,13 @@ from .analysis.solving import solve as solve
 from .analysis.stability import Stability as Stability
 from .analysis.stability import neighbours as neighbours
 from .analysis.stability import stable_words as stable_words
-from .engine.plans import Plan as Plan
-from .engine.plans import plan as plan
-from .engine.training import Trained as Trained
-from .engine.training import train as train
-from .engine.valuation import prepare as prepare
+from .engine.model import Model as Model
+from .engine.search.plans import Plan as Plan
+from .engine.search.plans import plan as plan
+from .engine.store import find_model as find_model
+from .engine.store import prepare as prepare
+from .engine.train import Trained as Trained
+from .engine.train import train as train
 from .errors import IllegalMoveError as IllegalMoveError
 from .errors import InputError as InputError
 from .errors import OutOfTimeWarning as OutOfTimeWarning
@@ -63,6 +65,7 @@ from .strategies.protocol import Strategy as Strategy
 from .strategies.registry import make_strategy as make_strategy
 from .tournament.comparison import Comparison as Comparison
 from .tournament.comparison import compare as compare
+from .tournament.hosting import RunOptions as RunOptions
 from .tournament.referee import play_game as play_game
 from .tournament.results import Results as Results
 from .tournament.running import run_match as run_match

@@ -7,10 +7,16 @@ import math
 import numbers
 import os
 import reprlib
+import sys
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NoReturn, TypeVar
 
 from wordsworth.errors import InputError
+
+if sys.version_info >= (3, 11):
+    from typing import Unpack as Unpack
+else:
+    from typing_extensions import Unpack as Unpack
 
 T = TypeVar("T")
 OnProgress = Callable[[int, int], object]  # takes the work done, and the work in all

@@ -11,7 +11,7 @@ import pytest
 from helpers import in_terminal, plain
 
 from wordsworth import Game, GameRecord, Grid, Rules, hint, play_game, review, save_games, solve
-from wordsworth.engine.rollouts import ParallelRollouts
+from wordsworth.engine.search.rollouts import ParallelRollouts
 
 SQUARE = "cat/ore/wed"
 

@@ -8,9 +8,9 @@ from pathlib import Path
 import numpy as np
 import pytest
 from fuzzing import SMALL, fuzz, mutated
+from helpers import interrupted_training
 
 from wordsworth import Rules, train
-from wordsworth.engine import training_run
 
 pytestmark = pytest.mark.usefixtures("small_list")
 
@@ -85,25 +85,13 @@ def with_scrambled_header(data, member, rng):
     return changed.getvalue()
 
 
-@pytest.fixture
-def interrupt_training(monkeypatch):
-    def interrupt_at(step):
-        def save_and_stop(path, about, state):
-            if state.steps == step:
-                save_state(path, about, state)
-                raise KeyboardInterrupt
-
-        save_state = training_run.save_state
-        with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-            patch.setattr(training_run, "SAVE_SECONDS", -1)
-            patch.setattr(training_run, "save_state", save_and_stop)
-            train(Rules(size=3, lexicon="three.txt"), games=200, threads=1, output="model")
-
-    return interrupt_at
+def interrupt_training(step):
+    with interrupted_training(after_step=step):
+        train(Rules(size=3, lexicon="three.txt"), games=200, threads=1, output="model")
 
 
 @pytest.mark.parametrize("name", ["tables", "phases", "networks"])
-def test_a_damaged_training_state_is_refused(run, interrupt_training, name):
+def test_a_damaged_training_state_is_refused(run, name):
     interrupt_training(45)
     arrays = arrays_in(Path("model.partial").read_bytes())
     for kind, damage in ARRAY_DAMAGE.items():
@@ -112,14 +100,14 @@ def test_a_damaged_training_state_is_refused(run, interrupt_training, name):
 
 
 @pytest.mark.parametrize("step", [1, 32, 42, 43, 62, 63, 64, 65, 81])
-def test_a_sound_training_state_goes_on(run, interrupt_training, step):
+def test_a_sound_training_state_goes_on(run, step):
     run(TRAIN, "--output", "whole")
     interrupt_training(step)
     assert run(TRAIN).status == 0
     assert Path("model").read_bytes() == Path("whole").read_bytes()
 
 
-def test_fuzzed_training_states(run, interrupt_training):
+def test_fuzzed_training_states(run):
     interrupt_training(50)
     fuzz("model.partial", mutated_archive, lambda: run(TRAIN))
 

@@ -1,60 +1,63 @@
-"""Training, model files and the cache."""
+"""Models, their digests and their files."""
 
-import os
-from itertools import combinations, product
+import copy
+import io
+import json
+import pickle
+import subprocess
+import sys
 from pathlib import Path
 
 import numpy as np
 import pytest
 from helpers import DATA
 
-from wordsworth import InputError, Lexicon, Rules, evaluate, plan, play_game, run_match, train
-from wordsworth.engine.cache import cached_tables
+import wordsworth
+from wordsworth import InputError, Rules, WorkerError, find_model, play_game, run_match
+from wordsworth.engine.beliefs.particle_filter import has_competitive
+from wordsworth.engine.opponents import OpponentType
+from wordsworth.engine.weights import archive
 
 SMALL = Rules(size=3, lexicon="common")
+V3 = DATA / "model-v3.npz"
 
 
-def mean(spec, rules):
-    results = run_match(spec, "random", games=200, rules=rules, workers=1)
+def mean(spec):
+    results = run_match(spec, "random", games=200, rules=SMALL, workers=1)
     return results.pairing(spec, "random").score.value
 
 
-def test_training_helps_and_its_model_is_found():
-    rules = Rules(size=4, lexicon="common")
-    untrained = mean("greedy", rules)
-    trained = train(rules, games=80_000)
-    assert mean("greedy", rules) == pytest.approx(trained.against_uniform, abs=1)
-    assert mean("greedy", rules) > untrained + 1
-    assert mean("greedy:model=none", rules) == pytest.approx(untrained, abs=1)
+@pytest.mark.parametrize(("version", "has_league"), [(1, False), (2, True), (3, True)])
+def test_a_model_of_each_version_opens(version, has_league):
+    path = DATA / f"model-v{version}.npz"
+    assert has_competitive(find_model(SMALL, path)) == has_league
+    assert mean(f"greedy:model={path}") > mean("greedy:model=none")
+    assert play_game(f"rival:rollouts=8,model={path}", "greedy", rules=SMALL).forfeit is None
 
 
-def test_training_repeats_on_any_threads_and_across_an_interruption(monkeypatch):
-    monkeypatch.setattr("wordsworth.engine.training_run.SAVE_SECONDS", 0)
-    train(SMALL, games=5000, seed=1, threads=1, output="whole.npz")
-    for stop_at in (600, 1800, 3000):
-
-        def interrupt(done, total, stop_at=stop_at):
-            if done > stop_at:
-                raise KeyboardInterrupt
-
-        with pytest.raises(KeyboardInterrupt):
-            train(SMALL, games=5000, seed=1, threads=3, output="parts.npz", progress=interrupt)
-    with pytest.raises(InputError, match="unfinished run"):
-        train(SMALL, games=5000, seed=2, output="parts.npz")
-    train(SMALL, games=5000, seed=1, output="parts.npz")
-    assert Path("parts.npz").read_bytes() == Path("whole.npz").read_bytes()
-    assert not Path("parts.npz.partial").exists()
+def rewritten(order, names=None):
+    arrays = dict(np.load(V3))
+    about = json.loads(arrays.pop("about").tobytes())
+    about["types"] = names or [about["types"][index] for index in order]
+    arrays = {name: each if name == "solved" else each[order] for name, each in arrays.items()}
+    Path("changed.npz").write_bytes(archive("model", about, arrays))
+    return "changed.npz"
 
 
-def test_a_version_1_model_opens():
-    assert mean(f"greedy:model={DATA / 'model-v1.npz'}", SMALL) > mean("greedy:model=none", SMALL)
+def test_a_file_names_its_types_so_their_order_does_not_count():
+    about = json.loads(np.load(io.BytesIO(V3.read_bytes()))["about"].tobytes())
+    assert about["types"] == [opponent.value for opponent in OpponentType]
+    assert find_model(SMALL, rewritten([*range(9)][::-1])).digest == find_model(SMALL, V3).digest
+    assert not has_competitive(find_model(SMALL, rewritten([5, 0, 1, 2, 3, 4])))
 
 
-def test_a_version_1_training_run_goes_on():
-    Path("m.npz.partial").write_bytes((DATA / "training-v1.npz").read_bytes())
-    seen = []
-    train(SMALL, games=20_000, output="m.npz", progress=lambda done, _: seen.append(done))
-    assert seen[0] > 6000
+@pytest.mark.parametrize(
+    ("order", "names"),
+    [([0, 1, 2, 3], None), ([0, 1, 2, 3, 4, 4], None), ([0, 1, 2, 3, 4], ["lucky"] * 5)],
+)
+def test_a_file_with_the_wrong_types_is_refused(order, names):
+    with pytest.raises(InputError, match="damaged"):
+        find_model(SMALL, rewritten(order, names))
 
 
 def test_unusable_models_are_refused():
@@ -66,45 +69,41 @@ def test_unusable_models_are_refused():
             play_game(f"greedy:model={path}", "random")
 
 
-@pytest.mark.parametrize(
-    "damage", [lambda data: b"", lambda data: data[:-70], lambda data: data.replace(b"xyz", b"xyq")]
-)
-def test_a_damaged_cache_is_rebuilt(damage, monkeypatch):
-    monkeypatch.setenv("WORDSWORTH_CACHE", "cache")
-    builds = []
-
-    def tables():
-        return list(map(bytes, cached_tables("t", lambda: builds.append(1) or [b"abc", b"xyz"])))
-
-    assert (tables(), tables(), len(builds)) == ([b"abc", b"xyz"], [b"abc", b"xyz"], 1)
-    (path,) = Path("cache").iterdir()
-    path.write_bytes(damage(path.read_bytes()))
-    assert (tables(), tables(), len(builds)) == ([b"abc", b"xyz"], [b"abc", b"xyz"], 2)
+def test_the_digest_is_of_the_values_and_not_of_the_file():
+    """The files of versions 2 and 3 are from the same training."""
+    digests = [find_model(SMALL, DATA / f"model-v{version}.npz").digest for version in (1, 2, 3)]
+    assert digests[0] != digests[1] == digests[2] != find_model(SMALL, "none").digest
+    house = Rules(size=3, lexicon="common", allow="zax")
+    assert find_model(house, V3).digest not in digests
 
 
-def test_everything_works_with_nowhere_to_write(run, monkeypatch):
-    for folder in ("WORDSWORTH_CACHE", "WORDSWORTH_DATA"):
-        monkeypatch.setenv(folder, f"{os.devnull}/nowhere")
-    assert run("match greedy random --size 3 --points 2:1,3:7 --games 2").status == 0
-    ran = run("play --size 3", stdin=b"e b2\n")
-    assert (ran.status, "--save" in ran.err) == (0, True)
+def test_a_pickled_model_needs_nothing_of_the_machine_that_sent_it(monkeypatch):
+    Path("mine.npz").write_bytes(V3.read_bytes())
+    models = [find_model(SMALL, "mine.npz"), find_model(SMALL, "none")]
+    sent = pickle.dumps(models)
+    Path("mine.npz").unlink()
+    monkeypatch.setenv("WORDSWORTH_CACHE", "elsewhere")
+    code = "import pickle, sys; print(*pickle.load(sys.stdin.buffer))"
+    printed = subprocess.check_output([sys.executable, "-c", code], input=sent, timeout=60)
+    assert printed.decode().split() == " ".join(map(repr, models)).split()
+    assert copy.deepcopy(models[0]) is models[0]
 
 
-def test_the_plan_is_the_best_there_is_on_a_tiny_game():
-    rules = Rules(size=3, lexicon=Lexicon(["ααβ", "βαβ", "ββα"]))
-
-    def grids():
-        for cells, letters in product(combinations(range(9), 4), product("αβ", repeat=4)):
-            text = "".join(dict(zip(cells, letters, strict=True)).get(i, ".") for i in range(9))
-            yield f"{text[:3]}/{text[3:6]}/{text[6:]}"
-
-    best = max(evaluate(grid, rules=rules) for grid in grids())
-    assert plan(rules, seat=1, restarts=1).expected == pytest.approx(best)
+def test_a_worker_that_would_make_other_values_refuses():
+    model = find_model(SMALL, "none")
+    with pytest.raises(WorkerError, match="another model"):
+        pickle.loads(pickle.dumps(model).replace(model.digest.encode(), b"0" * 16))
 
 
-def test_fixed_earns_what_the_plan_promises(run):
-    found = plan(restarts=4)
-    assert len(found.grid.empty_cells) == 12
-    results = run_match(f"fixed:plan={found.grid}", games=1500, rules=Rules(players=1), workers=1)
-    assert results.standings[0].score.value == pytest.approx(found.expected, abs=0.5)
-    assert "fixed:plan=" in run("plan --size 3 --restarts 1 --seat 2").out
+def test_analysis_goes_by_the_model_that_it_is_given():
+    record = play_game("random", "random", seed=1, rules=SMALL)
+    uses = [
+        lambda **model: wordsworth.evaluate("c../.../...", method="learned", rules=SMALL, **model),
+        lambda **model: wordsworth.move_values(wordsworth.Game(SMALL).view(0), **model).tolist(),
+        lambda **model: wordsworth.hint("c../.../...", rules=SMALL, rollouts=50, **model),
+        lambda **model: wordsworth.review(record, rollouts=20, **model).moves,
+    ]
+    for use in uses:
+        assert use(model=V3) == use(model=find_model(SMALL, V3)) != use()
+    with pytest.raises(InputError, match="other words"):
+        wordsworth.hint("c../.../...", model=find_model(SMALL, V3))

@@ -10,9 +10,9 @@ from players import CHANCES, scorer
 from samples import GREEK, small_games
 
 from wordsworth import Grid, View, hint, make_strategy
-from wordsworth.engine.callers import predict_calls
-from wordsworth.engine.kinds import turns_against_chance
-from wordsworth.engine.valuation import evaluator_values
+from wordsworth.engine.beliefs.calls import predict_calls
+from wordsworth.engine.evaluator import chance_evaluator
+from wordsworth.engine.opponents import turns_against_chance
 from wordsworth.game.lines import lines_of
 from wordsworth.kernels import engine
 from wordsworth.kernels.engine import ANY, MAX_MOVES
@@ -36,7 +36,7 @@ def test_expectimax_matches_brute_force(game, method, depth, seat):
         "words": scorer(rules),
         "exact": lambda r: reference.expected_score(r, words, rules.points, CHANCES, rules.scoring),
     }[method]
-    with evaluator_values(lines, method, chances, 0).borrow() as values:
+    with chance_evaluator(lines, method, chances, 0).borrow() as values:
         turns = turns_against_chance(rules, seat, chances)
         search = engine.Expectimax(values, turns, lines.cells(Grid.parse("/".join(rows))))
         moves = [move[1:] for move in search.ranked_moves(ANY, ANY, MAX_MOVES, distinct=False)]
@@ -58,7 +58,7 @@ def test_expectimax_matches_brute_force(game, method, depth, seat):
 def test_pruning_keeps_the_value(game, method, depth, seat):
     rules, rows = game
     lines, chances = lines_of(rules), (0.1, 0.4, 0.0, 0.5)
-    with evaluator_values(lines, method, chances, 7).borrow() as values:
+    with chance_evaluator(lines, method, chances, 7).borrow() as values:
         turns = turns_against_chance(rules, seat, chances)
         search = engine.Expectimax(values, turns, lines.cells(Grid.parse("/".join(rows))))
         moves = [move[1:] for move in search.ranked_moves(ANY, ANY, MAX_MOVES, distinct=False)]

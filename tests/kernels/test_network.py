@@ -12,9 +12,8 @@ from hypothesis import strategies as st
 from samples import GREEK, small_games
 
 from wordsworth import Grid, Rules
-from wordsworth.engine.graph import no_phases
-from wordsworth.engine.kinds import turns_against_chance
-from wordsworth.engine.line_values import make_values, solved_table
+from wordsworth.engine.evaluator import make_values, no_phases, solved_table
+from wordsworth.engine.opponents import turns_against_chance
 from wordsworth.game.lines import lines_of
 from wordsworth.kernels import engine
 from wordsworth.kernels.engine import ANY

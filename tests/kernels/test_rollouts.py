@@ -8,8 +8,8 @@ from players import CHANCES, scorer
 from samples import small_games
 
 from wordsworth import Grid, Rules
-from wordsworth.engine.kinds import turns_against_chance
-from wordsworth.engine.valuation import solved_values
+from wordsworth.engine.model import solved_model
+from wordsworth.engine.opponents import UNIFORM, turns_against_chance
 from wordsworth.game.lines import lines_of
 from wordsworth.kernels import engine
 from wordsworth.kernels.engine import ANY
@@ -22,7 +22,7 @@ def test_taking_luck_off_leaves_rollouts_unbiased(game):
     lines, grid, area = lines_of(rules), Grid.parse("/".join(rows)), rules.size**2
     turns = engine.Turns([0] * (area - 2) + [-1, 0], list(CHANCES.values()), follow_row=False)
     cell = grid.empty_cells[0]
-    with solved_values(rules).borrow() as values:
+    with solved_model(rules)[UNIFORM].borrow() as values:
         rollouts = engine.Rollouts(values, turns, lines.cells(grid))
         move = cell[0] * rules.size + cell[1], 0
         (total,), count = rollouts.run([move], ANY, 1, range(4000), math.inf)
@@ -34,7 +34,7 @@ def test_taking_luck_off_leaves_rollouts_unbiased(game):
 def test_a_grid_or_a_move_that_would_crash_a_search_is_refused():
     rules = Rules(size=3)
     turns = turns_against_chance(rules, 0, [1 / 26] * 26)
-    with solved_values(rules).borrow() as values:
+    with solved_model(rules)[UNIFORM].borrow() as values:
         for cells in (b"\xff" * 8, b"\x1a" + b"\xff" * 8, b"\0" * 9):
             with pytest.raises(ValueError, match=r"grid|letter"):
                 engine.Position(values, turns, cells)

@@ -9,7 +9,7 @@ from players import CHANCES, alternating_turns, table_values
 from samples import GREEK, small_games
 
 from wordsworth import Lexicon, Rules, _core
-from wordsworth.engine.graph import line_graph, no_phases, solve
+from wordsworth.engine.evaluator import line_graph, no_phases, solve
 from wordsworth.game.lines import lines_of
 from wordsworth.kernels import engine
 

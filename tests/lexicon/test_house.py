@@ -11,7 +11,9 @@ from helpers import DATA
 import wordsworth
 from wordsworth import InputError, Lexicon, Rules, load_games, play_game, save_games, score
 from wordsworth.cli import COMMANDS
-from wordsworth.engine.valuation import best_values, solved_values
+from wordsworth.engine.model import solved_model
+from wordsworth.engine.store import find_model, own_model_path
+from wordsworth.game.lines import lines_of
 
 HOUSE = {"clean": True, "allow": ["ZAX", "ass"], "exclude": "cat"}
 GRID = "zax/cat/ass"
@@ -147,8 +149,10 @@ def test_the_shipped_model_carries_over_to_a_close_list():
 def test_a_trained_model_carries_over_to_its_list_with_house_words_but_no_further():
     rules = Rules(size=3, lexicon="common")
     house, other = dataclasses.replace(rules, **HOUSE), dataclasses.replace(rules, lexicon="large")
-    assert best_values(house) is solved_values(house)
-    path = str(wordsworth.train(rules, games=1000, seed=1).path)
-    assert best_values(house) is best_values(house, path)
+    assert find_model(house) is solved_model(house)
+    path = own_model_path(lines_of(rules), rules)
+    path.parent.mkdir(parents=True)
+    path.write_bytes((DATA / "model-v2.npz").read_bytes())
+    assert find_model(house) is find_model(house, path)
     with pytest.raises(InputError, match="trained for other words"):
-        best_values(other, path)
+        find_model(other, path)

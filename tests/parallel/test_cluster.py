@@ -113,7 +113,7 @@ def test_a_strategy_from_the_main_script_travels(client):
 
 
 def test_a_strategy_that_a_worker_lacks_is_an_error_and_no_forfeit(client, run):
-    Path("only_here.py").write_text("from wordsworth.strategies.sleepy import Sleepy\n")
+    Path("only_here.py").write_text("from wordsworth.strategies.baselines import Sleepy\n")
     ran = run("match only_here.py:Sleepy random --scheduler", client.scheduler.address)
     assert ran.status == 3
     assert "on a worker: cannot load only_here.py:Sleepy" in ran.err

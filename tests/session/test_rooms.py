@@ -9,7 +9,7 @@ from functools import partial
 import pytest
 
 from wordsworth import IllegalMoveError, Lexicon, WorkerError
-from wordsworth.engine.effort import Effort
+from wordsworth.engine.search import SearchLimits
 from wordsworth.parallel.lanes import BusyError, Lane
 from wordsworth.session.guests import Menu, Order, take_seat
 from wordsworth.session.rooms import Rooms
@@ -84,7 +84,7 @@ def test_endless_thinking_stalls_no_other_game():
 
 
 def test_hints_and_searches_are_given_their_time_limit(monkeypatch):
-    limits, effort_of = [], Effort.of
+    limits, effort_of = [], SearchLimits.of
 
     def noting(seconds, *arguments, **keywords):
         limits.append(seconds)
@@ -103,7 +103,7 @@ def test_hints_and_searches_are_given_their_time_limit(monkeypatch):
         await answered(room)
         assert set(limits[1:]) == {2}
 
-    monkeypatch.setattr(Effort, "of", noting)
+    monkeypatch.setattr(SearchLimits, "of", noting)
     monkeypatch.setattr(Lane, "run", in_this_process)
     in_rooms(scenario)
 

@@ -10,7 +10,7 @@ pytestmark = pytest.mark.usefixtures("small_list")
 
 @pytest.mark.parametrize("line", ["play --save saved", "review --threads 1 saved"])
 def test_fuzzed_games(run, line, monkeypatch):
-    monkeypatch.setattr("wordsworth.engine.annealing.STEPS", 100)
+    monkeypatch.setattr("wordsworth.engine.search.plans.STEPS", 100)
     monkeypatch.setattr("wordsworth.analysis.reviews.usual_rollouts", lambda _: 30)
     run(f"play {SMALL} --seed 1 --save saved", stdin=b"a a1\nb1\n")
     assert len(load_games("saved")[0].moves) > 2

@@ -154,12 +154,13 @@ def with_room_for(size):
 def test_a_full_data_folder_does_not_stop_a_match(run, room):
     line = "match sleepy random --games 20"
     run(line, "--seed", 1)
-    earlier = Path("data/last-tournament.jsonl").read_bytes()
+    [kept] = Path("data/runs").iterdir()
+    earlier = kept.read_bytes()
     with start(line, "--format", "csv", **with_room_for(room)) as process:
         out, err = process.communicate()
     assert (process.returncode, err.count("\n")) == (0, 1)
     assert "sleepy,random,20," in out and "use --save" in err
-    assert Path("data/last-tournament.jsonl").read_bytes() == earlier
+    assert [run.read_bytes() for run in Path("data/runs").iterdir()] == [earlier]
     assert not hidden_files()
 
 

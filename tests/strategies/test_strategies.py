@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from wordsworth import Game, InputError, Lexicon, Rules, make_strategy, play_game, run_match
-from wordsworth.engine.callers import predict_calls
+from wordsworth.engine.beliefs.calls import predict_calls
 from wordsworth.strategies.registry import BUILT_IN
 
 QUICK = {
@@ -42,8 +42,8 @@ VARIANTS = {
 def test_every_strategy_plays_every_variant_legally_and_repeatably(name, variant, monkeypatch):
     if name == "ismcts":
         pytest.importorskip("pyspiel")
-    monkeypatch.setattr("wordsworth.engine.annealing.STEPS", 500)
-    monkeypatch.setattr("wordsworth.engine.annealing.STEPS_WITHOUT_GRAPH", 10)
+    monkeypatch.setattr("wordsworth.engine.search.plans.STEPS", 500)
+    monkeypatch.setattr("wordsworth.engine.search.plans.STEPS_WITHOUT_GRAPH", 10)
     rules, spec = Rules(**VARIANTS[variant]), QUICK.get(name, name)
     first, second = (play_game(*[spec] * rules.players, seed=5, rules=rules) for _ in range(2))
     assert first.forfeit is None
@@ -107,8 +107,8 @@ def test_rival_beats_greedy():
 def test_a_caller_of_nothing_but_z_is_learned_and_coped_with():
     assert predict_calls([25] * 4, Lexicon.load())[25] > 0.7
     assert max(predict_calls([3, 17, 9, 22, 0], Lexicon.load())) < 0.1
-    results = run_match("expert:rollouts=200", "sleepy", games=8, workers=1)
-    assert results.pairing("expert:rollouts=200", "sleepy").score.value > 45
+    results = run_match("expert:rollouts=200", "sleepy", games=16, workers=1)
+    assert results.pairing("expert:rollouts=200", "sleepy").score.value > 52
 
 
 def test_the_articles_spellings():

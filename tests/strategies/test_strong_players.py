@@ -10,15 +10,16 @@ import pytest
 from helpers import SCRIPTED
 
 from wordsworth import Game, Lexicon, Rules, make_strategy, play_game, run_match
-from wordsworth.engine.callers import predict_calls
-from wordsworth.engine.duels import choose_duel
-from wordsworth.engine.kinds import DUELS, ENGLISH, turns_against_chance
-from wordsworth.engine.situation import situation_of
-from wordsworth.engine.valuation import Valuation, best_values, solved_values
+from wordsworth.engine.beliefs.calls import predict_calls
+from wordsworth.engine.model import Model, solved_model
+from wordsworth.engine.observation import observe
+from wordsworth.engine.opponents import COMPETITIVE, ENGLISH, SPITEFUL, turns_against_chance
+from wordsworth.engine.store import find_model
 from wordsworth.game.lines import lines_of
 from wordsworth.kernels import engine
 from wordsworth.strategies.expert import SOMETIMES_EXACT
 from wordsworth.strategies.protocol import take_turn
+from wordsworth.strategies.rival import choose_competitive
 
 RIVAL = "rival:rollouts=8"
 
@@ -28,7 +29,7 @@ def exact_values(view):
     rules = view.rules
     heard = [rules.alphabet.index(letter) for seat, letter in view.calls if seat != view.seat]
     turns = turns_against_chance(rules, view.seat, predict_calls(heard, rules.lexicon))
-    with best_values(rules).borrow() as values:
+    with find_model(rules)[ENGLISH].borrow() as values:
         search = engine.Expectimax(values, turns, lines_of(rules).cells(view.grid))
         ranked = search.ranked_moves(engine.ANY, engine.ANY, engine.MAX_MOVES, distinct=False)
         moves, depth = [move[1:] for move in ranked], len(view.legal_cells)
@@ -73,11 +74,11 @@ def test_spite_takes_points_from_the_opponent():
     assert opponents_score(1) < opponents_score(0) - 10
 
 
-@pytest.mark.parametrize("script", ["xjz", "q", "....xq"])
-def test_greedy_holds_its_own_against_a_script(script):
+@pytest.mark.parametrize(("script", "least"), [("xjz", 0.43), ("q", 0.53), ("....xq", 0.5)])
+def test_greedy_holds_its_own_against_a_script(script, least):
     scripted = f"{SCRIPTED}:script={script}"
-    results = run_match("greedy", scripted, games=50, workers=1)
-    assert results.pairing("greedy", scripted).share.value > 0.3
+    results = run_match("greedy", scripted, games=300, workers=1)
+    assert results.pairing("greedy", scripted).share.value > least
 
 
 @pytest.mark.parametrize(("spec", "games"), [("greedy", 60), ("expert:rollouts=8", 12)])
@@ -88,17 +89,14 @@ def test_games_between_equals_differ(spec, games):
 
 @pytest.mark.parametrize("layouts", ["mum", "umm"])
 def test_a_rival_that_joins_a_game_takes_up_the_values_that_fit_its_grid(layouts):
-    """With the model's layout for some duels, and for one the untrained layout."""
-    with (
-        best_values(Rules()).borrow(ENGLISH) as model,
-        solved_values(Rules()).borrow() as untrained,
-    ):
-        duels = [{"m": model, "u": untrained}[layout] for layout in layouts]
-    valuation = Valuation([lambda v=v: v for v in [model] * DUELS[0] + duels])
+    """With the model's layout for some competitive types, and for one the untrained layout."""
+    weights = {"m": find_model()._weights[ENGLISH], "u": solved_model(Rules())._weights[SPITEFUL]}
+    by_type = {each: weights[layout] for each, layout in zip(COMPETITIVE, layouts, strict=True)}
+    model = Model(lines_of(Rules()), by_type, find_model)
     positions = play_game("greedy:model=none", "english-random", seed=1).positions()
     game = next(game for game, _ in positions if len(game.moves) == 16)
-    found = choose_duel(situation_of(game.view(0), None), valuation, random.Random(0))
-    assert found == DUELS[layouts.index("u")]
+    found = choose_competitive(observe(game.view(0), None), model, random.Random(0))
+    assert found == COMPETITIVE[layouts.index("u")]
 
 
 @pytest.mark.parametrize("name", ["greedy", "expert:rollouts=8", RIVAL])

@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 
 from wordsworth import Grid, InputError, Lexicon, Rules, compare, load_games, make_strategy, score
 from wordsworth.game.lines import lines_of
-from wordsworth.strategies.sleepy import Sleepy
+from wordsworth.strategies.baselines import Sleepy
 from wordsworth.tournament.sequential import STAKES, ConfidenceSequence
 
 SMALL = Rules(size=3)

@@ -22,7 +22,7 @@ from wordsworth import (
     run_match,
     run_tournament,
 )
-from wordsworth.strategies.sleepy import Sleepy
+from wordsworth.strategies.baselines import Sleepy
 from wordsworth.strategies.specs import distinct_names
 
 SMALL = Rules(size=3)
@@ -174,7 +174,7 @@ def test_workers_started_afresh_play_the_same_games(monkeypatch):
 NOTEBOOK = """
 import wordsworth
 from wordsworth.parallel import processes
-from wordsworth.strategies.sleepy import Sleepy
+from wordsworth.strategies.baselines import Sleepy
 
 class Mine(Sleepy):
     pass

@@ -17,7 +17,7 @@ def fingerprint(spec):
 SCRIPT = """
 from wordsworth.tournament.fingerprints import fingerprints
 from wordsworth import Rules
-from wordsworth.strategies.sleepy import Sleepy
+from wordsworth.strategies.baselines import Sleepy
 LETTER, CACHE, moves = "e", {}, 0
 def helper():
     return LETTER if "a" in {"a", "b", "c"} else 1

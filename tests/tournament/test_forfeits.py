@@ -16,7 +16,7 @@ import pytest
 from helpers import start, wait_until
 
 from wordsworth import InputError, Rules, WorkerError, load_games, play_game, run_match
-from wordsworth.strategies.sleepy import Sleepy
+from wordsworth.strategies.baselines import Sleepy
 
 SMALL = Rules(size=3)
 
@@ -188,7 +188,7 @@ def test_what_is_printed_in_a_worker_goes_to_standard_error(capfd):
 
 BOTS = """
 import atexit, ctypes, os, pathlib, subprocess
-from wordsworth.strategies.sleepy import Sleepy
+from wordsworth.strategies.baselines import Sleepy
 
 def shout(word):
     print("python", word)

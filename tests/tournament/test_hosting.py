@@ -17,7 +17,7 @@ from bots import SMALL, bot, first_letter, write
 from helpers import start, wait_until
 
 from wordsworth import WorkerError, load_games, run_match
-from wordsworth.strategies.sleepy import Sleepy
+from wordsworth.strategies.baselines import Sleepy
 
 pytestmark = pytest.mark.usefixtures("own_modules")
 

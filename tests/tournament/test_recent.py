@@ -1,13 +1,8 @@
 """The games of commands that were not asked to save them."""
 
-import shutil
 from pathlib import Path
 
-from helpers import DATA
-
 from wordsworth import load_games, storage
-
-LAST = Path("data/last-tournament.jsonl")
 
 
 def match(run, games):
@@ -22,7 +17,7 @@ def kept():
 
 def test_a_later_run_leaves_an_earlier_one(run):
     first, second = match(run, 2), match(run, 4)
-    assert [len(load_games(path)) for path in (first, second, LAST)] == [2, 4, 4]
+    assert [len(load_games(path)) for path in (first, second)] == [2, 4]
     assert kept() == [2, 4]
     assert "2 games came" in run("match sleepy random --size 3 --games 6 --save", first).err
 
@@ -33,7 +28,7 @@ def test_a_run_that_plays_no_game_changes_nothing(run, monkeypatch):
     Path("bad.py").write_text("class Bot:\n    call = place = None\n")
     assert run("match bad.py:Bot random --raise-errors").status == 3
     assert run("match sleepy random --scheduler nonsense://").status == 2
-    assert (kept(), len(load_games(LAST))) == ([2], 2)
+    assert kept() == [2]
 
 
 def test_the_oldest_go_first_unless_they_are_in_use(run, monkeypatch):
@@ -45,10 +40,3 @@ def test_the_oldest_go_first_unless_they_are_in_use(run, monkeypatch):
     monkeypatch.setattr("wordsworth.tournament.recent.MOST_BYTES", 1)
     match(run, 10)
     assert kept() == [10]
-
-
-def test_the_last_run_of_an_earlier_release_is_kept_too(run):
-    LAST.parent.mkdir()
-    shutil.copy(DATA / "tournament-v1.jsonl", LAST)
-    match(run, 2)
-    assert kept() == [2, 6]

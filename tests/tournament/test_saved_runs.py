@@ -21,7 +21,7 @@ from wordsworth import (
     run_match,
     run_tournament,
 )
-from wordsworth.strategies.sleepy import Sleepy
+from wordsworth.strategies.baselines import Sleepy
 
 QUICK = {"rules": Rules(size=3), "workers": 1}
 
@@ -82,7 +82,7 @@ def test_an_upgrade_strands_a_match_only_if_it_changes_play():
     match(100)
     upgrade("kernels/engine.pyx", "# a harmless change\n")
     assert "wordsworth has changed since the games in games were played, but 60 of" in match(102)
-    upgrade("strategies/sleepy.py", "Sleepy.call = lambda _, view: ('q', view.legal_cells[0])\n")
+    upgrade("strategies/baselines.py", "Sleepy.call = lambda _, view: ('q', view.legal_cells[0])\n")
     assert "now goes differently" in match(104)
     assert "102 games came from games" in match(102)
     assert len(load_games("games")) == 102
@@ -192,6 +192,6 @@ def test_a_killed_tournament_goes_on(run):
         wait_until(lambda: Path("parts").exists() and Path("parts").stat().st_size > 5000)
         process.kill()
     assert 0 < len(load_games("parts")) < 144
-    run(line, "parts")
+    wait_until(lambda: run(line, "parts").status == 0)  # workers leave a moment after their parent
     run(line, "whole")
     assert load_games("parts") == load_games("whole")

@@ -12,7 +12,7 @@ import pytest
 
 from wordsworth import InputError, Rules, load_games, run_match, run_tournament
 from wordsworth.intervals import mean_interval, rate_interval
-from wordsworth.strategies.sleepy import Sleepy
+from wordsworth.strategies.baselines import Sleepy
 from wordsworth.tournament.summary import ratings
 
 ENTRANTS = ["random", "sleepy", "greedy"]
@@ -93,7 +93,7 @@ def test_statistics_against_textbook_values():
 
 
 def test_reports(run):
-    Path("=bot.py").write_text("from wordsworth.strategies.sleepy import Sleepy")
+    Path("=bot.py").write_text("from wordsworth.strategies.baselines import Sleepy")
     line = "tournament =bot.py:Sleepy random --games 4"
     assert "mean score against" in run(line).out
     assert json.loads(run(line, "--format", "json").out)["standings"][0]["wins"] == 4

@@ -6,6 +6,7 @@ from typing import Any, ClassVar
 import numpy as np
 
 from wordsworth.adapters import encoding
+from wordsworth.engine.store import Models
 from wordsworth.errors import InputError, WordsworthError, import_extra
 from wordsworth.game.rules import Rules, as_rules
 from wordsworth.game.state import Game
@@ -40,7 +41,7 @@ def env(
         observe_rows: Under `follow_row`, add the announced rows to the observation.
         render_mode: "ansi" makes `render` return the grids as text; "human" prints every step.
     """
-    rules = as_rules(rules)
+    rules = Models(as_rules(rules)).rules  # so that an opponent stays the same in every game
     table = WordsworthEnv(
         rules,
         _opponents_by_seat(opponent, seat, rules),

@@ -7,10 +7,10 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 from wordsworth.analysis.decency import completes_offence
-from wordsworth.engine.callers import nearest_kind
-from wordsworth.engine.rollouts import ParallelRollouts, open_rollouts
-from wordsworth.engine.situation import IndexedMove, Situation
-from wordsworth.engine.valuation import best_values
+from wordsworth.engine.beliefs.calls import nearest_type
+from wordsworth.engine.model import Model
+from wordsworth.engine.observation import IndexedMove, Observation
+from wordsworth.engine.search.rollouts import ParallelRollouts, open_rollouts
 from wordsworth.game.lines import lines_of
 from wordsworth.game.scoring import Score, score
 from wordsworth.grid import EMPTY
@@ -27,35 +27,35 @@ FREQUENT = 0.1  # a word is an aim if it ends up in this share of the rollouts
 
 class Appraisal:
     def __init__(
-        self, situation: Situation, rollouts: ParallelRollouts, solver: engine.Expectimax
+        self, observation: Observation, rollouts: ParallelRollouts, solver: engine.Expectimax
     ) -> None:
-        self._situation, self._rollouts, self._solver = situation, rollouts, solver
+        self._observation, self._rollouts, self._solver = observation, rollouts, solver
 
     def candidates(self) -> list[IndexedMove]:
         """Every cell for a given letter; or the likeliest calls, and each cell's best one.
 
         None completes an offensive word, unless every move does.
         """
-        situation = self._situation
+        observation = self._observation
         ranked = self._solver.ranked_moves(
-            situation.letter, situation.row, MAX_MOVES, distinct=False
+            observation.letter, observation.row, MAX_MOVES, distinct=False
         )
         moves = [(cell, letter) for _, cell, letter in ranked]
         moves = [move for move in moves if not self._offends(move)] or moves
-        if situation.letter != ANY or situation.empty_cells <= EXACT_CELLS:
+        if observation.letter != ANY or observation.empty_cells <= EXACT_CELLS:
             return moves
         best_by_cell = {cell: (cell, letter) for cell, letter in reversed(moves)}
         return list(dict.fromkeys([*moves[:PROMISING_CALLS], *best_by_cell.values()]))
 
     def _offends(self, move: IndexedMove) -> bool:
-        rules, grid = self._situation.rules, self._situation.view.grid
+        rules, grid = self._observation.rules, self._observation.view.grid
         return completes_offence(grid, divmod(move[0], rules.size), rules.alphabet[move[1]], rules)
 
     def expected(
         self, moves: Sequence[IndexedMove], rollouts: int, deadline: float = math.inf
     ) -> list[float]:
         """Exact near the end, and by rollouts before that."""
-        if (depth := self._situation.empty_cells) <= EXACT_CELLS:
+        if (depth := self._observation.empty_cells) <= EXACT_CELLS:
             exact = self._solver.search(
                 moves,
                 depth,
@@ -71,7 +71,7 @@ class Appraisal:
 
     def aims(self, move: IndexedMove, deadline: float = math.inf) -> tuple[str, ...]:
         """The words that most often come to run through the move's cell."""
-        row, column = divmod(move[0], self._situation.rules.size)
+        row, column = divmod(move[0], self._observation.rules.size)
         outcomes = list(self._outcomes(move, deadline))
         words: Counter[str] = Counter()
         for scored in outcomes:
@@ -83,9 +83,9 @@ class Appraisal:
 
     def kept_open(self, better: IndexedMove, played: IndexedMove) -> tuple[str, ...]:
         """The words that earn the most after one move, and that another shuts out of their line."""
-        rules = self._situation.rules
+        rules = self._observation.rules
         row, column = divmod(played[0], rules.size)
-        after = self._situation.view.grid.with_letter((row, column), rules.alphabet[played[1]])
+        after = self._observation.view.grid.with_letter((row, column), rules.alphabet[played[1]])
         earnings: Counter[str] = Counter()
         for scored in self._outcomes(better, math.inf):
             across = scored.rows[row], after.rows[row]
@@ -96,7 +96,7 @@ class Appraisal:
 
     def _outcomes(self, move: IndexedMove, deadline: float) -> Iterator[Score]:
         """The scores of some grids that the move may lead to."""
-        rules = self._situation.rules
+        rules = self._observation.rules
         for seed in range(GRIDS_FOR_AIMS):
             if seed >= FEWEST_GRIDS and time.monotonic() > deadline:
                 return
@@ -104,7 +104,7 @@ class Appraisal:
             yield score(lines_of(rules).grid(cells), rules=rules)
 
     def _commonest_decent(self, words: Counter[str]) -> list[tuple[str, int]]:
-        offensive = offensive_words(self._situation.rules.lexicon)
+        offensive = offensive_words(self._observation.rules.lexicon)
         return [each for each in words.most_common() if each[0] not in offensive][:WORDS_SHOWN]
 
 
@@ -118,15 +118,20 @@ def _fits(word: str, line: str) -> bool:
 
 @contextmanager
 def appraise(
-    situation: Situation, turns: engine.Turns, chances: tuple[float, ...], threads: int, seed: int
+    observation: Observation,
+    model: Model,
+    turns: engine.Turns,
+    chances: tuple[float, ...],
+    threads: int,
+    seed: int,
 ) -> Iterator[Appraisal]:
-    valuation, kind = best_values(situation.rules), nearest_kind(chances, situation.rules.lexicon)
+    opponent = nearest_type(chances, observation.rules.lexicon)
 
     def make(values: engine.LineValues) -> engine.Rollouts:
-        return engine.Rollouts(values, turns, situation.cells)
+        return engine.Rollouts(values, turns, observation.cells)
 
     with (
-        open_rollouts(valuation, kind, make, threads, situation.row, seed) as rollouts,
-        valuation.borrow(kind) as values,
+        open_rollouts(model, opponent, make, threads, observation.row, seed) as rollouts,
+        model[opponent].borrow() as values,
     ):
-        yield Appraisal(situation, rollouts, engine.Expectimax(values, turns, situation.cells))
+        yield Appraisal(observation, rollouts, engine.Expectimax(values, turns, observation.cells))

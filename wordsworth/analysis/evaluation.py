@@ -1,4 +1,4 @@
-"""What unfinished grids are worth, one at a time or in bulk."""
+"""What unfinished grids and moves are worth, one at a time or in bulk."""
 
 from collections.abc import Callable
 from functools import partial
@@ -9,10 +9,11 @@ from numpy.typing import NDArray
 
 from wordsworth import _core
 from wordsworth._core import NO_LETTER
-from wordsworth.engine.callers import nearest_kind
-from wordsworth.engine.first_use import skipping_training
-from wordsworth.engine.kinds import turns_against_chance
-from wordsworth.engine.valuation import best_values
+from wordsworth.engine.beliefs.calls import nearest_type, predict_calls
+from wordsworth.engine.model import Model
+from wordsworth.engine.observation import Observation, observe
+from wordsworth.engine.opponents import Chances, turns_against_chance
+from wordsworth.engine.store import ModelSpec, checked_spec, find_model
 from wordsworth.errors import InputError
 from wordsworth.game.arrays import Grids, cells_and_rules, refuse_odd_cells, totals_of
 from wordsworth.game.evaluation import exact_scores
@@ -20,6 +21,7 @@ from wordsworth.game.letters import Frequencies, letter_chances
 from wordsworth.game.lines import lines_of
 from wordsworth.game.rules import Rules
 from wordsworth.game.scoring import grid_and_rules, refuse_blocks
+from wordsworth.game.view import View, checked_view
 from wordsworth.grid import BLOCK_CODE, Grid
 from wordsworth.kernels import engine
 from wordsworth.kernels.engine import ANY
@@ -47,6 +49,7 @@ def evaluate(
     seed: int | None = None,
     seat: int = 0,
     rules: Rules | None = None,
+    model: ModelSpec = None,
     skip_training: bool = False,
 ) -> float:
     """What an unfinished grid is worth.
@@ -63,8 +66,8 @@ def evaluate(
         seed: Makes "sample" repeatable.
         seat: Whose grid it is, from 0, which tells "learned" who calls the letters to come.
         rules: By default the usual ones for the grid's size.
-        skip_training: For "learned", use the best values that are ready, and do not wait for a
-            short training.
+        model: For "learned", the values to go by, as for `find_model`.
+        skip_training: For "learned", do not wait for a short training.
 
     Example:
         >>> round(evaluate("crams/...../...../...../.....", frequencies="english"))
@@ -75,7 +78,7 @@ def evaluate(
     grid, rules = grid_and_rules(grid, rules)
     refuse_blocks(grid)
     cells = np.frombuffer(lines_of(rules).cells(grid), np.uint8).reshape(1, *grid.shape)
-    request = _Request(method, frequencies, samples, seed, seat, rules, skip_training)
+    request = _Request(method, frequencies, samples, seed, seat, rules, model, skip_training)
     return float(request.values(cells)[0])
 
 
@@ -88,6 +91,7 @@ def evaluate_many(
     seed: int | None = None,
     seat: int = 0,
     rules: Rules | None = None,
+    model: ModelSpec = None,
     skip_training: bool = False,
     alphabet: str | None = None,
 ) -> NDArray[np.float64]:
@@ -101,8 +105,8 @@ def evaluate_many(
         seed: Makes "sample" repeatable. All the grids draw on the same run of letters.
         seat: Whose grids they are, from 0, for "learned".
         rules: By default the usual ones for the grids' size.
-        skip_training: For "learned", use the best values that are ready, and do not wait for a
-            short training.
+        model: For "learned", the values to go by, as for `find_model`.
+        skip_training: For "learned", do not wait for a short training.
         alphabet: The letters that integers index, as for `score_many`.
 
     Example:
@@ -115,7 +119,9 @@ def evaluate_many(
         refuse_odd_cells(cells, rules.alphabet)
         blocked = np.flatnonzero((cells == BLOCK_CODE).any(axis=(1, 2)))
         raise InputError(f"the game has no blocks, but grids[{blocked[0]}] has one")
-    return _Request(method, frequencies, samples, seed, seat, rules, skip_training).values(cells)
+    return _Request(method, frequencies, samples, seed, seat, rules, model, skip_training).values(
+        cells
+    )
 
 
 class _Request(NamedTuple):
@@ -125,12 +131,13 @@ class _Request(NamedTuple):
     seed: int | None
     seat: int
     rules: Rules
+    model: ModelSpec
     skip_training: bool
 
     def values(self, cells: Cells) -> Values:
         rules, method = self.rules, one_of("method", self.method, METHODS)
         seat = whole_number("seat", self.seat, 0, rules.players - 1)
-        skip_training = boolean("skip_training", self.skip_training)
+        spec, skip_training = checked_spec(self.model), boolean("skip_training", self.skip_training)
         if method == "words":
             return totals_of(cells, rules).astype(np.float64)
         lines, chances = lines_of(rules), letter_chances(self.frequencies, rules.lexicon)
@@ -142,13 +149,13 @@ class _Request(NamedTuple):
             samples = whole_number("samples", self.samples, 1, 10**8)
             sampler = _core.SampledScores(lines.automaton, chances, samples, kernel_seed(self.seed))
             return _in_turns(sampler.evaluate, cells, max(1, SAMPLES_AT_ONCE // samples))
-        with skipping_training(skip_training=skip_training):
-            return _learned(cells, rules, seat, chances)
+        model = find_model(rules, spec, skip_training=skip_training)
+        return _learned(cells, rules, model, seat, chances)
 
 
-def _learned(cells: Cells, rules: Rules, seat: int, chances: tuple[float, ...]) -> Values:
+def _learned(cells: Cells, rules: Rules, model: Model, seat: int, chances: Chances) -> Values:
     turns = turns_against_chance(rules, seat, chances)
-    with best_values(rules).borrow(nearest_kind(chances, rules.lexicon)) as line_values:
+    with model[nearest_type(chances, rules.lexicon)].borrow() as line_values:
         values = _in_turns(
             partial(engine.evaluate_grids, line_values, turns), cells, LEARNED_AT_ONCE
         )
@@ -167,3 +174,64 @@ def _in_turns(kernel: Callable[[Cells, Values], None], cells: Cells, at_once: in
     for start in range(0, len(cells), at_once):
         kernel(cells[start : start + at_once].reshape(-1), values[start : start + at_once])
     return values
+
+
+def move_values(
+    view: View,
+    *,
+    frequencies: Frequencies | None = None,
+    model: ModelSpec = None,
+    skip_training: bool = False,
+) -> NDArray[np.float64]:
+    """The final score to expect after each move, by the model that `greedy` plays with.
+
+    Args:
+        view: A seat's view, as a strategy is given it. If a letter is waiting to be placed, only
+            that letter's moves are legal. None is legal on another seat's call, or at the end.
+        frequencies: How the others call, as for `evaluate`. By default that is guessed from their
+            calls so far.
+        model: The values to go by, as for `find_model`. By default the best for the rules.
+        skip_training: Use the best values that are ready, and do not wait for a short training.
+
+    Returns:
+        An array by letter, row and column, with NaN for each move that is not legal.
+
+    Example:
+        >>> import numpy
+        >>> values = move_values(Game().view(0), frequencies="english")
+        >>> values.shape, round(float(numpy.nanmax(values)), -1)
+        ((26, 5, 5), 80.0)
+    """
+    view = checked_view(view)
+    rules, observation = view.rules, _observation_to_move(view)
+    chances = None if frequencies is None else letter_chances(frequencies, rules.lexicon)
+    found = np.full((len(rules.alphabet), rules.size, rules.size), np.nan)
+    model = find_model(rules, model, skip_training=skip_training)
+    if observation is None:
+        return found
+    chances = chances or _likely_calls(observation)
+    turns = turns_against_chance(rules, view.seat, chances)
+    with model[nearest_type(chances, rules.lexicon)].borrow() as values:
+        position = engine.Position(values, turns, observation.cells)
+        position.evaluate_all(observation.letter, observation.row, found.reshape(len(found), -1))
+    return found
+
+
+def _observation_to_move(view: View) -> Observation | None:
+    """None if the seat has no move to make."""
+    calls, callers = view.calls, view.rules.callers
+    placed = len(callers) - len(view.grid.empty_cells)
+    if len(calls) == placed + 1:
+        return observe(view, calls[-1].letter)
+    if len(calls) != placed:
+        raise InputError(f"the view's grid has {placed} letters, but its calls are {len(calls)}")
+    if placed < len(callers) and callers[placed] == view.seat:
+        return observe(view, None)
+    return None
+
+
+def _likely_calls(observation: Observation) -> tuple[float, ...]:
+    rules = observation.rules
+    if rules.players == 1:
+        return letter_chances(rules.die, rules.lexicon)
+    return predict_calls(observation.calls_by_others(), rules.lexicon)

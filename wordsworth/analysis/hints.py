@@ -4,10 +4,10 @@ import time
 from typing import NamedTuple
 
 from wordsworth.analysis.appraisal import Appraisal, appraise
-from wordsworth.engine.effort import Effort
-from wordsworth.engine.first_use import skipping_training
-from wordsworth.engine.graph import line_graph
-from wordsworth.engine.situation import Situation, situation_of
+from wordsworth.engine.evaluator import line_graph
+from wordsworth.engine.observation import Observation, observe
+from wordsworth.engine.search import SearchLimits
+from wordsworth.engine.store import ModelSpec, find_model
 from wordsworth.errors import InputError
 from wordsworth.game.letters import Frequencies, letter_chances
 from wordsworth.game.lines import lines_of
@@ -60,6 +60,7 @@ def hint(
     rollouts: int | None = None,
     threads: int = 1,
     seed: int | None = 0,
+    model: ModelSpec = None,
     skip_training: bool = False,
 ) -> list[Hint]:
     """The best calls or, given a `letter`, the best cells for it; best first.
@@ -81,6 +82,7 @@ def hint(
             `seconds` too, the first limit reached holds.
         threads: How many to think on.
         seed: Chooses the rollouts' letters; None for fresh ones.
+        model: The values to go by, as for `find_model`. By default the best for the rules.
         skip_training: Use the best values that are ready, and do not wait for a short training.
 
     Example:
@@ -98,23 +100,23 @@ def hint(
     if seat is not None and letter is not None:
         seat = whole_number("seat", seat, 0, rules.players - 1)
     view = View(rules, seat=0, grid=grid, calls=(), visible_grids={}, called_rows=(row,))
-    situation = situation_of(view, letter)
-    effort = Effort.of(seconds, rollouts, threads, unit="rollouts", usual=usual_rollouts(rules))
-    deadline = effort.deadline()
+    observation = observe(view, letter)
+    limits = SearchLimits.of(
+        seconds, rollouts, threads, unit="rollouts", usual=usual_rollouts(rules)
+    )
+    deadline = limits.deadline()
     skip_training = boolean("skip_training", skip_training) or seconds is not None
     if frequencies is None:
         frequencies = "english" if rules.players > 1 else rules.die
     chances = letter_chances(frequencies, rules.lexicon)
 
-    callers = [US if ours else CHANCE for ours in _our_calls(situation, seat)]
+    callers = [US if ours else CHANCE for ours in _our_calls(observation, seat)]
     turns = engine.Turns(callers, chances, follow_row=rules.follow_row and rules.players > 1)
 
-    with (
-        skipping_training(skip_training=skip_training),
-        appraise(situation, turns, chances, effort.threads, kernel_seed(seed)) as appraisal,
-    ):
-        deadline = max(deadline, time.monotonic() + LEAST_THINKING * effort.seconds)
-        return _best_first(appraisal, rules, effort.work, deadline)
+    seed, model = kernel_seed(seed), find_model(rules, model, skip_training=skip_training)
+    with appraise(observation, model, turns, chances, limits.threads, seed) as appraisal:
+        deadline = max(deadline, time.monotonic() + LEAST_THINKING * limits.seconds)
+        return _best_first(appraisal, rules, limits.work, deadline)
 
 
 def _best_first(appraisal: Appraisal, rules: Rules, rollouts: int, deadline: float) -> list[Hint]:
@@ -130,11 +132,11 @@ def _best_first(appraisal: Appraisal, rules: Rules, rollouts: int, deadline: flo
     return hints
 
 
-def _our_calls(situation: Situation, seat: int | None) -> list[bool]:
+def _our_calls(observation: Observation, seat: int | None) -> list[bool]:
     """For each turn of the game, whether we call it."""
-    rules, calling = situation.rules, situation.letter == ANY
+    rules, calling = observation.rules, observation.letter == ANY
     if seat is not None and not calling:
         return [caller == seat for caller in rules.callers]
-    next_call = situation.placed if calling else situation.placed + 1
+    next_call = observation.placed if calling else observation.placed + 1
     period = max(rules.players, 2)
     return [(turn - next_call) % period == 0 for turn in range(rules.size**2)]

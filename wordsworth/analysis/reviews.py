@@ -5,11 +5,12 @@ from typing import NamedTuple
 from wordsworth.analysis.appraisal import appraise
 from wordsworth.analysis.decency import best_decent_arrangement
 from wordsworth.analysis.hints import usual_rollouts
-from wordsworth.engine.callers import predict_calls
-from wordsworth.engine.effort import Effort
-from wordsworth.engine.first_use import skipping_training
-from wordsworth.engine.kinds import turns_against_chance
-from wordsworth.engine.situation import situation_of
+from wordsworth.engine.beliefs.calls import predict_calls
+from wordsworth.engine.model import Model
+from wordsworth.engine.observation import observe
+from wordsworth.engine.opponents import turns_against_chance
+from wordsworth.engine.search import SearchLimits
+from wordsworth.engine.store import ModelSpec, find_model
 from wordsworth.errors import InputError
 from wordsworth.game.records import GameRecord
 from wordsworth.game.rules import Rules
@@ -78,6 +79,7 @@ def review(
     threads: int = 1,
     seed: int | None = 0,
     progress: OnProgress | None = None,
+    model: ModelSpec = None,
     skip_training: bool = False,
 ) -> Review:
     """Weigh one seat's moves by its own expected score, knowing only what it knew then.
@@ -89,6 +91,7 @@ def review(
         threads: How many to think on.
         seed: Chooses the rollouts' letters; None for fresh ones.
         progress: Called with the steps done and the steps in all.
+        model: The values to go by, as for `find_model`. By default the best for the rules.
         skip_training: Use the best values that are ready, and do not wait for a short training.
 
     Example:
@@ -101,13 +104,14 @@ def review(
         raise InputError("review takes one GameRecord, such as load_games(path)[0]")
     rules, seed, report = record.rules, kernel_seed(seed), reporter(progress)
     seat = whole_number("seat", seat, 0, rules.players - 1)
-    effort = Effort.of(None, rollouts, threads, unit="rollouts", usual=usual_rollouts(rules) // 3)
+    limits = SearchLimits.of(
+        None, rollouts, threads, unit="rollouts", usual=usual_rollouts(rules) // 3
+    )
     positions = [(game, move) for game, move in record.positions() if move.seat == seat]
-    moves = []
-    with skipping_training(skip_training=skip_training):
-        for turn, (game, move) in enumerate(positions):
-            moves.append(_review_move(game, move, turn, effort, kernel_seed(seed + turn)))
-            report(turn + 1, len(positions) + 1)
+    model, moves = find_model(rules, model, skip_training=skip_training), []
+    for turn, (game, move) in enumerate(positions):
+        moves.append(_review_move(game, move, turn, model, limits, kernel_seed(seed + turn)))
+        report(turn + 1, len(positions) + 1)
     grid = record.replay().grids[seat]
     worst_first = tuple(sorted(moves, key=lambda move: -move.cost))
     return review_grid(grid, rules, seed)._replace(seat=seat, moves=worst_first)
@@ -124,23 +128,25 @@ def costly_moves(result: Review) -> list[ReviewedMove]:
     return [move for move in result.moves if move.cost >= WORTH_A_MENTION]
 
 
-def _review_move(game: Game, move: Move, turn: int, effort: Effort, seed: int) -> ReviewedMove:
-    rules, situation = game.rules, situation_of(game.view(move.seat), game.pending_letter)
-    chances = predict_calls(situation.calls_by_others(), rules.lexicon)
+def _review_move(
+    game: Game, move: Move, turn: int, model: Model, limits: SearchLimits, seed: int
+) -> ReviewedMove:
+    rules, observation = game.rules, observe(game.view(move.seat), game.pending_letter)
+    chances = predict_calls(observation.calls_by_others(), rules.lexicon)
     turns = turns_against_chance(rules, move.seat, chances)
     played = move.cell[0] * rules.size + move.cell[1], rules.alphabet.index(move.letter)
-    with appraise(situation, turns, chances, effort.threads, seed) as appraisal:
+    with appraise(observation, model, turns, chances, limits.threads, seed) as appraisal:
         moves = list(dict.fromkeys([played, *appraisal.candidates()]))
-        expected = appraisal.expected(moves, effort.work)
+        expected = appraisal.expected(moves, limits.work)
         best, cost = moves[expected.index(max(expected))], 0.0
         if best != played:
             # Measured afresh: the best of many noisy estimates flatters itself.
-            of_played, of_best = appraisal.expected([played, best], effort.work)
+            of_played, of_best = appraisal.expected([played, best], limits.work)
             cost = max(0.0, of_best - of_played)
         cell, letter = best if cost else played
         better = Move(move.seat, rules.alphabet[letter], divmod(cell, rules.size))
         reviewed = ReviewedMove(turn, game.pending_letter is None, move, better, cost)
-        reviewed.grid = situation.view.grid
+        reviewed.grid = observation.view.grid
         if cost:
             reviewed.kept_open = appraisal.kept_open(best, played)
             reviewed.aims = tuple(w for w in appraisal.aims(best) if w not in reviewed.kept_open)

@@ -5,7 +5,6 @@ from typing import get_args
 import click
 
 from wordsworth.cli.contest import Contest, contest_options
-from wordsworth.cli.first_use import first_use_option
 from wordsworth.cli.rule_options import Variant, rule_options
 from wordsworth.tournament.comparison import ERROR_RATE, MOST_GAMES, Measure, SequentialTest
 from wordsworth.tournament.schedule import comparison_schedule
@@ -34,7 +33,6 @@ from wordsworth.tournament.schedule import comparison_schedule
 @click.option("--games", type=int, default=MOST_GAMES, show_default=True, help="The most to play.")
 @contest_options
 @rule_options
-@first_use_option
 def command(
     strategies: tuple[str, str],
     against: str | None,

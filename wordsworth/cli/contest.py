@@ -9,6 +9,7 @@ from typing import TypeVar
 import click
 
 from wordsworth import storage
+from wordsworth.cli.models import show_notices, skip_training_option
 from wordsworth.cli.options import option_group, scheduler_option, seed_option
 from wordsworth.cli.terminal import ProgressBar, console, note
 from wordsworth.errors import WorkerError
@@ -23,7 +24,6 @@ from wordsworth.tournament.referee import ForfeitError
 from wordsworth.tournament.results import MOST_FORFEIT_REASONS, Results
 from wordsworth.tournament.running import results_of
 from wordsworth.tournament.schedule import Schedule
-from wordsworth.validation import OnProgress
 
 T = TypeVar("T")
 
@@ -35,6 +35,7 @@ class Contest:
     executor: str | None
     move_seconds: float | None
     raise_errors: bool
+    skip_training: bool
     save: str | None
     style: str
     output: str | None
@@ -59,21 +60,25 @@ class Contest:
         if heatmap:
             results.save_heatmap(heatmap)
 
-    def play(self, run: Callable[[GameLog, Conditions, OnProgress], T]) -> T:
+    def play(self, run: Callable[[GameLog, Conditions], T]) -> T:
         """Under a progress bar, and with standard output kept for the report."""
         if self.output:
             storage.check_writable(self.output)
+        bar = ProgressBar("Playing")
         conditions = Conditions(
+            progress=bar.count,
             workers=self.workers,
             executor=self.executor,
             move_seconds=self.move_seconds,
             raise_errors=self.raise_errors,
+            skip_training=self.skip_training,
+            training_progress=show_notices(),
             for_command=True,
         )
         sys.path.append("")  # as python -m does, so that package.module:MyBot is found here
         try:
-            with printing_to_stderr(), ProgressBar("Playing") as bar:
-                return run(self._log, conditions, bar.count)
+            with printing_to_stderr(), bar:
+                return run(self._log, conditions)
         except BrokenPipeError:  # no report is being written, so no reader of one has left
             raise WorkerError("a pipe broke while the games were played") from None
         except KeyboardInterrupt:
@@ -132,6 +137,7 @@ contest_options = option_group(
     ),
     click.option("--format", "style", type=click.Choice(["table", "json", "csv"]), default="table"),
     click.option("--output", metavar="FILE", callback=_file_or_none, help="Write the report here."),
+    skip_training_option,
 )
 heatmap_option = click.option(
     "--heatmap", metavar="FILE", help="Draw the results, as .png or .svg."

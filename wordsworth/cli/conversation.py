@@ -11,7 +11,7 @@ from rich.text import Text
 
 from wordsworth.analysis.rulings import rule_on
 from wordsworth.cli import screens
-from wordsworth.cli.first_use import latest_notice
+from wordsworth.cli.models import latest_notice
 from wordsworth.cli.terminal import thinking, warnings_so_far, wipe, with_flags
 from wordsworth.errors import IllegalMoveError, InputError
 from wordsworth.game.rules import Rules

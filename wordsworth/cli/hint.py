@@ -5,7 +5,7 @@ import json
 import click
 
 from wordsworth.analysis.hints import hint
-from wordsworth.cli.first_use import first_use_option
+from wordsworth.cli.models import models_for, skip_training_option
 from wordsworth.cli.options import (
     optional_from_one,
     text_or_json,
@@ -29,7 +29,7 @@ from wordsworth.game.letters import DICE, Die
 @click.option("--threads", type=int, default=1, metavar="N")
 @text_or_json
 @rule_options
-@first_use_option
+@skip_training_option
 def command(
     text: str,
     letter: str | None,
@@ -41,6 +41,7 @@ def command(
     threads: int,
     style: str,
     variant: Variant,
+    skip_training: bool,
 ) -> None:
     """Suggest moves for a grid, such as ...../...../..s../...e./..... (a dot is empty)."""
     grid, rules = variant.grid_and_rules(text)
@@ -51,7 +52,7 @@ def command(
             row=optional_from_one("--row", row, rules.size),
             seat=optional_from_one("--seat", seat, rules.players),
             frequencies=frequencies,
-            rules=rules,
+            rules=models_for(rules, skip_training=skip_training).rules,
             seconds=seconds,
             threads=threads,
         )

@@ -7,7 +7,6 @@ from rich.columns import Columns
 from rich.text import Text
 
 from wordsworth.cli.contest import Contest, contest_options, heatmap_option
-from wordsworth.cli.first_use import first_use_option
 from wordsworth.cli.rule_options import Variant, rule_options
 from wordsworth.cli.terminal import console
 from wordsworth.game import display
@@ -26,7 +25,6 @@ from wordsworth.tournament.schedule import match_schedule
 @contest_options
 @heatmap_option
 @rule_options
-@first_use_option
 def command(
     strategies: tuple[str, ...],
     games: int | None,

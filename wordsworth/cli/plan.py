@@ -12,7 +12,7 @@ from wordsworth.cli.options import (
 )
 from wordsworth.cli.rule_options import Variant, rule_options
 from wordsworth.cli.terminal import ProgressBar, console
-from wordsworth.engine.plans import RESTARTS, plan
+from wordsworth.engine.search.plans import RESTARTS, plan
 from wordsworth.game import display
 from wordsworth.game.letters import DICE, Die
 from wordsworth.game.scoring import score

@@ -6,7 +6,7 @@ import shlex
 import click
 
 from wordsworth.cli.conversation import Conversation
-from wordsworth.cli.first_use import first_use_option
+from wordsworth.cli.models import models_for, skip_training_option
 from wordsworth.cli.options import clean_as_given, optional_from_one, was_given
 from wordsworth.cli.rule_options import Variant, any_rule_was_given, rule_options
 from wordsworth.cli.terminal import console
@@ -32,7 +32,7 @@ from wordsworth.validation import whole_number
 @click.option("--new", is_flag=True, help="Start a game even if the last one is unfinished.")
 @click.option("--seed", type=int, metavar="N", help="Makes the computer repeatable.")
 @rule_options
-@first_use_option
+@skip_training_option
 def command(
     level: str | None,
     people: int | None,
@@ -42,6 +42,7 @@ def command(
     new: bool,
     seed: int | None,
     variant: Variant,
+    skip_training: bool,
 ) -> None:
     """Play against the computer, or each other. An unfinished game resumes where it stopped."""
     rules = _with_seats_for(people, variant).rules()
@@ -61,7 +62,7 @@ def command(
         way_back = _resuming(set_aside, str(set_aside.path))
         notes.append(f"This is a new game. Your unfinished one is kept; to go back: {way_back}")
     try:
-        session.prepare()
+        session.prepare(models_for(session.rules, skip_training=skip_training))
         Conversation(session, terminal, notes).hold()
     except EOFError:
         terminal.print()

@@ -1,5 +1,6 @@
 """wordsworth review"""
 
+import dataclasses
 import json
 import os
 from pathlib import Path
@@ -10,7 +11,7 @@ from rich.console import Group, RenderableType
 from rich.text import Text
 
 from wordsworth.analysis.reviews import Review, ReviewedMove, costly_moves, review, review_grid
-from wordsworth.cli.first_use import first_use_option
+from wordsworth.cli.models import models_for, skip_training_option
 from wordsworth.cli.options import (
     from_one,
     optional_from_one,
@@ -44,7 +45,7 @@ PLAYED, BETTER = "bold red", "bold green"
 @threads_option
 @text_or_json
 @rule_options
-@first_use_option
+@skip_training_option
 def command(
     file: str | None,
     game: int,
@@ -53,6 +54,7 @@ def command(
     threads: int | None,
     style: str,
     variant: Variant,
+    skip_training: bool,
 ) -> None:
     """Go over a saved game, by default your last: the costliest moves, and the best grid.
 
@@ -81,6 +83,8 @@ def command(
         grid = session.paper_grids.get(seat, session.game.grids[seat])
         _review_paper(grid, record.rules, seat, style, is_as_played=seat in session.paper_grids)
     else:
+        rules = models_for(record.rules, skip_training=skip_training).rules
+        record = dataclasses.replace(record, rules=rules)
         _review_moves(record, seat, top, worker_count("threads", threads), style)
     if style == "text" and len(people) > 1:
         others = (f"--seat {n + 1} for {record.players[n]}" for n in people if n != seat)

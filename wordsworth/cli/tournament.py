@@ -3,7 +3,6 @@
 import click
 
 from wordsworth.cli.contest import Contest, contest_options, heatmap_option
-from wordsworth.cli.first_use import first_use_option
 from wordsworth.cli.rule_options import Variant, rule_options
 from wordsworth.tournament.running import TOURNAMENT_GAMES, USUAL_ENTRANTS
 from wordsworth.tournament.schedule import tournament_schedule
@@ -17,7 +16,6 @@ from wordsworth.tournament.schedule import tournament_schedule
 @contest_options
 @heatmap_option
 @rule_options
-@first_use_option
 def command(
     strategies: tuple[str, ...], games: int, heatmap: str | None, contest: Contest, variant: Variant
 ) -> None:

@@ -5,7 +5,7 @@ import click
 from wordsworth.cli.options import seed_option, threads_option
 from wordsworth.cli.rule_options import Variant, rule_options
 from wordsworth.cli.terminal import ProgressBar
-from wordsworth.engine.training import GAMES, train
+from wordsworth.engine.train import GAMES, train
 from wordsworth.text import printable
 
 
@@ -28,8 +28,20 @@ def command(
             threads=threads,
             progress=bar.count,
         )
+    uniform, english = trained.margins
     print(
-        f"greedy scores {trained.against_uniform:.1f} against uniform letters"
-        f" and {trained.against_english:.1f} against common ones."
+        f"greedy scores {trained.against_uniform:.1f} ± {uniform:.1f} against uniform letters"
+        f" and {trained.against_english:.1f} ± {english:.1f} against common ones."
     )
+    if gain := trained.gain:
+        margin = gain.high - gain.value
+        print(
+            f"That is {gain.value:+.2f} ± {margin:.2f} a game, next to the model that was in use."
+        )
+    if trained.in_use:
+        print("Strategies use it from now on.")
+    elif not output:
+        print("Strategies keep to that one.")
+    if trained.replaced:
+        print(printable(f"Your earlier model is kept as {trained.replaced}"))
     print(printable(f"Saved. To name this model: greedy:model={trained.path}"))

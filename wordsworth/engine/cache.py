@@ -15,8 +15,11 @@ from wordsworth.errors import InputError
 from wordsworth.storage.drafts import discard_kept
 from wordsworth.storage.locks import InUseError, clear_leftovers
 from wordsworth.storage.paths import cache_folder, real_path
+from wordsworth.storage.reading import MB
 
 VERSION = 1  # part of every file's name: raise it when a table's meaning changes
+MOST_BYTES = 500 * MB
+ALWAYS_KEPT = 4  # the files used last, however large: one game may need them all
 _HEADER_SIZE = 4096
 _ALIGNMENT = 64
 _POLL_SECONDS = 0.1
@@ -26,7 +29,7 @@ Buffer = Any  # anything with the buffer protocol
 
 def cached_tables(name: str, build: Callable[[], Sequence[Buffer]]) -> list[memoryview]:
     """The bytes of what `build` returns. A missing or damaged file is made again, if it can be."""
-    path = _path(name)
+    path = path_of(name)
     if (tables := _map(path)) is not None:
         return tables
     tables = [memoryview(table).cast("B") for table in build()]
@@ -34,22 +37,13 @@ def cached_tables(name: str, build: Callable[[], Sequence[Buffer]]) -> list[memo
         path.parent.mkdir(parents=True, exist_ok=True)
         clear_leftovers(path.parent)
         _write(path, tables)
+        _evict(path.parent)
     discard_kept(real_path(path))  # it is no use under another name
     return _map(path) or tables
 
 
 def stored_tables(name: str) -> list[memoryview] | None:
-    return _map(_path(name))
-
-
-def is_cached(name: str) -> bool:
-    """Quick, since it does not look for damage."""
-    return os.access(_path(name), os.R_OK)
-
-
-def discard(name: str) -> None:
-    with suppress(OSError):
-        _path(name).unlink()
+    return _map(path_of(name))
 
 
 @contextmanager
@@ -71,7 +65,7 @@ def one_at_a_time(name: str, while_waiting: Callable[[], object]) -> Iterator[No
         yield
 
 
-def _path(name: str) -> Path:
+def path_of(name: str) -> Path:
     return cache_folder() / f"{name}.v{VERSION}.tables"
 
 
@@ -84,11 +78,27 @@ def _write(path: Path, tables: Sequence[memoryview]) -> None:
             file.write(bytes(-len(table) % _ALIGNMENT))
 
 
+def _evict(folder: Path) -> None:
+    """Remove the files that were used longest ago. A run that has one mapped keeps its pages."""
+    files = {}
+    for path in folder.glob("[!.]*.v[0-9]*.tables*"):  # locks and drafts are hidden
+        with suppress(OSError):  # another run got there first
+            files[path] = path.stat()
+    total = 0
+    for rank, path in enumerate(sorted(files, key=lambda each: -files[each].st_mtime_ns)):
+        total += files[path].st_size
+        if total > MOST_BYTES and rank >= ALWAYS_KEPT:
+            with suppress(OSError):
+                path.unlink()
+
+
 def _map(path: Path) -> list[memoryview] | None:
     try:
         with path.open("rb") as file:
             # Copy-on-write: processes share the pages, and nothing reaches the file.
             data = memoryview(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_COPY))
+        with suppress(OSError):
+            os.utime(path)  # tells `_evict` that it is in use
         header, tables, start = json.loads(bytes(data[:_HEADER_SIZE])), [], _HEADER_SIZE
         for size, checksum in header["tables"]:
             tables.append(data[start : start + size])

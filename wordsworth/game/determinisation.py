@@ -37,7 +37,7 @@ def determinise(view: View, rng: random.Random) -> Determinisation:
         else:
             cells.append(_hidden_cells(view, seat, turns, rng))
             grids.append(_grid_of(view, cells[seat]))
-    orders = {caller: _writing_order(caller, players) for caller in (None, *range(players))}
+    orders = {caller: writing_order(caller, players) for caller in (None, *range(players))}
     moves = [
         Move(seat, letter, cells[seat][turn])
         for turn, (caller, letter) in enumerate(view.calls)
@@ -131,7 +131,7 @@ def _routes(view: View, seat: int, turns: int) -> list[Route]:
     return list(straying(called, 0))
 
 
-def _writing_order(caller: int | None, players: int) -> list[int]:
+def writing_order(caller: int | None, players: int) -> list[int]:
     others = [seat for seat in range(players) if seat != caller]
     return others if caller is None else [caller, *others]
 

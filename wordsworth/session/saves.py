@@ -22,7 +22,8 @@ from wordsworth.session.wording import unnamed
 from wordsworth.storage.drafts import HeldError
 from wordsworth.storage.locks import InUseError, clear_leftovers
 from wordsworth.storage.paths import data_folder, fresh_name
-from wordsworth.tournament.referee import prepare_strategies
+from wordsworth.strategies.registry import make_strategy
+from wordsworth.tournament.referee import overlooking_own_failures
 from wordsworth.validation import instance_of, whole_number
 
 _ROOM_PREFIX = "room-"
@@ -232,7 +233,8 @@ def _start(choices: Choices, path: Path | None, kind: type[Session]) -> Session:
     rules, level = choices.rules_if(clean_by_default=True), choices.level or USUAL_LEVEL
     if level not in LEVELS:
         try:
-            prepare_strategies([level], rules)
+            with overlooking_own_failures():
+                make_strategy(level, seed=0)
         except InputError as error:
             raise InputError(
                 f"the levels are {', '.join(LEVELS)}, or a strategy; {error}"

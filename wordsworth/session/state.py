@@ -11,8 +11,9 @@ from typing import Any, NamedTuple
 from wordsworth import storage
 from wordsworth.analysis.discrepancies import discrepancy
 from wordsworth.analysis.hints import Hint, hint, usual_rollouts
-from wordsworth.engine.callers import predict_calls
-from wordsworth.engine.situation import situation_of
+from wordsworth.engine.beliefs.calls import predict_calls
+from wordsworth.engine.observation import observe
+from wordsworth.engine.store import Models
 from wordsworth.errors import InputError
 from wordsworth.game import records
 from wordsworth.game.letters import letter_chances
@@ -135,11 +136,17 @@ class Session:
             fields["seating"] = self.seating._asdict()
         return fields
 
-    def prepare(self) -> None:
+    def use(self, models: Models) -> None:
+        """For the computer's moves, for hints and for a review of the record."""
+        self.rules = models.rules
+        self.replay(self.game.moves)
+
+    def prepare(self, models: Models) -> None:
         """Let the computers get ready now, rather than in the middle of a turn."""
+        self.use(models)
         if self.opponents and not self.game.is_over:
             strategies = [LEVELS.get(name, name) for name in sorted(self.opponents)]
-            prepare_strategies(strategies, self.rules)
+            prepare_strategies(strategies, models)
 
     def step(self, seconds: float | None = None) -> None:
         """Roll the die or make the computer's move, whichever is due."""
@@ -192,7 +199,7 @@ class Session:
     def hints(self, seat: int, seconds: float | None = None) -> list[Hint]:
         """For the seat to move, from its view alone. It takes no longer than any `seconds`."""
         view, letter = self.game.view(seat), self.game.pending_letter
-        heard = situation_of(view, letter).calls_by_others()
+        heard = observe(view, letter).calls_by_others()
         return hint(
             view.grid,
             letter=letter,

@@ -2,18 +2,14 @@
 
 import asyncio
 import time
-from collections.abc import Callable
 from functools import partial
-from typing import TypeVar
 
 from wordsworth.analysis.hints import Hint, usual_rollouts
 from wordsworth.analysis.reviews import Review, review
-from wordsworth.engine.first_use import FirstUse, on_first_use
+from wordsworth.engine.store import Models
 from wordsworth.game.view import Move
 from wordsworth.parallel.lanes import Lane
 from wordsworth.session.state import AMATEURS, SEARCHERS, Session
-
-T = TypeVar("T")
 
 # docs/browser.md states these limits.
 MOVE_SECONDS = HINT_SECONDS = 2
@@ -32,20 +28,19 @@ class Thinker:
 
     async def moves(self, session: Session) -> tuple[Move, ...]:
         """The game's moves, after one or more of the computer's."""
-        job = partial(_play_a_stint, session.copy())
+        job = partial(_play_a_stint, _without_training(session))
         if session.opponents.issubset(AMATEURS):  # a move takes less time than a trip to a process
             return await asyncio.to_thread(job)
         lane = self._quick_moves if session.opponents.isdisjoint(SEARCHERS) else self._searches
-        return await lane.run(partial(_without_training, job))
+        return await lane.run(job)
 
     async def hints(self, session: Session, seat: int) -> list[Hint]:
-        job = partial(session.hints, seat, HINT_SECONDS)
-        return await self._hints.run(partial(_without_training, job))
+        return await self._hints.run(partial(_without_training(session).hints, seat, HINT_SECONDS))
 
     async def review(self, session: Session, seat: int) -> Review:
         rollouts = usual_rollouts(session.rules) // 10  # a few seconds in all
-        job = partial(review, session.record, seat=seat, rollouts=rollouts)
-        return await self._reviews.run(partial(_without_training, job))
+        record = _without_training(session).record
+        return await self._reviews.run(partial(review, record, seat=seat, rollouts=rollouts))
 
 
 def _play_a_stint(session: Session) -> tuple[Move, ...]:
@@ -56,6 +51,8 @@ def _play_a_stint(session: Session) -> tuple[Move, ...]:
     return session.game.moves
 
 
-def _without_training(job: Callable[[], T]) -> T:
-    with on_first_use(FirstUse(told=set(), skip_training=True, quiet=True)):
-        return job()
+def _without_training(session: Session) -> Session:
+    """A copy that takes the best model that is ready."""
+    other = session.copy()
+    other.use(Models(session.rules, skip_training=True).quieten())
+    return other

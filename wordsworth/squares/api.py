@@ -1,6 +1,5 @@
 """The public functions for word squares."""
 
-import sys
 import warnings
 from collections.abc import Generator, Iterator
 from contextlib import closing
@@ -15,11 +14,7 @@ from wordsworth.squares.options import QueryOptions
 from wordsworth.squares.request import Request
 from wordsworth.squares.search import Progress, Shard
 from wordsworth.storage import StrPath
-
-if sys.version_info >= (3, 11):
-    from typing import Unpack
-else:
-    from typing_extensions import Unpack
+from wordsworth.validation import Unpack
 
 
 class FoundGrids(Iterator[Grid]):

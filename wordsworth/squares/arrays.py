@@ -1,6 +1,5 @@
 """The grids of a search as one NumPy array, with no Python object for each."""
 
-import sys
 import warnings
 from contextlib import closing
 
@@ -17,11 +16,7 @@ from wordsworth.squares.options import QueryOptions
 from wordsworth.squares.request import Request
 from wordsworth.squares.search import Shard
 from wordsworth.storage import StrPath
-
-if sys.version_info >= (3, 11):
-    from typing import Unpack
-else:
-    from typing_extensions import Unpack
+from wordsworth.validation import Unpack
 
 MOST_BYTES = 4 << 30
 

@@ -1,18 +1,18 @@
 from typing import NamedTuple
 
-from wordsworth.engine.situation import IndexedMove, Situation
+from wordsworth.engine.observation import IndexedMove, Observation
 from wordsworth.game.letters import letter_chances
 from wordsworth.game.lines import lines_of
 from wordsworth.game.rules import Rules, top_points
 from wordsworth.grid import EMPTY
 from wordsworth.kernels.engine import ANY
-from wordsworth.strategies.recall import Prospect, Recall, vocabulary_of
-from wordsworth.strategies.searcher import Searcher
+from wordsworth.strategies.base import Searcher
+from wordsworth.strategies.recall import Prospect, Recall, word_index
 from wordsworth.validation import real_number
 
 WORDS_IN_HAND = 2  # the lines that it is working on
 LEAST_RECALL = 0.01  # the share of its words that come to mind in a move, with no skill
-WHIM = 0.01  # in top word scores: between moves this close, it may choose either
+NOISE = 0.01  # in top word scores: between moves this close, it may choose either
 
 
 class _Line(NamedTuple):
@@ -33,30 +33,30 @@ class Amateur(Searcher):
         self.skill = real_number("skill", skill, 0, 1)
 
     def prepare(self, rules: Rules) -> None:
-        vocabulary_of(lines_of(rules))
+        word_index(lines_of(rules))
 
-    def choose(self, situation: Situation) -> IndexedMove:
-        rules, size = situation.rules, situation.rules.size
-        noticed = self._noticed_lines(situation)
-        cells = [row * size + column for row, column in situation.view.legal_cells]
-        if situation.letter == ANY:
+    def choose(self, observation: Observation) -> IndexedMove:
+        rules, size = observation.rules, observation.rules.size
+        noticed = self._noticed_lines(observation)
+        cells = [row * size + column for row, column in observation.view.legal_cells]
+        if observation.letter == ANY:
             moves = self._calls(noticed[:WORDS_IN_HAND], cells, rules)
         else:
-            moves = [(cell, situation.letter) for cell in cells]
+            moves = [(cell, observation.letter) for cell in cells]
 
         def appeal(move: IndexedMove) -> float:
             cell, letter = move[0], rules.alphabet[move[1]]
             gains = (_gain(line, cell, letter) for line in noticed if cell in line.cells)
-            return sum(gains) + WHIM * top_points(rules) * self.rng.random()
+            return sum(gains) + NOISE * top_points(rules) * self.rng.random()
 
         return max(moves, key=appeal)
 
-    def _noticed_lines(self, situation: Situation) -> list[_Line]:
+    def _noticed_lines(self, observation: Observation) -> list[_Line]:
         """The unfinished lines that it thinks about, with the most promising first."""
-        rules, size = situation.rules, situation.rules.size
+        rules, size = observation.rules, observation.rules.size
         share = LEAST_RECALL ** (1 - self.skill)
-        recall = Recall(vocabulary_of(lines_of(rules)), share, self.rng)
-        letters = "".join(situation.view.grid.rows)
+        recall = Recall(word_index(lines_of(rules)), share, self.rng)
+        letters = "".join(observation.view.grid.rows)
         rows = [range(row * size, (row + 1) * size) for row in range(size)]
         columns = [range(column, size * size, size) for column in range(size)]
         lines = []

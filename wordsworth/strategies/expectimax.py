@@ -2,10 +2,10 @@ import math
 from contextlib import ExitStack
 from operator import itemgetter
 
-from wordsworth.engine.effort import ENDLESS, Effort
-from wordsworth.engine.kinds import turns_against_chance
-from wordsworth.engine.situation import IndexedMove, Situation
-from wordsworth.engine.valuation import Valuation, evaluator_values
+from wordsworth.engine.evaluator import Evaluator, chance_evaluator
+from wordsworth.engine.observation import IndexedMove, Observation
+from wordsworth.engine.opponents import turns_against_chance
+from wordsworth.engine.search import ENDLESS, SearchLimits
 from wordsworth.game.evaluation import CHANCE_METHODS, ChanceMethod
 from wordsworth.game.letters import DICE, Die, letter_chances
 from wordsworth.game.lines import lines_of
@@ -13,7 +13,7 @@ from wordsworth.game.rules import Rules
 from wordsworth.kernels import engine
 from wordsworth.kernels.engine import MAX_MOVES
 from wordsworth.parallel.threads import map_briefly
-from wordsworth.strategies.searcher import Searcher
+from wordsworth.strategies.base import Searcher
 from wordsworth.validation import one_of, whole_number
 
 DEPTH = 2
@@ -41,33 +41,33 @@ class Expectimax(Searcher):
         threads: int = 1,
     ) -> None:
         super().__init__(seed)
-        self.effort = Effort.of(seconds, depth, threads, unit="depth", usual=DEPTH)
+        self.limits = SearchLimits.of(seconds, depth, threads, unit="depth", usual=DEPTH)
         self.evaluator = one_of("evaluator", evaluator, CHANCE_METHODS)
         self.letters = one_of("letters", letters, DICE)
         self.prune = one_of("prune", prune, (True, False))
         self.samples = whole_number("samples", samples, 1, 100_000)
         self.nodes = 0  # positions searched so far
 
-    def prepare(self, rules: Rules) -> Valuation:
+    def prepare(self, rules: Rules) -> Evaluator:
         chances = letter_chances(self.letters, rules.lexicon)
-        return evaluator_values(lines_of(rules), self.evaluator, chances, self.samples)
+        return chance_evaluator(lines_of(rules), self.evaluator, chances, self.samples)
 
-    def choose(self, situation: Situation) -> IndexedMove:
-        rules, valuation = situation.rules, self.prepare(situation.rules)
-        deadline = self.effort.deadline()
+    def choose(self, observation: Observation) -> IndexedMove:
+        rules, evaluator = observation.rules, self.prepare(observation.rules)
+        deadline = self.limits.deadline()
         chances = letter_chances(self.letters, rules.lexicon)
-        turns = turns_against_chance(rules, situation.view.seat, chances)
+        turns = turns_against_chance(rules, observation.view.seat, chances)
         with ExitStack() as stack:
             searches = [
-                engine.Expectimax(stack.enter_context(valuation.borrow()), turns, situation.cells)
-                for _ in range(self.effort.threads)
+                engine.Expectimax(stack.enter_context(evaluator.borrow()), turns, observation.cells)
+                for _ in range(self.limits.threads)
             ]
             ranked = searches[0].ranked_moves(
-                situation.letter, situation.row, MAX_MOVES, distinct=False
+                observation.letter, observation.row, MAX_MOVES, distinct=False
             )
             self.rng.shuffle(ranked)  # ties are common, and should not all go to the letter a
             moves = [move[1:] for move in sorted(ranked, key=itemgetter(0), reverse=True)]
-            best, deepest = moves[0], min(self.effort.work, situation.empty_cells)
+            best, deepest = moves[0], min(self.limits.work, observation.empty_cells)
             # Against the clock it deepens by steps, so as to have an answer when time is up.
             shallowest = 2 if deadline < math.inf else max(2, deepest)
             for depth in range(shallowest, deepest + 1):

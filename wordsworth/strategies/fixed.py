@@ -1,7 +1,7 @@
 from functools import lru_cache
 
-from wordsworth.engine import plans
 from wordsworth.engine.cache import cached_tables
+from wordsworth.engine.search import plans
 from wordsworth.game.letters import DICE, Die
 from wordsworth.game.lines import lines_of
 from wordsworth.game.rules import Rules

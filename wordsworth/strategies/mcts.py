@@ -2,15 +2,15 @@ import time
 from collections import Counter
 from contextlib import ExitStack
 
-from wordsworth.engine.effort import ENDLESS, Effort, slice_end
-from wordsworth.engine.kinds import turns_against_chance
-from wordsworth.engine.situation import IndexedMove, Situation
-from wordsworth.engine.valuation import solved_values
+from wordsworth.engine.model import solved_model
+from wordsworth.engine.observation import IndexedMove, Observation
+from wordsworth.engine.opponents import UNIFORM, turns_against_chance
+from wordsworth.engine.search import ENDLESS, SearchLimits, slice_end
 from wordsworth.game.letters import DICE, Die, letter_chances
 from wordsworth.game.rules import Rules, top_points
 from wordsworth.kernels import engine
 from wordsworth.parallel.threads import map_briefly
-from wordsworth.strategies.searcher import Searcher
+from wordsworth.strategies.base import Searcher
 from wordsworth.validation import one_of, real_number
 
 PLAYOUTS = 400
@@ -22,7 +22,7 @@ MOST_DECISIONS = 200_000
 class Mcts(Searcher):
     """Monte Carlo tree search (UCT) with chance nodes, and playouts on solved line values.
 
-    seconds or playouts: its effort for each move; 400 playouts if neither is given.
+    seconds or playouts: its work for each move; 400 playouts if neither is given.
     exploration: UCT's constant, in top word scores.
     letters: how it expects others to call, uniform or english.
     """
@@ -38,34 +38,34 @@ class Mcts(Searcher):
         threads: int = 1,
     ) -> None:
         super().__init__(seed)
-        self.effort = Effort.of(seconds, playouts, threads, unit="playouts", usual=PLAYOUTS)
+        self.limits = SearchLimits.of(seconds, playouts, threads, unit="playouts", usual=PLAYOUTS)
         self.exploration = real_number("exploration", exploration, 0, 1000)
         self.letters = one_of("letters", letters, DICE)
 
     def prepare(self, rules: Rules) -> None:
-        solved_values(rules)
+        solved_model(rules)
 
-    def choose(self, situation: Situation) -> IndexedMove:
-        rules, effort, valuation = situation.rules, self.effort, solved_values(situation.rules)
-        deadline = effort.deadline()
+    def choose(self, observation: Observation) -> IndexedMove:
+        rules, limits, model = observation.rules, self.limits, solved_model(observation.rules)
+        deadline = limits.deadline()
         chances = letter_chances(self.letters, rules.lexicon)
-        turns = turns_against_chance(rules, situation.view.seat, chances)
-        count = max(1, min(effort.work // PLAYOUTS_A_TREE, MOST_TREES))
-        if effort.work == ENDLESS:
-            count = effort.threads
-        left = [len(range(tree, effort.work, count)) for tree in range(count)]
+        turns = turns_against_chance(rules, observation.view.seat, chances)
+        count = max(1, min(limits.work // PLAYOUTS_A_TREE, MOST_TREES))
+        if limits.work == ENDLESS:
+            count = limits.threads
+        left = [len(range(tree, limits.work, count)) for tree in range(count)]
         exploration = self.exploration * top_points(rules)
-        threads = min(effort.threads, count)
+        threads = min(limits.threads, count)
 
         with ExitStack() as stack:
-            values = [stack.enter_context(valuation.borrow()) for _ in range(threads)]
+            values = [stack.enter_context(model[UNIFORM].borrow()) for _ in range(threads)]
             trees = [
                 engine.Tree(
                     values[tree % threads],
                     turns,
-                    situation.cells,
-                    situation.letter,
-                    situation.row,
+                    observation.cells,
+                    observation.letter,
+                    observation.row,
                     exploration,
                     self.rng.getrandbits(64),
                     min(playouts + 1, MOST_DECISIONS),

@@ -1,19 +1,55 @@
 """Which everyday words come to a person's mind for a line, and what they hope it will score."""
 
 import random
+from collections.abc import Collection
 from functools import lru_cache
 from typing import NamedTuple
 
 from wordsworth.game.lines import Lines, Window
 from wordsworth.grid import EMPTY
-from wordsworth.strategies.everyday import everyday_words
+from wordsworth.lexicon import bundled
+from wordsworth.lexicon.lexicon import (
+    BundledLexicon,
+    Lexicon,
+    offensive_words,
+    scores_of,
+    unamended,
+)
+from wordsworth.lexicon.options import UNSCORED
+
+COMMON_SCORE = 100 - bundled.HIGHEST_LEVEL["common"]
+FEWEST = 0.25  # of a scored list's words, whatever scale its scores are on
+
+
+def everyday_words(lexicon: Lexicon, lengths: Collection[int]) -> list[str]:
+    """Those of some lengths, without the offensive ones.
+
+    A list with no scores is judged by the bundled `common` if it is English, and else taken whole.
+    """
+    scores = {word: score for n in lengths for word, score in scores_of(lexicon, n).items()}
+    if isinstance(unamended(lexicon), BundledLexicon):
+        words = [word for word, score in scores.items() if score >= COMMON_SCORE]
+    elif len(set(scores.values())) > 1:
+        ranked = sorted(scores.values(), reverse=True)
+        least = min(UNSCORED, ranked[int(FEWEST * len(ranked))])
+        if least == ranked[-1] < UNSCORED:  # the tail of a list of counts is one long tie
+            least += 1
+        words = [word for word, score in scores.items() if score >= least]
+    else:
+        common = {word for n in lengths for word in bundled.select("common", n)}
+        shared = [word for word in scores if word in common]
+        is_english = 2 * len(shared) > min(len(common), len(scores))
+        words = shared if is_english else list(scores)
+    offensive = offensive_words(lexicon)
+    return [word for word in words if word not in offensive]
+
 
 # The chance that a person gives an empty cell of being filled as they need: if just one letter
 # will do, and then how much of the remaining doubt is left by each other letter that would.
 HOPE, DOUBT_LEFT = 0.42, 0.95
 
 
-class Vocabulary:
+class WordIndex:
     """The everyday words of each length that scores. A set of them is a number, with a bit each."""
 
     def __init__(self, lines: Lines) -> None:
@@ -50,8 +86,8 @@ class Vocabulary:
 
 
 @lru_cache(maxsize=8)
-def vocabulary_of(lines: Lines) -> Vocabulary:
-    return Vocabulary(lines)
+def word_index(lines: Lines) -> WordIndex:
+    return WordIndex(lines)
 
 
 class _Opening(NamedTuple):
@@ -65,20 +101,20 @@ class _Opening(NamedTuple):
 class Recall:
     """The words that come to mind during one move. Those already written are never overlooked."""
 
-    def __init__(self, vocabulary: Vocabulary, share: float, rng: random.Random) -> None:
-        self._vocabulary = vocabulary
-        self._in_mind = {n: vocabulary.sample(n, share, rng) for n in vocabulary.counts}
+    def __init__(self, words_known: WordIndex, share: float, rng: random.Random) -> None:
+        self._words_known = words_known
+        self._in_mind = {n: words_known.sample(n, share, rng) for n in words_known.counts}
 
     def prospect(self, line: str) -> "Prospect":
         scored, openings = 0, []
-        for window in self._vocabulary.lines.windows:
+        for window in self._words_known.lines.windows:
             text = line[window.start : window.stop]
-            words = self._vocabulary.fitting(text)
+            words = self._words_known.fitting(text)
             if words and EMPTY not in text:
                 scored = max(scored, window.points)
             elif words := words & self._in_mind[len(text)]:
                 openings.append(_Opening(window, words, text.count(EMPTY)))
-        return Prospect(self._vocabulary, scored, openings)
+        return Prospect(self._words_known, scored, openings)
 
 
 class Prospect(NamedTuple):
@@ -87,7 +123,7 @@ class Prospect(NamedTuple):
     They hope for the best of those, and never count the calls that are left to get it.
     """
 
-    vocabulary: Vocabulary
+    words_known: WordIndex
     scored: int
     openings: list[_Opening]
 
@@ -102,7 +138,7 @@ class Prospect(NamedTuple):
         for window, words, gaps in self.openings:
             if window.start <= position < window.stop:
                 key = window.stop - window.start, position - window.start, letter
-                words, gaps = words & self.vocabulary.with_letter.get(key, 0), gaps - 1
+                words, gaps = words & self.words_known.with_letter.get(key, 0), gaps - 1
             if words:
                 best = max(best, self._hope(window, words, gaps))
         return best

@@ -22,10 +22,10 @@ if TYPE_CHECKING:
 
 ENTRY_POINTS = "wordsworth.strategies"
 BUILT_IN = {
-    "random": "wordsworth.strategies.uniform_random:Random",
-    "english-random": "wordsworth.strategies.english_random:EnglishRandom",
-    "sleepy": "wordsworth.strategies.sleepy:Sleepy",
-    "think-right": "wordsworth.strategies.think_right:ThinkRight",
+    "random": "wordsworth.strategies.baselines:Random",
+    "english-random": "wordsworth.strategies.baselines:EnglishRandom",
+    "sleepy": "wordsworth.strategies.baselines:Sleepy",
+    "think-right": "wordsworth.strategies.baselines:ThinkRight",
     "amateur": "wordsworth.strategies.amateur:Amateur",
     "expectimax": "wordsworth.strategies.expectimax:Expectimax",
     "mcts": "wordsworth.strategies.mcts:Mcts",

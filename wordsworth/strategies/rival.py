@@ -1,18 +1,23 @@
+import random
 from statistics import fmean
 
-from wordsworth.engine.duels import choose_duel
-from wordsworth.engine.kinds import DUELS, MIDDLE
-from wordsworth.engine.opposed_search import LATE, Aim, OpposedSearch
-from wordsworth.engine.particle_filter import ParticleFilter
-from wordsworth.engine.situation import IndexedMove, Situation
-from wordsworth.engine.valuation import Valuation
-from wordsworth.engine.variety import is_early
+from wordsworth._core import NO_LETTER
+from wordsworth.engine.beliefs.calls import nearest_type, predict_calls
+from wordsworth.engine.beliefs.particle_filter import ParticleFilter, has_competitive
+from wordsworth.engine.model import Model
+from wordsworth.engine.observation import IndexedMove, Observation
+from wordsworth.engine.opponents import COMPETITIVE, MIDDLE, OpponentType, turns_against
+from wordsworth.engine.search.one_ply import is_early
+from wordsworth.engine.search.opposed import LATE, OpposedSearch, Utility
+from wordsworth.engine.store import ModelSpec
 from wordsworth.game.rules import top_points
+from wordsworth.kernels import engine
+from wordsworth.kernels.engine import ANY
 from wordsworth.strategies.expert import Expert
 from wordsworth.validation import real_number
 
 FEWEST_PARTICLES, MOST_PARTICLES = 300, 2000  # between these, one for each rollout
-CLOSENESS = 0.3  # in top word scores: a lead of this much is worth half of a certain win
+WIN_MARGIN = 0.3  # in top word scores: a lead of this much is worth half of a certain win
 TEMPERATURE = 0.05  # in top word scores, on early moves: it keeps our grid hard to guess
 RETALIATION, MOST_RETALIATION = 2.8, 2.2  # our spite for each unit of an opponent's
 
@@ -32,43 +37,45 @@ class Rival(Expert):
         seconds: float | None = None,
         rollouts: int | None = None,
         threads: int = 1,
-        model: str | None = None,
+        model: ModelSpec = None,
         spite: float = 1,
     ) -> None:
         super().__init__(
             seed=seed, seconds=seconds, rollouts=rollouts, threads=threads, model=model
         )
         self.spite = real_number("spite", spite, 0, 100)
-        self._kind = MIDDLE
+        self._opponent = MIDDLE
 
-    def choose(self, situation: Situation) -> IndexedMove:
-        rules = situation.rules
-        if rules.players == 1 or self.spite == 0 or not situation.is_in_turn:
-            return super().choose(situation)
-        valuation = self.forecaster(situation).valuation
-        deadline = self.effort.deadline()
-        others = [seat for seat in range(rules.players) if seat != situation.view.seat]
-        filters = [self._filter(seat, situation, valuation) for seat in others]
-        in_a_duel = self._kind in DUELS and valuation.has_kind(self._kind)
-        if situation.placed == 0 or not in_a_duel:
-            self._kind = choose_duel(situation, valuation, self.rng)
+    def choose(self, observation: Observation) -> IndexedMove:
+        rules = observation.rules
+        if rules.players == 1 or self.spite == 0 or not observation.is_in_turn:
+            return super().choose(observation)
+        model = self.forecaster(observation).model
+        deadline = self.limits.deadline()
+        others = [seat for seat in range(rules.players) if seat != observation.view.seat]
+        filters = [self._filter(seat, observation, model) for seat in others]
+        has_chosen = self._opponent in COMPETITIVE and has_competitive(model)
+        if observation.placed == 0 or not has_chosen:
+            self._opponent = choose_competitive(observation, model, self.rng)
 
         spite = fmean(spite_for(each, self.spite) for each in filters)
-        closeness = CLOSENESS * top_points(rules) if situation.empty_cells <= LATE else 0
-        believers = {each.seat: each.belief for each in filters}
-        search = OpposedSearch(situation, valuation, self._kind, believers, Aim(spite, closeness))
-        temperature = TEMPERATURE * top_points(rules) if is_early(situation) else 0
-        return search.best_move(self.effort, deadline, self.rng, temperature=temperature)
+        win_margin = WIN_MARGIN * top_points(rules) if observation.empty_cells <= LATE else 0
+        beliefs = {each.seat: each.belief for each in filters}
+        search = OpposedSearch(
+            observation, model, self._opponent, beliefs, Utility(spite, win_margin)
+        )
+        temperature = TEMPERATURE * top_points(rules) if is_early(observation) else 0
+        return search.best_move(self.limits, deadline, self.rng, temperature=temperature)
 
-    def _filter(self, seat: int, situation: Situation, valuation: Valuation) -> ParticleFilter:
-        rules = situation.rules
-        particles = round(max(FEWEST_PARTICLES, min(self.effort.rollouts, MOST_PARTICLES)))
+    def _filter(self, seat: int, observation: Observation, model: Model) -> ParticleFilter:
+        rules = observation.rules
+        particles = round(max(FEWEST_PARTICLES, min(self.limits.rollouts, MOST_PARTICLES)))
 
         def make(seed: int) -> ParticleFilter:
-            return ParticleFilter(seat, seed, rules, valuation, particles)
+            return ParticleFilter(seat, seed, rules, model, particles)
 
-        particle_filter = self.follower(ParticleFilter, seat, rules, make)
-        particle_filter.catch_up(situation)
+        particle_filter = self.tracker(ParticleFilter, seat, make)
+        particle_filter.catch_up(observation)
         return particle_filter
 
 
@@ -82,4 +89,34 @@ def spite_for(opponent: ParticleFilter, usual: float) -> float:
     trust = 1 if opponent.rules.open_grids else opponent.trust
     # But any junk will answer a spoiler, and it may have opened oddly just to spoil our guess.
     retaliation = min(RETALIATION * opponent.spite, MOST_RETALIATION) * opponent.player_chance**0.4
-    return max(usual * (1 + opponent.duelling**3) * trust, min(usual, 1) * retaliation)
+    return max(usual * (1 + opponent.competitive_chance**3) * trust, min(usual, 1) * retaliation)
+
+
+def choose_competitive(observation: Observation, model: Model, rng: random.Random) -> OpponentType:
+    """The values for a whole game: any at the start, unknown to the others; later, the best fit.
+
+    A model with no league gives the chance type that the others are most like.
+    """
+    if not has_competitive(model):
+        lexicon = observation.rules.lexicon
+        return nearest_type(predict_calls(observation.calls_by_others(), lexicon), lexicon)
+    if observation.placed == 0:
+        return rng.choice(COMPETITIVE)
+    return min(COMPETITIVE, key=lambda opponent: _regret(observation, model, opponent))
+
+
+def _regret(observation: Observation, model: Model, opponent: OpponentType) -> float:
+    """How much worse than their own these values think our moves so far."""
+    view, regret = observation.view, 0.0
+    turns = turns_against(view.rules, view.seat, opponent)
+    cells = bytearray([NO_LETTER] * len(observation.cells))
+    with model[opponent].borrow() as values:
+        for call in view.calls[: observation.placed]:
+            position = engine.Position(values, turns, bytes(cells))
+            letter = view.rules.alphabet.index(call.letter)
+            ranked = position.ranked_moves(letter, ANY, len(cells))
+            played = (move for move in ranked if observation.cells[move[1]] == letter)
+            value, cell, _ = next(played, ranked[0])  # of like letters, the best placed came first
+            regret += ranked[0][0] - value
+            cells[cell] = letter
+    return regret

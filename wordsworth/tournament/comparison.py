@@ -6,23 +6,21 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, get_args
 
-from wordsworth import storage
-from wordsworth.engine.first_use import LOGGER
+from wordsworth.engine.store import LOGGER
 from wordsworth.game.lines import lines_of
 from wordsworth.game.rules import Rules
 from wordsworth.game.saved_rules import rules_for_report
 from wordsworth.intervals import Interval
-from wordsworth.parallel.pool import Executor
 from wordsworth.strategies.specs import Spec
 from wordsworth.text import counted, printable
 from wordsworth.tournament import results
 from wordsworth.tournament.game_log import GameLog, game_log
-from wordsworth.tournament.hosting import Conditions
+from wordsworth.tournament.hosting import Conditions, RunOptions
 from wordsworth.tournament.running import play_schedule
 from wordsworth.tournament.schedule import Fixture, Schedule, comparison_schedule
 from wordsworth.tournament.sequential import ConfidenceSequence
 from wordsworth.tournament.summary import WINS, ForfeitCount, Outcome, count_forfeits, side_result
-from wordsworth.validation import OnProgress, one_of, real_number, refuse
+from wordsworth.validation import Unpack, one_of, real_number, refuse
 
 VERSION = 1
 MOST_GAMES, ERROR_RATE = 10_000, 0.05
@@ -146,13 +144,7 @@ def compare(
     games: int = MOST_GAMES,
     seed: int = 0,
     rules: Rules | None = None,
-    workers: int | None = None,
-    executor: Executor | str | None = None,
-    save: storage.StrPath | None = None,
-    progress: OnProgress | None = None,
-    skip_training: bool = False,
-    move_seconds: float | None = None,
-    raise_errors: bool = False,
+    **options: Unpack[RunOptions],
 ) -> Comparison:
     """Find out whether `a` is better than `b`, and stop as soon as the answer is known.
 
@@ -168,29 +160,16 @@ def compare(
         games: The most to play, in all.
         seed: Gives the same answer on any number of workers, unless a strategy goes by the clock.
         rules: By default the usual ones.
-        workers: How many processes to play on; by default one for each core.
-        executor: Where to play instead, as for `run_match`.
-        save: A file that games are added to as they finish. A later call goes on from it, also
-            with more `games` or a smaller `margin`.
-        progress: Called with the games finished and the most that there may be.
-        skip_training: Use the best values that are ready, and do not wait for a short training.
-        move_seconds: A strategy that takes longer over a move forfeits the game.
-        raise_errors: Raise a strategy's error, in place of the first forfeit.
+        **options: How to play them: workers, executor, save, progress, skip_training, move_seconds
+            and raise_errors. `RunOptions` explains each.
 
     Example:
         >>> compare("greedy", "sleepy").verdict
         'better'
     """
-    conditions = Conditions(
-        workers=workers,
-        executor=executor,
-        move_seconds=move_seconds,
-        raise_errors=raise_errors,
-        skip_training=skip_training,
-    )
     schedule = comparison_schedule(a, b, against, games, seed, rules)
     test = SequentialTest(schedule, measure, margin, error_rate)
-    return test.run(game_log(save), conditions, progress)
+    return test.run(game_log(options.get("save")), Conditions(**options))
 
 
 class SequentialTest:
@@ -218,9 +197,9 @@ class SequentialTest:
         self._rounds_both_forfeited = 0
         self._verdict: Verdict = "undecided"
 
-    def run(self, log: GameLog, conditions: Conditions, progress: OnProgress | None) -> Comparison:
+    def run(self, log: GameLog, conditions: Conditions) -> Comparison:
         schedule = self._schedule
-        run = play_schedule(schedule, log, conditions, progress, until=self._is_settled_by)
+        run = play_schedule(schedule, log, conditions, until=self._is_settled_by)
         if _lacks_luck(run.outcomes, schedule.games_a_round):
             LOGGER.warning(
                 "Every round had the same scores. If these strategies use no luck, the result"

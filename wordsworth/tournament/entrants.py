@@ -13,8 +13,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wordsworth.engine.first_use import LOGGER, FirstUse, first_use, on_first_use
+from wordsworth.engine.model import Model
+from wordsworth.engine.store import LOGGER, Models, is_usual_game
 from wordsworth.errors import InputError, WordsworthError, WorkerError
+from wordsworth.game.lines import lines_of
 from wordsworth.strategies import loading
 from wordsworth.strategies.protocol import Strategy
 from wordsworth.strategies.registry import resolved
@@ -50,14 +52,14 @@ def _reseed(parts: Iterable[object], seeds: random.Random) -> None:
             part.bit_generator.state = type(part.bit_generator)(seeds.getrandbits(32)).state
 
 
-def _entered(name: str, spec: Spec) -> Spec:
+def _entered(name: str, spec: Spec, *, quietly: bool) -> Spec:
     """What makes a player for each game. An instance comes back only if it cannot be copied."""
     if not is_instance(spec):
         return spec
     try:
         return Copies(name, spec)
     except Exception as error:
-        if first_use().quiet:
+        if quietly:
             return spec
         LOGGER.warning(
             f"{name} cannot be copied ({type(error).__name__}: {error}), so the one object plays"
@@ -71,15 +73,14 @@ class Entrants:
     the same: so a file that is missing or different there is an error, and changes no result.
     """
 
-    def __init__(
-        self, schedule: Schedule, choices: FirstUse, pickler: Pickler = pickle.dumps
-    ) -> None:
+    def __init__(self, schedule: Schedule, models: Models, pickler: Pickler = pickle.dumps) -> None:
         loading.look_again()
-        self.schedule, self.choices, self._pickler = schedule, choices, pickler
-        with on_first_use(choices):
-            self.players = {
-                name: _entered(name, resolved(spec)) for name, spec in schedule.players.items()
-            }
+        self.schedule, self.models, self._pickler = schedule, models, pickler
+        self.players = {
+            name: _entered(name, resolved(spec), quietly=models.is_quiet)
+            for name, spec in schedule.players.items()
+        }
+        self._models_of: dict[str, set[Model]] = {name: set() for name in self.players}
         self.warm: Warm = set()
         self._prepared: Sequence[str] = ()
         self._reloads = len(loading.reloaded)
@@ -90,8 +91,12 @@ class Entrants:
         return fingerprints(self.schedule.players, self.schedule.rules)
 
     def identities(self) -> dict[str, dict[str, str]]:
-        """By player, a digest of each of its parts."""
-        return {name: each.digests() for name, each in self.fingerprints.items()}
+        """By player, a digest of each of its parts. Its model is known once it is prepared."""
+        identities = {name: each.digests() for name, each in self.fingerprints.items()}
+        for name, models in self._models_of.items():
+            if models:
+                identities[name]["model"] = " ".join(sorted(model.digest for model in models))
+        return identities
 
     def check_unedited(self) -> None:
         """Another run in this process may have imported a bot again, under this one."""
@@ -106,21 +111,24 @@ class Entrants:
                 )
 
     def prepare(self, names: Sequence[str]) -> None:
-        """Make these once, and let them build their tables."""
+        """Make these once, let them build their tables, and find every player's models."""
+        rules = self.schedule.rules
+        # The usual game's model comes with the package, so it is not worth a fingerprint.
+        if "fingerprints" in vars(self) or not is_usual_game(lines_of(rules), rules):
+            for name, fingerprint in self.fingerprints.items():
+                self._models_of[name] |= set(map(self.models.get, fingerprint.models))
         players = [self.players[name] for name in names]
         originals = [each.original if isinstance(each, Copies) else each for each in players]
-        with on_first_use(self.choices):
-            prepare_strategies(originals, self.schedule.rules)
+        for name, models in zip(names, prepare_strategies(originals, self.models), strict=True):
+            self._models_of[name] |= models
         self._prepared = names
-        # Workers do as was chosen here, whatever their environment, and show no progress.
-        skip_training = not self.choices.may_train()
-        self.choices = self.choices._replace(skip_training=skip_training, progress=None)
+        self.models.quieten()
 
     def __reduce__(self) -> tuple[object, ...]:
         serialised = _Serialised(
             dataclasses.replace(self.schedule, players={}),
             _pickled(self.schedule.players, self._pickler),
-            self.choices._replace(quiet=True),
+            self.models,
             self._prepared,
             self.fingerprints,
             (os.getpid(), _TOKEN),
@@ -131,7 +139,7 @@ class Entrants:
 class _Serialised(NamedTuple):
     schedule: Schedule  # without its players
     players: dict[str, bytes]
-    choices: FirstUse
+    models: Models
     prepared: Sequence[str]
     fingerprints: dict[str, Fingerprint]
     process: tuple[int, bytes]  # that sent it, which a worker that is a thread shares
@@ -168,7 +176,7 @@ class _Serialised(NamedTuple):
 
     def _entrants(self) -> Entrants:
         schedule = dataclasses.replace(self.schedule, players=_unpickled(self.players))
-        return Entrants(schedule, self.choices)
+        return Entrants(schedule, self.models)
 
 
 def _pickled(players: Mapping[str, Spec], pickler: Pickler) -> dict[str, bytes]:

@@ -7,7 +7,7 @@ from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 
 from wordsworth import storage
-from wordsworth.engine.first_use import LOGGER
+from wordsworth.engine.store import LOGGER
 from wordsworth.errors import InputError
 from wordsworth.game import records
 from wordsworth.storage.growing import GrowingFile
@@ -87,7 +87,7 @@ class SavedLog(GameLog):
         inputs = {f"the strategy {name}": files_of_strategy(spec) for name, spec in players}
         storage.refuse_overlap(outputs={"`save`": [self.path]}, inputs=inputs)
         self._closing.enter_context(storage.exclusive(self.path))
-        self._identities = self._entrants.identities()  # before `prepare` changes any
+        self._entrants.identities()  # before `prepare` changes any
         if self.path.exists() and self.path.stat().st_size:
             saved = records.read_game_lines(self.path)
             self.outcomes = outcomes_in(saved, self._schedule)[: len(self._schedule)]
@@ -98,18 +98,20 @@ class SavedLog(GameLog):
             storage.check_writable(self.path)
 
     def check_players(self, play: Play, *, to_go_on: bool) -> None:
-        saved = self._saved
+        saved, self._identities = self._saved, self._entrants.identities()
         if not saved or not saved.lines or saved.header.get("players") == self._identities:
             return
         changes = _changes(saved, self._identities)
         parts = set().union(*changes.values())
         # Data may be only a cache, and another Python compiles the same code differently.
         doubtful = {"data", "code"} if "python" in parts else {"data"}
-        if certain := parts - UPGRADES - doubtful:
+        # Games that are only reported were all played by one model, whichever is in use now.
+        harmless = UPGRADES if to_go_on else UPGRADES | {"model"}
+        if certain := parts - harmless - doubtful:
             changes = {name: own & certain for name, own in changes.items()}
             raise InputError(f"{_account_of(changes, self.path)}: {WAY_ON}")
         cause = _account_of(changes, self.path)
-        if to_go_on or parts & doubtful:
+        if to_go_on or (parts & doubtful and "model" not in parts):
             numbers = _sample(len(self.outcomes))
             with closing(play(numbers)) as games:
                 for number, played in zip(numbers, filter(None, games), strict=True):

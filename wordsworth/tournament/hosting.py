@@ -5,15 +5,16 @@ from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from functools import partial
-from typing import NamedTuple
+from typing import NamedTuple, TypedDict
 
-from wordsworth.engine.first_use import LOGGER, first_use, on_first_use
+from wordsworth.engine.store import LOGGER, Models
 from wordsworth.errors import InputError, WorkerError
 from wordsworth.game.records import Forfeit, GameRecord, game_line
 from wordsworth.parallel import processes
 from wordsworth.parallel.opening import checked_executor, open_pool, pickler_for
 from wordsworth.parallel.pool import BatchSizer, Done, Executor, JobContext, worker_count
 from wordsworth.parallel.processes import Watch
+from wordsworth.storage import StrPath
 from wordsworth.strategies.registry import is_built_in, make_strategy
 from wordsworth.strategies.specs import Spec, is_instance
 from wordsworth.tournament import scoresheet
@@ -21,7 +22,7 @@ from wordsworth.tournament.entrants import Copies, Entrants, Sendable
 from wordsworth.tournament.referee import overlooking_own_failures, pickled_error, referee
 from wordsworth.tournament.schedule import Schedule
 from wordsworth.tournament.summary import Outcome, outcome_of
-from wordsworth.validation import boolean, real_number
+from wordsworth.validation import OnProgress, boolean, real_number
 
 MOST_GAMES_A_BATCH = 256
 SHORTEST_LIMIT, LONGEST_LIMIT = 0.001, 1e6  # seconds
@@ -29,15 +30,43 @@ SLOW_SECONDS = 10  # over one move, before a strategy is named
 SLOW_AT_AN_INTERRUPT = 0.5
 
 
+class RunOptions(TypedDict, total=False):
+    """The keywords that say how `run_match`, `run_tournament` and `compare` play their games.
+
+    Attributes:
+        workers: How many processes to play on; by default one for each core. With 1 and no
+            `move_seconds`, the games are played in this process.
+        executor: Where to play instead: a concurrent.futures executor, a Dask client or a Dask
+            scheduler's address.
+        save: A file that games are added to as they finish. A later call goes on from it, also
+            with more `games` or a smaller `margin`.
+        progress: Called with the games finished and the most that there may be.
+        skip_training: Use the best model that is ready, and do not wait for a short training.
+        move_seconds: A strategy that takes longer over a move forfeits the game.
+        raise_errors: Raise a strategy's error, in place of the first forfeit.
+    """
+
+    workers: int | None
+    executor: Executor | str | None
+    save: StrPath | None
+    progress: OnProgress | None
+    skip_training: bool
+    move_seconds: float | None
+    raise_errors: bool
+
+
 @dataclass(frozen=True, kw_only=True)
 class Conditions:
-    """How games are to be played, as the caller gave it. `run_match` explains the fields."""
+    """RunOptions once they are checked, and what a command adds to them."""
 
     workers: int | None = None
     executor: Executor | str | None = None
+    save: StrPath | None = None
+    progress: OnProgress | None = None
     move_seconds: float | None = None
     raise_errors: bool = False
     skip_training: bool = False
+    training_progress: OnProgress | None = None
     for_command: bool = False  # never play in this process, nor raise a strategy's own error
 
     def __post_init__(self) -> None:
@@ -77,23 +106,23 @@ class Stall(NamedTuple):
 
 
 class Host:
-    """Plays a run's games. At the first, it readies the strategies or refuses them."""
+    """Plays a run's games, once it has readied the strategies."""
 
     def __init__(self, schedule: Schedule, conditions: Conditions) -> None:
         self._schedule, self._conditions = schedule, conditions
         self._workers = worker_count("workers", conditions.workers)
-        choices = first_use()._replace(threads=self._workers)
-        if conditions.skip_training:
-            choices = choices._replace(skip_training=True)
-        self.entrants = Entrants(schedule, choices, pickler_for(conditions.executor))
-        self._is_ready = False
+        models = Models(
+            schedule.rules,
+            skip_training=conditions.skip_training,
+            threads=self._workers,
+            progress=conditions.training_progress,
+        )
+        self.entrants = Entrants(schedule, models, pickler_for(conditions.executor))
         self._stalls: Callable[[], Iterable[Stall]] = list  # what is being waited for
         self._named: set[str] = set()
 
     def games(self, numbers: Sequence[int]) -> Games:
         """Closing stops the work."""
-        if not self._is_ready:
-            self._get_ready()
         if self._conditions.executor is not None:
             return self._on_executor(numbers)
         return self._supervised(numbers) if self._needs_processes() else self._here(numbers)
@@ -117,7 +146,8 @@ class Host:
                 hint = " `move_seconds` sets a limit." if is_local else ""
                 LOGGER.warning(f"{who} has been {doing} for {waited:.0f} s.{hint}")
 
-    def _get_ready(self) -> None:
+    def get_ready(self) -> None:
+        """Or refuse the strategies."""
         executor, to_prepare = self._conditions.executor, [*self._schedule.players]
         if executor is not None or (self._needs_processes() and processes.START_METHOD != "fork"):
             self.entrants.identities()  # for the workers, before `prepare` changes any
@@ -129,7 +159,6 @@ class Host:
                 if executor is not None:
                     raise InputError(f"{name} cannot be copied, so it cannot be sent to a worker")
                 self._workers = 1
-        self._is_ready = True
 
     def _safe_to_prepare(self) -> list[str]:
         """Those that have a `prepare`, and whose constructors neither hang nor end a process.
@@ -172,7 +201,8 @@ class Host:
             yield _play(self.entrants, number)
 
     def _supervised(self, numbers: Sequence[int]) -> Games:
-        task = partial(_play_watched, self._conditions)
+        limit, wants_errors = self._conditions.move_seconds, self._conditions.wants_errors
+        task = partial(_play_watched, limit=limit, wants_errors=wants_errors)
         notes = scoresheet.notes_needed(self._schedule.rules)
         supervisor = processes.Supervisor(task, self.entrants, self._workers, notes)
         self._stalls = partial(self._stalls_of, supervisor)
@@ -254,11 +284,9 @@ def _batches(numbers: Sequence[int], sizer: BatchSizer) -> Iterator[Sequence[int
 
 
 def _play(entrants: Entrants, number: int, sheet: scoresheet.Scoresheet | None = None) -> Played:
-    schedule = entrants.schedule
-    fixture = schedule[number]
+    fixture = entrants.schedule[number]
     specs = [entrants.players[name] for name in fixture.names]
-    with on_first_use(entrants.choices):
-        record, game, error = referee(fixture.names, specs, fixture.seed, schedule.rules, sheet)
+    record, game, error = referee(fixture.names, specs, fixture.seed, entrants.models, sheet)
     entrants.check_unedited()
     return Played(game_line(record), outcome_of(record, game), error)
 
@@ -269,10 +297,12 @@ def _to_send(played: Played, *, wants_errors: bool) -> Played:
     return played._replace(error=None)
 
 
-def _play_watched(conditions: Conditions, entrants: Entrants, watch: Watch, number: int) -> Played:
+def _play_watched(
+    entrants: Entrants, watch: Watch, number: int, *, limit: float | None, wants_errors: bool
+) -> Played:
     names = entrants.schedule[number].names
-    sheet = scoresheet.Scoresheet(watch, names, conditions.move_seconds, entrants.warm)
-    return _to_send(_play(entrants, number, sheet), wants_errors=conditions.wants_errors)
+    sheet = scoresheet.Scoresheet(watch, names, limit, entrants.warm)
+    return _to_send(_play(entrants, number, sheet), wants_errors=wants_errors)
 
 
 def _play_batch(

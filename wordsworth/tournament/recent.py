@@ -1,11 +1,8 @@
 """The games of commands that were not asked to save them, of which the latest are kept."""
 
-import filecmp
-import shutil
 import warnings
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
-from pathlib import Path
 
 from wordsworth import storage
 from wordsworth.errors import InputError
@@ -24,7 +21,7 @@ class RecentLog(GameLog):
 
     def _open(self) -> None:
         self._folder, self._writing = data_folder() / "runs", ExitStack()
-        self._header = header_of(self._entrants, self._schedule.games)  # before any `prepare`
+        self._entrants.identities()  # before `prepare` changes any
         self._closing.callback(self._finish)  # the games of an interrupted run are kept too
 
     def add(self, line: bytes, outcome: Outcome) -> None:
@@ -38,14 +35,11 @@ class RecentLog(GameLog):
 
     def _create(self) -> None:
         self._folder.mkdir(parents=True, exist_ok=True)
-        self.path = self._new_path()
+        self.path = self._folder / f"{fresh_name()}.jsonl"
         self._file = GrowingFile(self.path)
         self._writing.enter_context(storage.exclusive(self.path))
         self._writing.enter_context(self._file.continuing(0))
-        self._file.write(self._header)
-
-    def _new_path(self) -> Path:
-        return self._folder / f"{fresh_name()}.jsonl"
+        self._file.write(header_of(self._entrants, self._schedule.games))
 
     @contextmanager
     def _giving_up(self) -> Iterator[None]:
@@ -67,27 +61,13 @@ class RecentLog(GameLog):
     def _finish(self) -> None:
         with self._writing:
             if self.path:
-                with suppress(OSError, InputError):
-                    self._copy_to_last(self.path)
                 self._drop_oldest()
-
-    def _copy_to_last(self, path: Path) -> None:
-        """Programs read the latest run under one name. What is there may be the only copy."""
-        last = data_folder() / "last-tournament.jsonl"
-        with storage.exclusive(last):
-            if last.exists() and not any(filecmp.cmp(last, run) for run in self._runs()):
-                shutil.copy2(last, self._new_path())
-            with path.open("rb") as games, storage.atomic_write(last) as copy:
-                shutil.copyfileobj(games, copy)
-
-    def _runs(self) -> list[Path]:
-        return [*self._folder.glob("*.jsonl")]
 
     def _drop_oldest(self) -> None:
         clear_leftovers(self._folder)
         size = 0
         with suppress(OSError):  # another run is doing the same
-            runs = sorted(self._runs(), key=lambda run: run.stat().st_mtime_ns, reverse=True)
+            runs = sorted(self._folder.glob("*.jsonl"), key=lambda run: -run.stat().st_mtime_ns)
             for count, run in enumerate(runs, 1):
                 size += run.stat().st_size
                 if count > MOST_RUNS or size > MOST_BYTES:

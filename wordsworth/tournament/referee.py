@@ -8,7 +8,8 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from typing import NamedTuple
 
-from wordsworth.engine.first_use import LOGGER, first_use, skipping_training
+from wordsworth.engine.model import Model
+from wordsworth.engine.store import LOGGER, Models
 from wordsworth.errors import InputError, WordsworthError, WorkerError
 from wordsworth.game.records import Forfeit, GameRecord
 from wordsworth.game.rules import Rules, as_rules
@@ -49,32 +50,37 @@ def play_game(
     seed, names = kernel_seed(seed), distinct_names(strategies)
     raise_errors = boolean("raise_errors", raise_errors)
     look_again()
-    with skipping_training(skip_training=skip_training):
-        prepare_strategies(strategies, rules)
-        record, _, error = referee(names, strategies, seed, rules)
+    models = Models(rules, skip_training=skip_training)
+    prepare_strategies(strategies, models)
+    record, _, error = referee(names, strategies, seed, models)
     if raise_errors and error is not None:
         raise error
     return record
 
 
-def prepare_strategies(specs: Sequence[Spec], rules: Rules) -> None:
+def prepare_strategies(specs: Sequence[Spec], models: Models) -> list[set[Model]]:
     """Refuse unknown names and options now, and let any `prepare(rules)` build its tables.
 
-    A strategy's own failures are left to forfeit its games.
+    Returns the Models that each asked for. Its own failures are left to forfeit its games.
     """
-    made = []
-    for spec in specs:  # all of them first, since preparing one may take a while
+    made: list[object] = [None] * len(specs)
+    for index, spec in enumerate(specs):  # all of them first, since preparing one may take a while
         with overlooking_own_failures():
-            made.append((spec_name(spec), make_strategy(spec, seed=0)))
-    for name, strategy in made:
+            made[index] = make_strategy(spec, seed=0)
+    asked = []
+    for spec, strategy in zip(specs, made, strict=True):
+        models.given = set()
         try:
             if hasattr(strategy, "prepare"):
-                strategy.prepare(rules)
+                strategy.prepare(models.rules)
         except (WordsworthError, KeyboardInterrupt):
             raise
         except BaseException as error:  # no forfeit will name it, as one does a constructor's
-            if not first_use().quiet:
+            if not models.is_quiet:
+                name = spec_name(spec)
                 LOGGER.warning(f"{name} plays on, but its prepare() failed: {reason_for(error)}")
+        asked.append(models.given.copy())
+    return asked
 
 
 @contextmanager
@@ -97,12 +103,12 @@ def referee(
     names: Sequence[str],
     specs: Sequence[Spec],
     seed: int,
-    rules: Rules,
+    models: Models,
     sheet: Scoresheet | None = None,
 ) -> Refereed:
     """In a supervised worker, the `sheet` is kept up with who is running and what was played."""
-    rng = random.Random(seed)
-    game = Game(rules, seed=rng.getrandbits(63))
+    rng, rules = random.Random(seed), models.plain_rules
+    game = Game(models.rules, seed=rng.getrandbits(63))
     seconds, error, seat = [0.0] * rules.players, None, 0
     try:
         players = []

@@ -4,20 +4,18 @@ from collections.abc import Callable, Sequence
 from contextlib import closing
 from typing import NamedTuple
 
-from wordsworth import storage
-from wordsworth.engine.first_use import LOGGER
+from wordsworth.engine.store import LOGGER
 from wordsworth.game.records import GameRecord
 from wordsworth.game.rules import Rules
-from wordsworth.parallel.pool import Executor
 from wordsworth.strategies.specs import Spec
 from wordsworth.text import counted
 from wordsworth.tournament.game_log import GameLog, game_log
-from wordsworth.tournament.hosting import Conditions, Host
+from wordsworth.tournament.hosting import Conditions, Host, RunOptions
 from wordsworth.tournament.referee import ForfeitError, error_to_raise
 from wordsworth.tournament.results import Results
 from wordsworth.tournament.schedule import Schedule, match_schedule, tournament_schedule
 from wordsworth.tournament.summary import Outcome, summarise
-from wordsworth.validation import OnProgress, reporter
+from wordsworth.validation import Unpack, reporter
 
 USUAL_ENTRANTS = (
     "random", "english-random", "sleepy", "think-right", "expectimax", "mcts",
@@ -31,13 +29,7 @@ def run_match(
     games: int = MATCH_GAMES,
     seed: int = 0,
     rules: Rules | None = None,
-    workers: int | None = None,
-    executor: Executor | str | None = None,
-    save: storage.StrPath | None = None,
-    progress: OnProgress | None = None,
-    skip_training: bool = False,
-    move_seconds: float | None = None,
-    raise_errors: bool = False,
+    **options: Unpack[RunOptions],
 ) -> Results:
     """Play games among some strategies, moving them round the seats.
 
@@ -48,30 +40,15 @@ def run_match(
         games: How many to play, rounded up to share the seats equally.
         seed: Gives the same games on any number of workers, unless a strategy goes by the clock.
         rules: By default the usual ones.
-        workers: How many processes to play on; by default one for each core. With 1 and no
-            `move_seconds`, the games are played in this process.
-        executor: Where to play instead: a concurrent.futures executor, a Dask client or a Dask
-            scheduler's address.
-        save: A file that games are added to as they finish. A later call goes on from it, also
-            with more `games`.
-        progress: Called with the games finished and the games in all.
-        skip_training: Use the best values that are ready, and do not wait for a short training.
-        move_seconds: A strategy that takes longer over a move forfeits the game.
-        raise_errors: Raise a strategy's error, in place of the first forfeit.
+        **options: How to play them: workers, executor, save, progress, skip_training, move_seconds
+            and raise_errors. `RunOptions` explains each.
 
     Example:
         >>> run_match("greedy", "think-right", games=20).standings[0].wins
         20
     """
     schedule = match_schedule(strategies, games, seed, rules)
-    conditions = Conditions(
-        workers=workers,
-        executor=executor,
-        move_seconds=move_seconds,
-        raise_errors=raise_errors,
-        skip_training=skip_training,
-    )
-    return results_of(schedule, game_log(save), conditions, progress)
+    return results_of(schedule, game_log(options.get("save")), Conditions(**options))
 
 
 def run_tournament(
@@ -80,13 +57,7 @@ def run_tournament(
     games: int = TOURNAMENT_GAMES,
     seed: int = 0,
     rules: Rules | None = None,
-    workers: int | None = None,
-    executor: Executor | str | None = None,
-    save: storage.StrPath | None = None,
-    progress: OnProgress | None = None,
-    skip_training: bool = False,
-    move_seconds: float | None = None,
-    raise_errors: bool = False,
+    **options: Unpack[RunOptions],
 ) -> Results:
     """Play a match between every two strategies, and of each against itself.
 
@@ -96,16 +67,8 @@ def run_tournament(
         games: How many each match has, rounded up to share the seats equally.
         seed: Gives the same games on any number of workers, unless a strategy goes by the clock.
         rules: By default the usual ones.
-        workers: How many processes to play on; by default one for each core. With 1 and no
-            `move_seconds`, the games are played in this process.
-        executor: Where to play instead: a concurrent.futures executor, a Dask client or a Dask
-            scheduler's address.
-        save: A file that games are added to as they finish. A later call goes on from it, also
-            with more `games`.
-        progress: Called with the games finished and the games in all.
-        skip_training: Use the best values that are ready, and do not wait for a short training.
-        move_seconds: A strategy that takes longer over a move forfeits the game.
-        raise_errors: Raise a strategy's error, in place of the first forfeit.
+        **options: How to play them: workers, executor, save, progress, skip_training, move_seconds
+            and raise_errors. `RunOptions` explains each.
 
     Example:
         >>> results = run_tournament(["random", "sleepy", "greedy"], games=4)
@@ -113,20 +76,11 @@ def run_tournament(
         ['greedy', 'sleepy', 'random']
     """
     schedule = tournament_schedule(strategies, games, seed, rules)
-    conditions = Conditions(
-        workers=workers,
-        executor=executor,
-        move_seconds=move_seconds,
-        raise_errors=raise_errors,
-        skip_training=skip_training,
-    )
-    return results_of(schedule, game_log(save), conditions, progress)
+    return results_of(schedule, game_log(options.get("save")), Conditions(**options))
 
 
-def results_of(
-    schedule: Schedule, log: GameLog, conditions: Conditions, progress: OnProgress | None
-) -> Results:
-    run = play_schedule(schedule, log, conditions, progress)
+def results_of(schedule: Schedule, log: GameLog, conditions: Conditions) -> Results:
+    run = play_schedule(schedule, log, conditions)
     summary = summarise(schedule, run.outcomes, run.first_game)
     return Results(**vars(summary), games_from_file=run.games_from_file)
 
@@ -141,7 +95,6 @@ def play_schedule(
     schedule: Schedule,
     log: GameLog,
     conditions: Conditions,
-    progress: OnProgress | None,
     until: Callable[[int, Outcome], bool] = lambda number, outcome: False,
 ) -> Run:
     """`until` is given each game in order, saved ones too, and may say that it is the last."""
@@ -152,13 +105,14 @@ def play_schedule(
             summary = f"{name} forfeited game {number + 1}: {forfeit.reason}"
             raise error_to_raise(error, ForfeitError(summary, forfeit.traceback))
 
-    report, host = reporter(progress), Host(schedule, conditions)
+    report, host = reporter(conditions.progress), Host(schedule, conditions)
     with log.opened(host.entrants), host.naming_the_slow_at_an_interrupt():
         from_file, is_settled = 0, False
         while from_file < len(log.outcomes) and not is_settled:
             is_settled = until(from_file, log.outcomes[from_file])
             from_file += 1
         to_go_on = not is_settled and from_file < len(schedule)
+        host.get_ready()
         log.check_players(host.games, to_go_on=to_go_on)
         for number in range(from_file):
             raise_if_asked(number, log.outcomes[number], None)

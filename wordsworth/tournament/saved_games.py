@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 from wordsworth import storage
 from wordsworth.errors import InputError
 from wordsworth.game.arrays import totals_of
+from wordsworth.game.determinisation import writing_order
 from wordsworth.game.records import Facts, GameLines, facts_in
 from wordsworth.game.rules import Rules
 from wordsworth.game.saved_rules import same_rules
@@ -93,7 +94,7 @@ def _facts_or_none(text: bytes, rules: Rules) -> Facts | None:
 def _scores_after(texts: list[bytes], rules: Rules) -> dict[int, tuple[int, ...]]:
     """By their index, for those texts that are the moves of a legal and finished game."""
     indices, moves = _as_array(texts, rules)
-    seats = np.array([_movers(caller, rules) for caller in rules.callers])
+    seats = np.array([writing_order(caller, rules.players) for caller in rules.callers])
     # What is too low wraps round, and is too high.
     letters = moves[..., LETTER] - np.uint8(FIRST_CODE)
     movers, rows, columns = (moves[..., at] - np.uint8(ord("0")) for at in (SEAT, ROW, COLUMN))
@@ -114,11 +115,6 @@ def _scores_after(texts: list[bytes], rules: Rules) -> dict[int, tuple[int, ...]
     totals = totals_of(np.ascontiguousarray(grids).reshape(-1, rules.size, rules.size), rules)
     scores = map(tuple, totals.reshape(-1, rules.players).tolist())
     return dict(zip(np.array(indices)[sound].tolist(), scores, strict=True))
-
-
-def _movers(caller: int | None, rules: Rules) -> list[int]:
-    others = [seat for seat in range(rules.players) if seat != caller]
-    return others if caller is None else [caller, *others]
 
 
 def _as_array(texts: list[bytes], rules: Rules) -> tuple[list[int], Bytes]:

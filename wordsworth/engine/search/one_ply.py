@@ -1,0 +1,68 @@
+"""Valuing moves one move deep, and the noise that keeps all games from being one game."""
+
+import math
+import random
+from collections.abc import Sequence
+
+from wordsworth.engine.beliefs.forecast import Forecast
+from wordsworth.engine.model import Model
+from wordsworth.engine.observation import IndexedMove, Observation
+from wordsworth.game.rules import top_points
+from wordsworth.kernels import engine
+
+CONTENDING = 0.12  # in top word scores: further below the best, no other type will save a move
+# Two players who want the same letters would build the same square every time. Another letter
+# costs the caller no more than it costs the other, so it can afford much noise.
+NOISE = 0.13  # in top word scores
+
+
+def expected_values(
+    observation: Observation,
+    forecast: Forecast,
+    model: Model,
+    considered: int,
+    bonus: Sequence[float] | None,
+) -> dict[IndexedMove, float]:
+    """The best moves against the likeliest type, with their mean values over the posterior.
+
+    `bonus`, by letter, is part of the values.
+    """
+    (_, opponent, turns), *others = forecast.posterior
+    with model[opponent].borrow() as values:
+        position = engine.Position(values, turns, observation.cells)
+        first = position.evaluated_moves(
+            observation.letter, observation.row, considered, bonus=bonus
+        )
+    if not others:
+        return first
+    least = max(first.values()) - CONTENDING * top_points(observation.rules)
+    expected = {move: value for move, value in first.items() if value >= least}
+    if len(expected) == 1:
+        return expected
+    for weight, opponent, turns in others:
+        with model[opponent].borrow() as values:
+            opinions = engine.Position(values, turns, observation.cells).evaluate(expected)
+        for move, opinion in zip(expected, opinions, strict=True):
+            expected[move] += weight * (opinion + (bonus[move[1]] if bonus else 0) - first[move])
+    return expected
+
+
+def gumbel(rng: random.Random, scale: float) -> float:
+    """Noise with which the best of some moves is a draw from their softmax at that temperature."""
+    return -scale * math.log(rng.expovariate(1) + 1e-12)
+
+
+def is_early(observation: Observation) -> bool:
+    """Whether a different move would still make a different game."""
+    return observation.progress < 0.5
+
+
+def exploration_noise(
+    observation: Observation, cooperation: float, rng: random.Random
+) -> list[float]:
+    """By letter: a bonus for calling it. Chance varies a game by itself, and so gets none."""
+    rules = observation.rules
+    if not (cooperation and is_early(observation)):
+        return [0.0] * len(rules.alphabet)
+    scale = NOISE * top_points(rules) * cooperation
+    return [gumbel(rng, scale) for _ in rules.alphabet]
