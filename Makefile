@@ -47,8 +47,8 @@ FLOOR_TESTS := tests/adapters tests/parallel/test_cluster.py tests/web/test_app.
 
 BENCHMARKS := $(BIN)/pytest benchmarks --benchmark-columns=min,median,rounds --benchmark-sort=name
 
-.PHONY: demo build build-all develop test test-floors test-arm lint docs sanitize bench \
-	bench-long clean
+.PHONY: demo build build-all develop test test-slow test-floors test-arm lint docs sanitize \
+	bench bench-long clean
 
 demo: build
 	$(BIN)/wordsworth squares --distinct --min-score 60 --random 3
@@ -64,7 +64,10 @@ build build-all develop:
 	@$(BIN)/python -m compileall -q wordsworth
 
 test: develop
-	$(BIN)/pytest --numprocesses auto --dist worksteal
+	$(BIN)/pytest --numprocesses auto --dist worksteal -m 'not slow'
+
+test-slow: develop
+	$(BIN)/pytest --numprocesses auto --dist worksteal -m slow
 
 test-floors: $(FLOORS)/installed build-all
 	$(FLOORS)/bin/pytest --numprocesses auto --dist worksteal $(FLOOR_TESTS)

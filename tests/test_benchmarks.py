@@ -12,6 +12,7 @@ from timing import Alternation, Reference
 ROOT = Path(__file__).parent.parent
 
 
+@pytest.mark.slow
 def test_a_slice_of_the_suite_runs_untimed():
     chosen = "test_trie or test_annealing or test_six_theme_words or (test_evaluate and exact-50)"
     command = [sys.executable, "-m", "pytest", "benchmarks", "--benchmark-disable", "-k", chosen]

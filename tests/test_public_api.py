@@ -129,6 +129,7 @@ rules.points[3] = 9  # wrong
 """
 
 
+@pytest.mark.slow
 def test_mypy_checks_a_users_script():
     pytest.importorskip("mypy")
     Path("script.py").write_text(SCRIPT)

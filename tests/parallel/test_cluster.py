@@ -31,6 +31,8 @@ from wordsworth.parallel.opening import open_pool
 from wordsworth.parallel.pool import worker_count
 from wordsworth.tournament import fingerprints
 
+pytestmark = pytest.mark.slow
+
 LOOPBACK = {"host": "127.0.0.1", "scheduler_port": 0, "dashboard_address": None}
 
 

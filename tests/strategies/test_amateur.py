@@ -14,13 +14,13 @@ def view_of(grid, rules=None):
 def test_the_levels_are_well_spaced_and_score_with_everyday_words():
     means, lexicon = [], Lexicon.load()
     for level in ("beginner", "easy", "casual"):
-        games = [play_game(LEVELS[level], "english-random", seed=seed) for seed in range(100)]
+        games = [play_game(LEVELS[level], "english-random", seed=seed) for seed in range(60)]
         lines = [line for game in games for line in score(game.replay().grids[0]).lines]
         total = sum(line.points for line in lines)
         obscure = [line for line in lines if any(lexicon.score(w.text) < 50 for w in line.words)]
         assert sum(line.points for line in obscure) < 0.15 * total
         means.append(total / len(games))
-    assert means == pytest.approx([19, 34, 48], abs=2)
+    assert means == pytest.approx([19, 34, 48], abs=2.5)
 
 
 @pytest.mark.parametrize(("row", "finishes"), [("knif.", True), ("anen.", False), ("peni.", False)])

@@ -10,10 +10,13 @@ from serving import Server
 
 NAMES = [os.environ.get("WORDSWORTH_BROWSER", "chromium"), "chromium-browser", "google-chrome"]
 CHROMIUM = next(filter(None, map(shutil.which, NAMES)), None)
-pytestmark = pytest.mark.skipif(
-    not CHROMIUM and not os.environ.get("CI"),
-    reason="install Chromium, or name it in WORDSWORTH_BROWSER",
-)
+pytestmark = [
+    pytest.mark.slow,
+    pytest.mark.skipif(
+        not CHROMIUM and not os.environ.get("CI"),
+        reason="install Chromium, or name it in WORDSWORTH_BROWSER",
+    ),
+]
 
 PHONE, DESKTOP = {"width": 360, "height": 640}, {"width": 1200, "height": 800}
 CELLS = [f"{column}{row}" for row in "123" for column in "ABC"]
