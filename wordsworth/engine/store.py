@@ -30,7 +30,7 @@ from wordsworth.errors import InputError
 from wordsworth.game.lines import Lines, lines_of
 from wordsworth.game.rules import LineRules, Rules, as_rules, line_rules
 from wordsworth.lexicon.lexicon import amendments_of, unamended
-from wordsworth.parallel.pool import worker_count
+from wordsworth.parallel.pool import usable_cores, worker_count
 from wordsworth.storage.paths import StrPath, data_folder
 from wordsworth.storage.reading import GB, read_archive
 from wordsworth.validation import OnProgress, boolean, file_path, reporter
@@ -58,7 +58,7 @@ SKIPPED_FOR_SOLVED = (
 # A Model, a model's file, "none", "ready", or None for the best: see `find_model`.
 ModelSpec = Model | StrPath | None
 
-notices_given: set[tuple[str, str]] = set()  # each with the digest of the lines that it was about
+notices_given: set[tuple[str, str]] = set()  # each with the variant that it was about
 _quick_files: dict[str, bytes] = {}  # by name; this process may have no cache to keep them
 
 
@@ -83,7 +83,8 @@ class Models:
     ) -> None:
         is_skipped = os.environ.get("WORDSWORTH_SKIP_TRAINING", "") not in ("", "0")
         self._skip_training = boolean("skip_training", skip_training) or is_skipped
-        self._threads, self._progress = worker_count("threads", threads), progress
+        self._threads = None if threads is None else worker_count("threads", threads)
+        self._progress = progress
         self.is_quiet = False
         self._found: dict[str | None, Model] = {}  # by what was asked for
         self.given: set[Model] = set()  # since it was last cleared
@@ -123,10 +124,10 @@ class Models:
 
     def _train(self) -> Choice:
         self._tell(TRAINING)
-        return best_model(self.rules, self._threads, reporter(self._progress))
+        return best_model(self.rules, self._threads or usable_cores(), reporter(self._progress))
 
     def _tell(self, notice: str) -> None:
-        given = notice, lines_of(self.rules).digest
+        given = notice, own_model_path(lines_of(self.rules), self.rules).name
         if not self.is_quiet and given not in notices_given:
             notices_given.add(given)
             LOGGER.warning(notice)  # the lowest level that Python shows unasked
