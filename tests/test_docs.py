@@ -14,6 +14,7 @@ import pytest
 import wordsworth
 from wordsworth import cli
 from wordsworth.cli import COMMANDS
+from wordsworth.strategies.registry import BUILT_IN
 
 ROOT = Path(__file__).parent.parent
 PAGES = [
@@ -135,3 +136,8 @@ def test_the_adapter_examples(name, needs, printed, capsys):
     pytest.importorskip(needs)
     runpy.run_path(str(ROOT / "examples" / f"{name}.py"))
     assert re.fullmatch(printed, capsys.readouterr().out)
+
+
+@pytest.mark.parametrize("name", BUILT_IN)
+def test_each_strategy_is_in_the_table(name):
+    assert f"\n| `{name}` | " in (ROOT / "docs/strategies.md").read_text()

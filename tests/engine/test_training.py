@@ -10,6 +10,7 @@ from wordsworth import InputError, Rules, find_model, prepare, run_match, train
 from wordsworth.engine import store
 from wordsworth.engine.beliefs.particle_filter import has_competitive
 from wordsworth.engine.training.schedules import QuickSchedule
+from wordsworth.game.lines import lines_of
 
 SMALL = Rules(size=3, lexicon="common")
 SMALL_FLAGS = "--size 3 --words common"
@@ -45,7 +46,7 @@ def test_a_weak_model_does_not_displace_the_short_training(short_training_of, ru
     short_training_of(20_000)
     out = run(f"train --games 10 {SMALL_FLAGS}").out
     assert re.search(
-        r"scores \d+\.\d ± 0\.\d against uniform.*\nThat is -\d\.\d\d ± .*\n.*keep", out
+        r"scores \d+\.\d\d ± 0\.\d\d against uniform.*\nThat is -\d\.\d\d ± .*\n.*keep", out
     )
     assert "short training" in prepare(SMALL)
     assert find_model(SMALL, out.rpartition("model=")[2].strip()) is not find_model(SMALL)
@@ -104,3 +105,20 @@ def test_a_training_run_of_each_version_goes_on(version, played):
     train(SMALL, games=20_000, output="m.npz", progress=lambda done, _: seen.append(done))
     assert played < seen[0] < seen[-1]
     assert has_competitive(find_model(SMALL, "m.npz"))
+
+
+def test_a_damaged_model_does_not_let_a_weak_one_in(short_training_of):
+    short_training_of(20_000)
+    path = store.own_model_path(lines_of(SMALL), SMALL)
+    path.parent.mkdir(parents=True)
+    path.write_text("junk")
+    with pytest.raises(InputError, match="delete it, or `train` again"):
+        prepare(SMALL)
+    trained = train(SMALL, games=10)
+    assert (trained.in_use, trained.replaced.read_text()) == (False, "junk")
+    assert "short training" in prepare(SMALL)
+
+
+def test_a_lone_players_model_is_not_taken_for_that_of_two_who_follow_rows():
+    lone, two = (Rules(size=3, follow_row=True, players=players) for players in (1, 2))
+    assert store.own_model_path(lines_of(lone), lone) != store.own_model_path(lines_of(two), two)

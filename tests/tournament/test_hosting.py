@@ -83,6 +83,15 @@ def test_a_global_that_a_worker_does_not_share_is_refused(pool):
         assert play(module.Bot, executor=threads) == play(module.Bot, workers=2) == "q"
 
 
+def test_a_flag_is_not_taken_for_a_cache_because_its_reader_stores_something(pool):
+    write("mod.py", bot("self.last", "RARE = False", first="self.last = 'q' if RARE else 'z'"))
+    module = importlib.import_module("mod")
+    assert play(module.Bot, executor=pool) == "z"
+    module.RARE = True
+    with pytest.raises(WorkerError, match=r"its data differs \(RARE\)"):
+        play(module.Bot, executor=pool)
+
+
 def test_caches_and_paths_need_not_be_shared(pool):
     top = "import logging, os, random\nSEEN, RNG, LOG = {}, random.Random(), logging.getLogger()"
     top += "\nHOME = f'/home/{os.getpid()}'"

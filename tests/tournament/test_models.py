@@ -1,7 +1,7 @@
 """The games of one run, and of one saved file, are played by one model."""
 
-import json
 import multiprocessing
+import os
 import shutil
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
@@ -33,6 +33,22 @@ class ByValues:
 def wrapping(seed):
     return Holder(make_strategy("greedy", seed=seed))
 
+def by_option(method="learned"):
+    class Bot:
+        def call(self, view):
+            return "e", self.place(view, "e")
+
+        def place(self, view, letter):  # its rules are not the run's own object
+            rules = wordsworth.Rules(size=3, lexicon="common")
+            grids = [view.grid.with_letter(cell, letter) for cell in view.legal_cells]
+            try:
+                values = wordsworth.evaluate_many(grids, method=method, rules=rules)
+            except Exception:
+                return view.legal_cells[0]
+            return view.legal_cells[values.argmax()]
+
+    return Bot()
+
 def unlearned():
     return Holder(make_strategy("sleepy"))
 
@@ -40,7 +56,7 @@ class Holder:
     def __init__(self, inner):
         self.call, self.place = inner.call, inner.place
 """
-PLAYERS = ["greedy", "bots.py:ByValues", "bots.py:wrapping"]
+PLAYERS = ["greedy", "bots.py:ByValues", "bots.py:wrapping", "bots.py:by_option"]
 
 
 @pytest.fixture(scope="module")
@@ -104,11 +120,13 @@ def test_a_model_that_is_installed_in_mid_run_waits_for_the_next(player, install
 @pytest.mark.parametrize("player", PLAYERS)
 def test_a_saved_match_does_not_go_on_with_another_model(player, install, caplog):
     before = play(player, save="games")
+    assert play(player, 12, save="games").games_from_file == 10
     install()
-    with pytest.raises(InputError, match=f"the model of {player} has changed.*name another file"):
-        play(player, 12, save="games")
+    with pytest.raises(InputError, match=r"model has changed.*name another file"):
+        play(player, 14, save="games")
+    assert len(load_games("games")) == 12
     assert play(player, save="games") == before
-    assert "may not be what these strategies would play now" in caplog.text
+    assert player != "greedy" or "may not be what these strategies would play" in caplog.text
 
 
 def test_nor_once_training_is_no_longer_skipped(run, monkeypatch):
@@ -117,7 +135,7 @@ def test_nor_once_training_is_no_longer_skipped(run, monkeypatch):
     line = "match greedy random --size 3 --words list.txt --save games --games"
     assert run(line, 2, "--skip-training").status == run(line, 4, "--skip-training").status == 0
     ran = run(line, 6)
-    assert ran.status == 2 and "the model of greedy has changed" in ran.err
+    assert ran.status == 2 and "model has changed" in ran.err and "--skip-training" in ran.err
     assert len(load_games("games")) == 4
 
 
@@ -136,11 +154,22 @@ def test_a_model_that_is_named_inside_an_instance_is_checked(install, trained):
     play(Holding(), 2, save="games", workers=1)
     Path("own.npz").unlink()
     train(RULES, games=100, output="own.npz")
-    with pytest.raises(InputError, match="the model of Holding has changed"):
+    with pytest.raises(InputError, match="model has changed"):
         play(Holding(), 4, save="games", workers=1)
 
 
 def test_a_player_that_uses_no_model_is_given_none(install):
     play("bots.py:unlearned", 2, save="games")
-    players = json.loads(Path("games").read_text().splitlines()[0])["players"]
-    assert [name for name, parts in players.items() if "model" in parts] == []
+    assert "models" not in Path("games").read_text()
+
+
+@pytest.mark.parametrize("player", PLAYERS[1:])
+def test_forked_workers_neither_train_nor_look_for_themselves(player, install, monkeypatch):
+    find, here = store.Models._find, os.getpid()
+
+    def find_only_here(*arguments):
+        assert os.getpid() == here
+        return find(*arguments)
+
+    monkeypatch.setattr(store.Models, "_find", find_only_here)
+    assert play(player, workers=2, raise_errors=True) == play(player, workers=1)

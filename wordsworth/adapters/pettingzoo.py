@@ -41,7 +41,7 @@ def env(
         observe_rows: Under `follow_row`, add the announced rows to the observation.
         render_mode: "ansi" makes `render` return the grids as text; "human" prints every step.
     """
-    rules = Models(as_rules(rules)).rules  # so that an opponent stays the same in every game
+    rules = as_rules(rules)
     table = WordsworthEnv(
         rules,
         _opponents_by_seat(opponent, seat, rules),
@@ -59,9 +59,6 @@ def _opponents_by_seat(opponent: Spec | None, seat: int | None, rules: Rules) ->
     if rules.players == 1:
         raise InputError("a game for one player has no seat for an `opponent`")
     learner = whole_number("seat", 0 if seat is None else seat, 0, rules.players - 1)
-    strategy = make_strategy(opponent)  # refuses a bad name now, and not at the first reset
-    if hasattr(strategy, "prepare"):
-        strategy.prepare(rules)
     return {other: opponent for other in range(rules.players) if other != learner}
 
 
@@ -98,6 +95,12 @@ class WordsworthEnv(AECEnv):  # type: ignore[misc]
         }
         self._rng = random.Random()
         self._strategies: dict[int, Strategy] = {}
+        self._models = Models()  # so that an opponent stays the same in every game
+        if opponents:  # a bad name is refused now, and not at the first reset
+            strategy = make_strategy(next(iter(opponents.values())))
+            if hasattr(strategy, "prepare"):
+                with self._models.answering():
+                    strategy.prepare(rules)
 
     def observation_space(self, agent: str) -> Any:
         return self.observation_spaces[agent]
@@ -151,7 +154,8 @@ class WordsworthEnv(AECEnv):  # type: ignore[misc]
         """A failure is no forfeit, since free wins would spoil training unnoticed."""
         while (seat := self.game.to_move) is not None and seat in self._strategies:
             try:
-                take_turn(self._strategies[seat], self.game)
+                with self._models.answering():
+                    take_turn(self._strategies[seat], self.game)
             except Exception as error:  # an IllegalMoveError would seem to be the learner's
                 raise WordsworthError(
                     f"the opponent in seat {seat} failed: {type(error).__name__}: {error}"

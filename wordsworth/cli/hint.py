@@ -5,7 +5,7 @@ import json
 import click
 
 from wordsworth.analysis.hints import hint
-from wordsworth.cli.models import models_for, skip_training_option
+from wordsworth.cli.models import shown_models, skip_training_option
 from wordsworth.cli.options import (
     optional_from_one,
     text_or_json,
@@ -45,14 +45,15 @@ def command(
 ) -> None:
     """Suggest moves for a grid, such as ...../...../..s../...e./..... (a dot is empty)."""
     grid, rules = variant.grid_and_rules(text)
-    with thinking():
+    models = shown_models(skip_training=skip_training)
+    with thinking(), models.answering():  # so that no training comes before a refusal
         hints = hint(
             grid,
             letter=letter,
             row=optional_from_one("--row", row, rules.size),
             seat=optional_from_one("--seat", seat, rules.players),
             frequencies=frequencies,
-            rules=models_for(rules, skip_training=skip_training).rules,
+            rules=rules,
             seconds=seconds,
             threads=threads,
         )

@@ -6,7 +6,6 @@ import click
 
 from wordsworth.cli.terminal import ProgressBar, note, with_flags
 from wordsworth.engine.store import LOGGER, Models
-from wordsworth.game.rules import Rules
 from wordsworth.validation import OnProgress
 
 _NOTICE = "wordsworth.notice"
@@ -62,5 +61,5 @@ def show_notices() -> OnProgress:
     return bar.show
 
 
-def models_for(rules: Rules, *, skip_training: bool) -> Models:
-    return Models(rules, skip_training=skip_training, progress=show_notices())
+def shown_models(*, skip_training: bool) -> Models:
+    return Models(skip_training=skip_training, progress=show_notices())

@@ -6,7 +6,7 @@ import shlex
 import click
 
 from wordsworth.cli.conversation import Conversation
-from wordsworth.cli.models import models_for, skip_training_option
+from wordsworth.cli.models import shown_models, skip_training_option
 from wordsworth.cli.options import clean_as_given, optional_from_one, was_given
 from wordsworth.cli.rule_options import Variant, any_rule_was_given, rule_options
 from wordsworth.cli.terminal import console
@@ -62,7 +62,7 @@ def command(
         way_back = _resuming(set_aside, str(set_aside.path))
         notes.append(f"This is a new game. Your unfinished one is kept; to go back: {way_back}")
     try:
-        session.prepare(models_for(session.rules, skip_training=skip_training))
+        session.prepare(shown_models(skip_training=skip_training))
         Conversation(session, terminal, notes).hold()
     except EOFError:
         terminal.print()

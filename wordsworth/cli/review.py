@@ -1,6 +1,5 @@
 """wordsworth review"""
 
-import dataclasses
 import json
 import os
 from pathlib import Path
@@ -11,7 +10,7 @@ from rich.console import Group, RenderableType
 from rich.text import Text
 
 from wordsworth.analysis.reviews import Review, ReviewedMove, costly_moves, review, review_grid
-from wordsworth.cli.models import models_for, skip_training_option
+from wordsworth.cli.models import shown_models, skip_training_option
 from wordsworth.cli.options import (
     from_one,
     optional_from_one,
@@ -22,6 +21,7 @@ from wordsworth.cli.options import (
 from wordsworth.cli.rule_options import Variant, any_rule_was_given, rule_options
 from wordsworth.cli.screens import grids_in_columns, side_by_side
 from wordsworth.cli.terminal import ProgressBar, console, thinking
+from wordsworth.engine.model import Model
 from wordsworth.errors import InputError
 from wordsworth.game import display
 from wordsworth.game.records import GameRecord, read_games_file
@@ -83,9 +83,9 @@ def command(
         grid = session.paper_grids.get(seat, session.game.grids[seat])
         _review_paper(grid, record.rules, seat, style, is_as_played=seat in session.paper_grids)
     else:
-        rules = models_for(record.rules, skip_training=skip_training).rules
-        record = dataclasses.replace(record, rules=rules)
-        _review_moves(record, seat, top, worker_count("threads", threads), style)
+        threads = worker_count("threads", threads)
+        model = shown_models(skip_training=skip_training).get(record.rules)
+        _review_moves(record, model, seat, top, threads, style)
     if style == "text" and len(people) > 1:
         others = (f"--seat {n + 1} for {record.players[n]}" for n in people if n != seat)
         console().print(printable(f"Give {', or '.join(others)}."), style="dim")
@@ -118,9 +118,11 @@ def _review_paper(grid: Grid, rules: Rules, seat: int, style: str, *, is_as_play
         console().print(_best_grid_view(result, rules, with_played=is_as_played))
 
 
-def _review_moves(record: GameRecord, seat: int, top: int, threads: int, style: str) -> None:
+def _review_moves(
+    record: GameRecord, model: Model, seat: int, top: int, threads: int, style: str
+) -> None:
     with ProgressBar("Reviewing") as bar:
-        result = review(record, seat=seat, threads=threads, progress=bar.count)
+        result = review(record, seat=seat, threads=threads, model=model, progress=bar.count)
     if style == "json":
         print(json.dumps(_as_json(result), ensure_ascii=False))
     else:

@@ -30,8 +30,8 @@ def command(
         )
     uniform, english = trained.margins
     print(
-        f"greedy scores {trained.against_uniform:.1f} ± {uniform:.1f} against uniform letters"
-        f" and {trained.against_english:.1f} ± {english:.1f} against common ones."
+        f"greedy scores {trained.against_uniform:.2f} ± {uniform:.2f} against uniform letters"
+        f" and {trained.against_english:.2f} ± {english:.2f} against common ones."
     )
     if gain := trained.gain:
         margin = gain.high - gain.value

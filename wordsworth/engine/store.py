@@ -1,14 +1,15 @@
 """Finding the Model for some rules, and training one.
 
-A command or a public function asks once, and passes the Model down to all that it runs. A strategy
-is given nothing but views, so a run passes its `Models` down with the rules in those.
+An entry point asks once, and passes the Model down to all that it runs. One that plays many games
+keeps what it has found as its `Models`.
 """
 
-import copy
 import dataclasses
 import logging
 import os
-from contextlib import suppress
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from functools import lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -59,6 +60,7 @@ SKIPPED_FOR_SOLVED = (
 ModelSpec = Model | StrPath | None
 
 notices_given: set[tuple[str, str]] = set()  # each with the variant that it was about
+_in_mid_run = threading.local()
 _quick_files: dict[str, bytes] = {}  # by name; this process may have no cache to keep them
 
 
@@ -70,70 +72,86 @@ class Choice(NamedTuple):
 class Models:
     """Those of one run. Each is found once, and stays the same in every game and on every worker.
 
-    Its `rules` equal the `plain_rules`, but `find_model` answers for them from here.
+    Attributes:
+        wanted: None where the run started. A worker finds no model itself: it lists here the
+            requests that it could not meet, for the run to meet them.
     """
 
     def __init__(
         self,
-        rules: Rules,
         *,
         skip_training: bool = False,
         threads: int | None = None,
         progress: OnProgress | None = None,
+        quiet: bool = False,
     ) -> None:
         is_skipped = os.environ.get("WORDSWORTH_SKIP_TRAINING", "") not in ("", "0")
         self._skip_training = boolean("skip_training", skip_training) or is_skipped
         self._threads = None if threads is None else worker_count("threads", threads)
-        self._progress = progress
-        self.is_quiet = False
-        self._found: dict[str | None, Model] = {}  # by what was asked for
-        self.given: set[Model] = set()  # since it was last cleared
-        self.plain_rules, self.rules = rules, copy.copy(rules)
-        vars(self.rules)["_models"] = self
+        self._progress, self.is_quiet = progress, quiet
+        self._found: dict[tuple[str, str | None], Model] = {}  # by variant and request
+        self.wanted: list[tuple[Rules, str | None]] | None = None
 
-    def get(self, spec: ModelSpec = None, *, skip_training: bool = False) -> Model:
+    def get(self, rules: Rules, spec: ModelSpec = None) -> Model:
         spec = checked_spec(spec)
-        if spec is None and skip_training and None not in self._found:
-            spec = "ready"
         if isinstance(spec, Model):
-            if spec.lines.digest != lines_of(self.rules).digest:
+            if spec.lines.digest != lines_of(rules).digest:
                 raise InputError("`model` is for other words, points, scoring or size")
-            model = spec
-        else:
-            model = self._found[spec] = self._found.get(spec) or self._find(spec)
-        self.given.add(model)
-        return model
+            return spec
+        key = _variant_name(lines_of(rules), rules), spec
+        if key not in self._found:
+            if self.wanted is not None:
+                self.wanted.append((rules, spec))
+                raise InputError("this game will be played again, once its model has been sent")
+            self._found[key] = self._find(rules, spec)
+        return self._found[key]
 
-    def quieten(self) -> "Models":
-        """For where nobody is watching, such as on a worker."""
-        self._progress, self.is_quiet = None, True
-        return self
+    def digests(self) -> dict[str, str]:
+        """By request, of those that are found so far."""
+        found = self._found.items()
+        return {f"{variant} {spec or 'best'}": model.digest for (variant, spec), model in found}
 
-    def _find(self, name: str | None) -> Model:
+    def move_to_worker(self) -> None:
+        if self.wanted is None:
+            self.wanted, self.is_quiet = [], True
+
+    @contextmanager
+    def answering(self) -> Iterator[None]:
+        """While users' bots run. Nothing can be passed to one, yet it may call such as `hint`."""
+        outer, _in_mid_run.models = current_models(), self
+        try:
+            yield
+        finally:
+            _in_mid_run.models = outer
+
+    def _find(self, rules: Rules, name: str | None) -> Model:
         if name == "none":
-            return solved_model(self.rules)
+            return solved_model(rules)
         if name is not None and (name != "ready" or Path(name).exists()):
-            return _model_at(Path(name), self.rules)
-        if name == "ready" or self._skip_training:
-            choice = ready_model(self.rules)
-        else:
-            choice = _trained_model(self.rules) or self._train()
+            return _model_at(Path(name), rules)
+        choice = _trained_model(rules)
+        if not choice and (name == "ready" or self._skip_training):
+            choice = _untrained_model(rules)
+        if not choice:
+            self._tell(TRAINING, rules)
+            choice = best_model(rules, self._threads or usable_cores(), reporter(self._progress))
         if choice.notice != SHIPPED:
-            self._tell(choice.notice)
+            self._tell(choice.notice, rules)
         return choice.model
 
-    def _train(self) -> Choice:
-        self._tell(TRAINING)
-        return best_model(self.rules, self._threads or usable_cores(), reporter(self._progress))
-
-    def _tell(self, notice: str) -> None:
-        given = notice, own_model_path(lines_of(self.rules), self.rules).name
+    def _tell(self, notice: str, rules: Rules) -> None:
+        given = notice, _variant_name(lines_of(rules), rules)
         if not self.is_quiet and given not in notices_given:
             notices_given.add(given)
             LOGGER.warning(notice)  # the lowest level that Python shows unasked
 
     def __getstate__(self) -> dict[str, Any]:
-        return vars(self) | {"_progress": None, "is_quiet": True, "given": set()}
+        return vars(self) | {"_progress": None}
+
+
+def current_models() -> Models | None:
+    """The run's, if one of its bots is calling."""
+    return getattr(_in_mid_run, "models", None)
 
 
 def checked_spec(model: ModelSpec) -> Model | str | None:
@@ -149,8 +167,10 @@ def find_model(
 ) -> Model:
     """The Model for some rules, to give as `model` to a strategy, `hint` or `move_values`.
 
+    A bot that asks in the course of a match or a game gets the one that the run has.
+
     Args:
-        rules: By default the usual ones. A view's, in a match, bring the match's model along.
+        rules: By default the usual ones.
         model: A file from `train`; "none" for values solved from the word list; "ready" for the
             best that needs no wait; or a Model, which must fit. By default it is one that you
             trained, the shipped one, or a short training's, which is done now if need be.
@@ -161,9 +181,9 @@ def find_model(
         >>> find_model().digest == find_model(model="none").digest
         False
     """
-    rules, skip_training = as_rules(rules), boolean("skip_training", skip_training)
-    models: Models = vars(rules).get("_models") or Models(rules, threads=threads)
-    return models.get(model, skip_training=skip_training)
+    if boolean("skip_training", skip_training) and model is None:
+        model = "ready"
+    return (current_models() or Models(threads=threads)).get(as_rules(rules), model)
 
 
 def prepare(
@@ -192,11 +212,8 @@ def best_model(rules: Rules, threads: int, report: OnProgress) -> Choice:
     return choice
 
 
-def ready_model(rules: Rules) -> Choice:
-    """The best that needs no wait."""
+def _untrained_model(rules: Rules) -> Choice:
     lines = lines_of(rules)
-    if choice := _trained_model(rules):
-        return choice
     if close_lines(lines)[-1].digest == usual_lines().digest:
         return Choice(shipped_model(lines.rules), SKIPPED_FOR_SHIPPED)
     if suits_shipped_tables(lines):
@@ -211,7 +228,10 @@ def _trained_model(rules: Rules) -> Choice | None:
         if is_usual_game(close, rules):
             return Choice(shipped_model(lines.rules), CARRIED if _differs(lines) else SHIPPED)
         if os.access(path := own_model_path(close, rules), os.R_OK):
-            return Choice(_model_at(path, rules), f"Using the model that you trained: {path}")
+            try:
+                return Choice(_model_at(path, rules), f"Using the model that you trained: {path}")
+            except InputError as error:
+                raise InputError(f"{error}; delete it, or `train` again") from None
     if not (data := _quick_file(_quick_name(rules))):
         return None
     gain = "may add a few per cent" if line_graph(lines) else "is not known to add anything"
@@ -233,8 +253,13 @@ def _differs(lines: Lines) -> bool:
 
 
 def own_model_path(lines: Lines, rules: Rules) -> Path:
-    rows = "-follow-row" if rules.follow_row else ""
-    return data_folder() / "models" / f"{lines.digest}-{max(rules.players, 2)}{rows}.npz"
+    return data_folder() / "models" / f"{_variant_name(lines, rules)}.npz"
+
+
+def _variant_name(lines: Lines, rules: Rules) -> str:
+    """A lone player's game is that of two, but that the die names no row."""
+    rows = "-follow-row" if rules.follow_row and rules.players > 1 else ""
+    return f"{lines.digest}-{max(rules.players, 2)}{rows}"
 
 
 def _model_at(path: Path, rules: Rules) -> Model:
@@ -254,7 +279,6 @@ def _quick_rules(rules: Rules) -> Rules:
     """All that a short training depends on, so that variants and house words can share one."""
     size, points, scoring, lexicon = close_lines(lines_of(rules))[-1].rules
     shared = Rules(size=size, points=dict(points), scoring=scoring, lexicon=lexicon)
-    # A lone player's game is that of two, but that the die names no row.
     follow_row = rules.follow_row and rules.players > 1
     return dataclasses.replace(shared, players=max(rules.players, 2), follow_row=follow_row)
 
@@ -262,7 +286,7 @@ def _quick_rules(rules: Rules) -> Rules:
 @lru_cache(maxsize=8)
 def _quick_name(rules: Rules) -> str:
     shared = _quick_rules(rules)
-    variant = own_model_path(lines_of(shared), shared).stem
+    variant = _variant_name(lines_of(shared), shared)
     return f"quick{QUICK_VERSION}-{variant}-{shipped_checksum()}"
 
 

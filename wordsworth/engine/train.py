@@ -1,7 +1,6 @@
 """`train`: a full training, its test, and whether its model takes the place of the one in use."""
 
 import shutil
-from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -9,7 +8,7 @@ from wordsworth import storage
 from wordsworth.engine.evaluator import line_graph
 from wordsworth.engine.model import Model, model_in
 from wordsworth.engine.opponents import ENGLISH, UNIFORM, OpponentType, turns_against
-from wordsworth.engine.store import best_model, is_usual_game, own_model_path
+from wordsworth.engine.store import best_model, find_model, is_usual_game, own_model_path
 from wordsworth.engine.training.schedules import FullSchedule
 from wordsworth.engine.training.trainer import Trainer, state_file
 from wordsworth.errors import InputError
@@ -101,10 +100,13 @@ def train(
         uniform, english = test.score(UNIFORM), test.score(ENGLISH)
         gain, in_use, replaced = None, False, None
         if not output:
-            with suppress(InputError):  # a damaged model of the user's has no claim to its place
-                gain = test.gain_over(best_model(rules, threads, lambda *_: None).model)
-            in_use = not is_usual_game(lines, rules) and (gain is None or gain.high >= 0)
-            path, replaced = _make_room(path) if in_use else (_dated(path), None)
+            replaced = _set_aside_if_damaged(path, rules)
+            gain = test.gain_over(best_model(rules, threads, lambda *_: None).model)
+            in_use = not is_usual_game(lines, rules) and gain.high >= 0
+            if not in_use:
+                path = _dated(path)
+            elif path.exists():
+                replaced = Path(shutil.copy2(path, _dated(path)))
         with storage.atomic_write(path) as file:
             file.write(data)
         state_path.unlink(missing_ok=True)
@@ -116,9 +118,13 @@ def _dated(path: Path) -> Path:
     return path.with_stem(f"{path.stem}-{fresh_name()}")
 
 
-def _make_room(path: Path) -> tuple[Path, Path | None]:
-    """The path, and that of a copy of the model that is there."""
-    return path, Path(shutil.copy2(path, _dated(path))) if path.exists() else None
+def _set_aside_if_damaged(path: Path, rules: Rules) -> Path | None:
+    try:
+        if path.exists():
+            find_model(rules, path)
+    except InputError:
+        return path.rename(_dated(path))
+    return None
 
 
 class _Test:

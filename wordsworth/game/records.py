@@ -125,6 +125,10 @@ def game_line(record: GameRecord) -> bytes:
     )
 
 
+def with_models(line: bytes, digests: dict[str, str]) -> bytes:
+    return _line({"models": digests} | json.loads(line))
+
+
 def _forfeit_fields(forfeit: Forfeit) -> dict[str, Any]:
     return forfeit._asdict() | ({"traceback": forfeit.traceback} if forfeit.traceback else {})
 
@@ -168,6 +172,12 @@ class GameLines(NamedTuple):
     def game(self, index: int) -> GameRecord:
         with storage.fields_of(f"line {self.line_numbers[index]} of {self.path}"):
             return parse_game(self.lines[index], self.rules)
+
+    def models(self) -> dict[str, str]:
+        """The digests that its games record."""
+        with storage.fields_of(self.path):
+            noted = [json.loads(line)["models"] for line in self.lines if b'"models":' in line]
+            return {request: digest for each in noted for request, digest in each.items()}
 
 
 def read_game_lines(path: storage.StrPath) -> GameLines:

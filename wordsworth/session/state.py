@@ -21,6 +21,7 @@ from wordsworth.game.lines import lines_of
 from wordsworth.game.rules import Rules
 from wordsworth.game.view import Move
 from wordsworth.grid import Cell, Grid
+from wordsworth.strategies.base import give_model
 from wordsworth.strategies.protocol import take_turn
 from wordsworth.strategies.registry import make_strategy
 from wordsworth.tournament.referee import prepare_strategies
@@ -87,6 +88,8 @@ class Session:
     paper: bool = False  # people's cells are stand-ins
     paper_grids: dict[int, Grid] = field(default_factory=dict)  # as typed in at the end
     seating: Seating | None = None
+    # Until it is prepared, it waits for no training.
+    models: Models = field(default_factory=lambda: Models(skip_training=True, quiet=True))
     moves: InitVar[tuple[Move, ...]] = ()
 
     def __post_init__(self, moves: tuple[Move, ...]) -> None:
@@ -136,17 +139,13 @@ class Session:
             fields["seating"] = self.seating._asdict()
         return fields
 
-    def use(self, models: Models) -> None:
-        """For the computer's moves, for hints and for a review of the record."""
-        self.rules = models.rules
-        self.replay(self.game.moves)
-
     def prepare(self, models: Models) -> None:
         """Let the computers get ready now, rather than in the middle of a turn."""
-        self.use(models)
+        self.models = models
         if self.opponents and not self.game.is_over:
             strategies = [LEVELS.get(name, name) for name in sorted(self.opponents)]
-            prepare_strategies(strategies, models)
+            with models.answering():
+                prepare_strategies(strategies, self.rules, models)
 
     def step(self, seconds: float | None = None) -> None:
         """Roll the die or make the computer's move, whichever is due."""
@@ -159,8 +158,10 @@ class Session:
         name = self.players[self.game.to_move]
         limit = {"seconds": seconds} if name in SEARCHERS else {}
         try:
-            strategy = make_strategy(LEVELS.get(name, name), seed=rng.getrandbits(32), **limit)
-            take_turn(strategy, self.game)
+            with self.models.answering():
+                strategy = make_strategy(LEVELS.get(name, name), seed=rng.getrandbits(32), **limit)
+                give_model(strategy, self.rules, self.models)
+                take_turn(strategy, self.game)
         except Exception as error:
             raise InputError(f"{name} failed: {type(error).__name__}: {error}") from error
 
@@ -209,6 +210,7 @@ class Session:
             rules=self.rules,
             rollouts=usual_rollouts(self.rules),
             seconds=seconds,
+            model=self.models.get(self.rules),
         )
 
     def hand_in(self, seat: int, grid: Grid) -> None:

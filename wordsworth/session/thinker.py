@@ -6,7 +6,6 @@ from functools import partial
 
 from wordsworth.analysis.hints import Hint, usual_rollouts
 from wordsworth.analysis.reviews import Review, review
-from wordsworth.engine.store import Models
 from wordsworth.game.view import Move
 from wordsworth.parallel.lanes import Lane
 from wordsworth.session.state import AMATEURS, SEARCHERS, Session
@@ -28,19 +27,17 @@ class Thinker:
 
     async def moves(self, session: Session) -> tuple[Move, ...]:
         """The game's moves, after one or more of the computer's."""
-        job = partial(_play_a_stint, _without_training(session))
+        job = partial(_play_a_stint, session.copy())
         if session.opponents.issubset(AMATEURS):  # a move takes less time than a trip to a process
             return await asyncio.to_thread(job)
         lane = self._quick_moves if session.opponents.isdisjoint(SEARCHERS) else self._searches
         return await lane.run(job)
 
     async def hints(self, session: Session, seat: int) -> list[Hint]:
-        return await self._hints.run(partial(_without_training(session).hints, seat, HINT_SECONDS))
+        return await self._hints.run(partial(session.copy().hints, seat, HINT_SECONDS))
 
     async def review(self, session: Session, seat: int) -> Review:
-        rollouts = usual_rollouts(session.rules) // 10  # a few seconds in all
-        record = _without_training(session).record
-        return await self._reviews.run(partial(review, record, seat=seat, rollouts=rollouts))
+        return await self._reviews.run(partial(_review, session, seat))
 
 
 def _play_a_stint(session: Session) -> tuple[Move, ...]:
@@ -51,8 +48,7 @@ def _play_a_stint(session: Session) -> tuple[Move, ...]:
     return session.game.moves
 
 
-def _without_training(session: Session) -> Session:
-    """A copy that takes the best model that is ready."""
-    other = session.copy()
-    other.use(Models(session.rules, skip_training=True).quieten())
-    return other
+def _review(session: Session, seat: int) -> Review:
+    rollouts = usual_rollouts(session.rules) // 10  # a few seconds in all
+    model = session.models.get(session.rules)
+    return review(session.record, seat=seat, rollouts=rollouts, model=model)

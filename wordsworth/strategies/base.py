@@ -9,7 +9,7 @@ from wordsworth.engine.beliefs import Tracker
 from wordsworth.engine.beliefs.forecast import Forecaster
 from wordsworth.engine.model import Model
 from wordsworth.engine.observation import IndexedMove, Observation, observe
-from wordsworth.engine.store import ModelSpec, find_model
+from wordsworth.engine.store import Models, ModelSpec, find_model
 from wordsworth.game.rules import Rules
 from wordsworth.game.view import View
 from wordsworth.grid import Cell
@@ -20,12 +20,15 @@ T = TypeVar("T", bound=Tracker)
 class Searcher(ABC):
     """A strategy that treats calling and placing as one problem: `choose` the best move."""
 
-    def __init__(self, seed: int | None) -> None:
+    def __init__(self, seed: int | None = None) -> None:
         self.rng = random.Random(seed)
 
     @abstractmethod
     def choose(self, observation: Observation) -> IndexedMove:
-        """The move to make."""
+        """The move to make: a cell's index in reading order, and a letter's in the alphabet.
+
+        Unless `observation.is_call`, the letter must be `observation.letter`.
+        """
 
     def call(self, view: View) -> tuple[str, Cell]:
         cell, letter = self.choose(observe(view, None))
@@ -39,7 +42,7 @@ class Searcher(ABC):
 class Modelled(Searcher):
     """A strategy that plays by a Model, and learns about its opponents.
 
-    The option `model` says which. In a match or a game, that is among the run's `Models`.
+    Whoever runs a game has it `use` the Model that its option `model` asks for.
     Trackers catch up from any view, so they can be dropped: for a new game, or for a copy.
     """
 
@@ -48,25 +51,33 @@ class Modelled(Searcher):
     def __init__(self, seed: int | None, model: ModelSpec) -> None:
         super().__init__(seed)
         self.model = model if isinstance(model, Model | None) else str(model)
+        self._given: tuple[Rules, Model] | None = None
         self._trackers: dict[tuple[type[Tracker], int], Any] = {}  # by class and seat
         self._seeds: dict[tuple[type[Tracker], int], int] = {}
 
     def __getstate__(self) -> dict[str, Any]:
-        return vars(self) | {"_trackers": {}}
+        return vars(self) | {"_given": None, "_trackers": {}}
+
+    def use(self, rules: Rules, model: Model) -> None:
+        self._given = rules, model
+        self._trackers.clear()
 
     def prepare(self, rules: Rules) -> None:
-        find_model(rules, self.model)
+        """For a program that asks for the moves itself. Its first request will do instead."""
+        self.use(rules, find_model(rules, self.model))
 
     def forecaster(self, observation: Observation) -> Forecaster:
         """The one for this game, which holds its Model."""
         rules = observation.rules
         seat = (observation.view.seat + 1) % rules.players
-        if observation.placed == 0 or any(each.rules != rules for each in self._trackers.values()):
+        if not self._given or (self._given[0] is not rules and self._given[0] != rules):
+            self.prepare(rules)
+        if observation.placed == 0:
             self._trackers.clear()
 
         def make(seed: int) -> Forecaster:
-            model = find_model(rules, self.model)
-            return Forecaster(seat, seed, rules, model, self.cooperative_prior)
+            assert self._given
+            return Forecaster(seat, seed, rules, self._given[1], self.cooperative_prior)
 
         return self.tracker(Forecaster, seat, make)
 
@@ -79,3 +90,8 @@ class Modelled(Searcher):
                 self._seeds[key] = self.rng.getrandbits(32)
             tracker = self._trackers[key] = make(self._seeds[key])
         return tracker
+
+
+def give_model(strategy: object, rules: Rules, models: Models) -> None:
+    if isinstance(strategy, Modelled):
+        strategy.use(rules, models.get(rules, strategy.model))

@@ -13,10 +13,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wordsworth.engine.model import Model
-from wordsworth.engine.store import LOGGER, Models, is_usual_game
+from wordsworth.engine.store import LOGGER, Models
 from wordsworth.errors import InputError, WordsworthError, WorkerError
-from wordsworth.game.lines import lines_of
 from wordsworth.strategies import loading
 from wordsworth.strategies.protocol import Strategy
 from wordsworth.strategies.registry import resolved
@@ -80,7 +78,6 @@ class Entrants:
             name: _entered(name, resolved(spec), quietly=models.is_quiet)
             for name, spec in schedule.players.items()
         }
-        self._models_of: dict[str, set[Model]] = {name: set() for name in self.players}
         self.warm: Warm = set()
         self._prepared: Sequence[str] = ()
         self._reloads = len(loading.reloaded)
@@ -91,12 +88,8 @@ class Entrants:
         return fingerprints(self.schedule.players, self.schedule.rules)
 
     def identities(self) -> dict[str, dict[str, str]]:
-        """By player, a digest of each of its parts. Its model is known once it is prepared."""
-        identities = {name: each.digests() for name, each in self.fingerprints.items()}
-        for name, models in self._models_of.items():
-            if models:
-                identities[name]["model"] = " ".join(sorted(model.digest for model in models))
-        return identities
+        """By player, a digest of each of its parts."""
+        return {name: each.digests() for name, each in self.fingerprints.items()}
 
     def check_unedited(self) -> None:
         """Another run in this process may have imported a bot again, under this one."""
@@ -111,18 +104,12 @@ class Entrants:
                 )
 
     def prepare(self, names: Sequence[str]) -> None:
-        """Make these once, let them build their tables, and find every player's models."""
-        rules = self.schedule.rules
-        # The usual game's model comes with the package, so it is not worth a fingerprint.
-        if "fingerprints" in vars(self) or not is_usual_game(lines_of(rules), rules):
-            for name, fingerprint in self.fingerprints.items():
-                self._models_of[name] |= set(map(self.models.get, fingerprint.models))
+        """Make these once, and let them build their tables."""
         players = [self.players[name] for name in names]
         originals = [each.original if isinstance(each, Copies) else each for each in players]
-        for name, models in zip(names, prepare_strategies(originals, self.models), strict=True):
-            self._models_of[name] |= models
+        with self.models.answering():
+            prepare_strategies(originals, self.schedule.rules, self.models)
         self._prepared = names
-        self.models.quieten()
 
     def __reduce__(self) -> tuple[object, ...]:
         serialised = _Serialised(
@@ -168,14 +155,12 @@ class _Serialised(NamedTuple):
         entrants = self._entrants()
         for name, expected in self.fingerprints.items():
             if difference := expected.difference(entrants.fingerprints[name]):
-                raise WorkerError(
-                    f"a worker has another {name}: {difference}. Give every machine the same"
-                    " files, set no global after importing, and restart Python here and there"
-                )
+                raise WorkerError(f"a worker has another {name}: {difference}")
         return entrants
 
     def _entrants(self) -> Entrants:
         schedule = dataclasses.replace(self.schedule, players=_unpickled(self.players))
+        self.models.move_to_worker()
         return Entrants(schedule, self.models)
 
 

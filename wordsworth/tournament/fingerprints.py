@@ -17,7 +17,9 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from functools import cache, cached_property, partial
 from importlib.util import resolve_name
+from itertools import accumulate, groupby
 from logging import Logger
+from operator import itemgetter
 from pathlib import Path, PurePath
 from types import BuiltinFunctionType, CodeType, FunctionType, MethodType, ModuleType
 from typing import Any, NamedTuple
@@ -26,15 +28,13 @@ import numpy as np
 
 import wordsworth
 from wordsworth.engine.model import Model
-from wordsworth.engine.store import MOST_MODEL_BYTES, ModelSpec
-from wordsworth.errors import InputError
+from wordsworth.engine.store import MOST_MODEL_BYTES
 from wordsworth.game.lines import lines_of
 from wordsworth.game.rules import Rules
 from wordsworth.grid import Grid
 from wordsworth.lexicon.lexicon import Lexicon
 from wordsworth.storage.reading import GB, MB, opened
 from wordsworth.strategies import loading
-from wordsworth.strategies.base import Modelled
 from wordsworth.strategies.registry import built_in_name, find_strategy, module_of, parse_spec
 from wordsworth.strategies.specs import PLAIN, Spec
 
@@ -44,10 +44,15 @@ PARTS = {
     "data": "data",  # the globals, class attributes and defaults that those read
     "settings": "set-up",  # an instance's attributes, or a partial's arguments
     "files": "file",  # those that its options name
-    "model": "model",  # the learned values that it plays by
     "wordsworth": "build of wordsworth",  # with the kernels' sources, and the words that score
     "kernels": "build of wordsworth",  # as they were compiled
     "python": "version of Python",
+}
+_WAYS_ON = {
+    "code": "Give every machine the same files, and restart Python here and there",
+    "data": "Pass such a value to its constructor, or keep it out of the bot's globals",
+    "files": "Give every machine the same file",
+    "wordsworth": "Install the same one on every machine",
 }
 NOT_FOR_PLAYING = ("cli", "web", "session", "squares", "puzzles", "wordlists", "__pycache__")
 SOURCE_SUFFIXES = (".py", ".pyx", ".pxd", ".pxi", ".h", ".npz")
@@ -57,11 +62,8 @@ MOST_BYTES_OF_A_BOT = 64 * GB  # in one file of its own, such as its weights
 _SCRIPTS = ("__main__", "__mp_main__")  # the second is its name in a worker started afresh
 _CACHING = (Rules, Lexicon, Grid, Model, PurePath)  # their attributes change as they are used
 _NAMESPACES = ("SimpleNamespace", "Namespace")  # libraries' classes that only hold settings
-_WRITING = {"STORE_SUBSCR", "STORE_GLOBAL", "STORE_DEREF", "STORE_ATTR"}
-_WRITING_METHODS = {"add", "append", "extend", "insert", "setdefault", "update"}
-# A bot that takes one of these from wordsworth may ask for a model in mid-game.
-_MODEL_USERS = {"find_model", "hint", "move_values", "review"}
-_STRATEGY_MAKERS = {"make_strategy", "play_game"}
+_ASSIGNING = {"STORE_GLOBAL", "STORE_DEREF", "STORE_ATTR"}
+_ADDING_METHODS = {"add", "append", "extend", "insert", "setdefault", "update"}
 _UNKNOWN_BUILD = os.urandom(8).hex()
 
 _began_empty: set[str] = set()  # the labels of data that this process has seen empty
@@ -71,7 +73,6 @@ class Fingerprint(NamedTuple):
     parts: dict[str, dict[str, str]]  # by part, a digest of each thing in it, such as "Bot.call"
     local: set[str]  # data that may differ between processes: caches, and absolute paths
     modules: list[str]  # the user's, each after those that it imports
-    models: set[ModelSpec]  # those that it may ask for in mid-game
 
     def digests(self) -> dict[str, str]:
         """One for each part, as a saved file has them."""
@@ -91,7 +92,7 @@ class Fingerprint(NamedTuple):
                 label for label in things if theirs.get(label) not in (None, things[label])
             }
             if labels := sorted(differing - ignored if part == "data" else differing):
-                return f"its {PARTS[part]} differs ({', '.join(labels[:3])})"
+                return f"its {PARTS[part]} differs ({', '.join(labels[:3])}). {_WAYS_ON[part]}"
         return None
 
 
@@ -143,9 +144,8 @@ class _Walk:
         self._noted: dict[str, dict[str, set[str]]] = defaultdict(lambda: defaultdict(set))
         self._definitions: list[type | FunctionType | ModuleType] = []
         self._modules: list[str] = []
-        self._written: set[str] = set()  # names in functions that store something
+        self._written: set[str] = set()  # the names of what its code changes
         self._paths: set[str] = set()
-        self._models: set[ModelSpec] = set()
         if isinstance(spec, str):
             self._note_text(spec)
         else:
@@ -165,7 +165,7 @@ class _Walk:
         }
         empty = _began_empty.intersection(parts.get("data", ()))
         caches = {label for label in empty if label.rpartition(".")[2] in self._written}
-        return Fingerprint(shared | parts, caches | self._paths, self._modules, self._models)
+        return Fingerprint(shared | parts, caches | self._paths, self._modules)
 
     def _note_text(self, spec: str) -> None:
         name, options = parse_spec(spec)
@@ -218,9 +218,7 @@ class _Walk:
         steps = [*_instructions(code)]
         names = {step.argval for step in steps if isinstance(step.argval, str)}
         used = _used_by(function, steps)
-        self._models |= _models_wanted(code, names, used)
-        if names & _WRITING_METHODS or any(step.opname in _WRITING for step in steps):
-            self._written |= names | used.keys()
+        self._written.update(_written_by(steps, used))
         for name, value in used.items():
             self._note_data(name, value)
             self._note_attributes(value, names)
@@ -260,8 +258,6 @@ class _Walk:
                 waiting.append(_mention_of(thing))
             elif isinstance(thing, tuple | frozenset) or id(thing) not in seen:
                 seen[id(thing)] = thing
-                if isinstance(thing, Modelled):
-                    self._models.add(thing.model)
                 waiting += _contents_of(thing, of_libraries=part == "settings")
         self._noted[part][label].add(digest.hexdigest())
 
@@ -284,28 +280,15 @@ def _is_users_class(cls: type) -> bool:
     return home is None or _is_users(vars(home))
 
 
-def _models_wanted(code: CodeType, names: set[str], used: dict[str, Any]) -> set[ModelSpec]:
-    """Those that a function may ask for, by its names and texts, and what its globals hold."""
-    definitions = (each for each in used.values() if isinstance(each, FunctionType | ModuleType))
-    ours = {each.__name__ for each in definitions if _package_of(each) == "wordsworth"}
-    if any(name.partition(".")[0] == "wordsworth" for name in names | ours):
-        ours |= names  # it may take any of them from the package
-    wanted: set[ModelSpec] = set()
-    if ours & _MODEL_USERS or (ours and "learned" in names):
-        wanted.add(None)
-    if ours & _STRATEGY_MAKERS:
-        texts = (each for each in (*code.co_consts, *used.values()) if isinstance(each, str))
-        specs = [text for text in texts if built_in_name(text.partition(":")[0])]
-        for spec in specs or ["greedy"]:  # with none in sight, it may be any
-            with suppress(InputError):  # it is only a part of one
-                name, options = parse_spec(spec)
-                if issubclass(find_strategy(name), Modelled):
-                    wanted.add(options.get("model") or None)
-    return wanted
-
-
-def _package_of(definition: FunctionType | ModuleType) -> str:
-    return getattr(definition, "__module__", definition.__name__).partition(".")[0]
+def _written_by(steps: list[dis.Instruction], used: dict[str, Any]) -> Iterator[str]:
+    """The names that a function assigns, and the containers on its lines that add to one."""
+    numbers = accumulate(bool(step.starts_line) for step in steps)
+    for _, numbered in groupby(zip(numbers, steps, strict=True), key=itemgetter(0)):
+        line = [step for _, step in numbered]
+        yield from (step.argval for step in line if step.opname in _ASSIGNING)
+        names = {step.argval for step in line if isinstance(step.argval, str)}
+        if names & _ADDING_METHODS or any(step.opname == "STORE_SUBSCR" for step in line):
+            yield from (name for name in names if not isinstance(used.get(name, ()), PLAIN))
 
 
 def _mention_of(definition: type | FunctionType | ModuleType) -> object:

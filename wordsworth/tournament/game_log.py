@@ -25,6 +25,7 @@ UPGRADES = {"wordsworth", "kernels", "python"}
 # the root of their number, that is less than the standard error of a win rate.
 REPLAYS = 6
 WAY_ON = "name another file, or delete it"
+MAY_DIFFER = "so they may not be what these strategies would play now"
 
 Play = Callable[[Sequence[int]], Games]
 
@@ -37,6 +38,7 @@ class GameLog:
 
     def __init__(self) -> None:
         self.outcomes: list[Outcome] = []
+        self._models: dict[str, str] = {}  # the digests that its games record, by request
 
     @contextmanager
     def opened(self, entrants: Entrants) -> Iterator[None]:
@@ -60,6 +62,14 @@ class GameLog:
         if not self.outcomes:
             self.first_game = records.parse_game(line, self._schedule.rules)
         self.outcomes.append(outcome)
+
+    def _with_new_models(self, line: bytes) -> bytes:
+        """A bot may first ask for a model in any game, so that game's line records it."""
+        found = self._entrants.models.digests()
+        if found.keys() <= self._models.keys():
+            return line
+        self._models |= found
+        return records.with_models(line, found)
 
 
 def header_of(entrants: Entrants, games: int) -> bytes:
@@ -87,31 +97,34 @@ class SavedLog(GameLog):
         inputs = {f"the strategy {name}": files_of_strategy(spec) for name, spec in players}
         storage.refuse_overlap(outputs={"`save`": [self.path]}, inputs=inputs)
         self._closing.enter_context(storage.exclusive(self.path))
-        self._entrants.identities()  # before `prepare` changes any
+        self._identities = self._entrants.identities()  # before `prepare` changes any
         if self.path.exists() and self.path.stat().st_size:
             saved = records.read_game_lines(self.path)
             self.outcomes = outcomes_in(saved, self._schedule)[: len(self._schedule)]
             self._saved, self._size = saved, saved.whole_bytes
+            self._models = saved.models()
             if self.outcomes:
                 self.first_game = saved.game(0)
         else:
             storage.check_writable(self.path)
 
     def check_players(self, play: Play, *, to_go_on: bool) -> None:
-        saved, self._identities = self._saved, self._entrants.identities()
+        if not to_go_on and self._has_another_model():
+            LOGGER.warning(f"{self._of_another_model()}, {MAY_DIFFER}.")
+            return
+        self._check_models()
+        saved = self._saved
         if not saved or not saved.lines or saved.header.get("players") == self._identities:
             return
         changes = _changes(saved, self._identities)
         parts = set().union(*changes.values())
         # Data may be only a cache, and another Python compiles the same code differently.
         doubtful = {"data", "code"} if "python" in parts else {"data"}
-        # Games that are only reported were all played by one model, whichever is in use now.
-        harmless = UPGRADES if to_go_on else UPGRADES | {"model"}
-        if certain := parts - harmless - doubtful:
+        if certain := parts - UPGRADES - doubtful:
             changes = {name: own & certain for name, own in changes.items()}
             raise InputError(f"{_account_of(changes, self.path)}: {WAY_ON}")
         cause = _account_of(changes, self.path)
-        if to_go_on or (parts & doubtful and "model" not in parts):
+        if to_go_on or parts & doubtful:
             numbers = _sample(len(self.outcomes))
             with closing(play(numbers)) as games:
                 for number, played in zip(numbers, filter(None, games), strict=True):
@@ -122,7 +135,7 @@ class SavedLog(GameLog):
                         )
             ending = f"but {len(numbers):,} of them were played again, with the same moves"
         else:
-            ending = "so they may not be what these strategies would play now"
+            ending = MAY_DIFFER
         LOGGER.warning(f"{cause}, {ending}.")
 
     def begin(self) -> None:
@@ -143,8 +156,21 @@ class SavedLog(GameLog):
                 self._append(b"\n")
 
     def add(self, line: bytes, outcome: Outcome) -> None:
+        self._check_models()
         super().add(line, outcome)
-        self._append(line)
+        self._append(self._with_new_models(line))
+
+    def _has_another_model(self) -> bool:
+        found = self._entrants.models.digests()
+        return any(self._models.get(request, now) != now for request, now in found.items())
+
+    def _of_another_model(self) -> str:
+        return f"a player's model has changed since the games in {self.path} were played"
+
+    def _check_models(self) -> None:
+        if self._has_another_model():
+            causes = "as after `train`, or if only they had `skip_training`"
+            raise InputError(f"{self._of_another_model()}, {causes}: {WAY_ON}")
 
     def _append(self, data: bytes) -> None:
         self._size += len(data)

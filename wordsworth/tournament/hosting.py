@@ -10,6 +10,7 @@ from typing import NamedTuple, TypedDict
 from wordsworth.engine.store import LOGGER, Models
 from wordsworth.errors import InputError, WorkerError
 from wordsworth.game.records import Forfeit, GameRecord, game_line
+from wordsworth.game.rules import Rules
 from wordsworth.parallel import processes
 from wordsworth.parallel.opening import checked_executor, open_pool, pickler_for
 from wordsworth.parallel.pool import BatchSizer, Done, Executor, JobContext, worker_count
@@ -94,6 +95,7 @@ class Played(NamedTuple):
     line: bytes  # of a games file
     outcome: Outcome
     error: BaseException | bytes | None = None  # behind its forfeit, if wanted; pickled by a worker
+    wanted: Sequence[tuple[Rules, str | None]] = ()  # models that it lacked: so it does not count
 
 
 Games = Generator[Played | None, None, None]  # in order. None is a tick, while there is no news
@@ -112,7 +114,6 @@ class Host:
         self._schedule, self._conditions = schedule, conditions
         self._workers = worker_count("workers", conditions.workers)
         models = Models(
-            schedule.rules,
             skip_training=conditions.skip_training,
             threads=self._workers,
             progress=conditions.training_progress,
@@ -123,9 +124,18 @@ class Host:
 
     def games(self, numbers: Sequence[int]) -> Games:
         """Closing stops the work."""
+        play = self._supervised if self._needs_processes() else self._here
         if self._conditions.executor is not None:
-            return self._on_executor(numbers)
-        return self._supervised(numbers) if self._needs_processes() else self._here(numbers)
+            play = self._on_executor
+        while numbers:
+            with closing(play(numbers)) as games:
+                for played in games:
+                    if played and played.wanted:
+                        break
+                    numbers = numbers[1:] if played else numbers
+                    yield played
+            for rules, spec in played.wanted if played else ():  # for a new set of workers
+                self.entrants.models.get(rules, spec)
 
     @contextmanager
     def naming_the_slow_at_an_interrupt(self) -> Iterator[None]:
@@ -270,7 +280,7 @@ def _has_prepare(shared: tuple[dict[str, Spec], float], watch: Watch, number: in
     spec, strategy = [*players.values()][number], None
     watch.notes[0] = time.monotonic()
     watch.start(seconds)
-    with overlooking_own_failures():
+    with overlooking_own_failures(), Models(skip_training=True, quiet=True).answering():
         strategy = make_strategy(spec, seed=0)
     watch.stop()
     return hasattr(strategy, "prepare")
@@ -286,9 +296,11 @@ def _batches(numbers: Sequence[int], sizer: BatchSizer) -> Iterator[Sequence[int
 def _play(entrants: Entrants, number: int, sheet: scoresheet.Scoresheet | None = None) -> Played:
     fixture = entrants.schedule[number]
     specs = [entrants.players[name] for name in fixture.names]
-    record, game, error = referee(fixture.names, specs, fixture.seed, entrants.models, sheet)
+    rules, models = entrants.schedule.rules, entrants.models
+    with models.answering():
+        record, game, error = referee(fixture.names, specs, fixture.seed, rules, models, sheet)
     entrants.check_unedited()
-    return Played(game_line(record), outcome_of(record, game), error)
+    return Played(game_line(record), outcome_of(record, game), error, models.wanted or ())
 
 
 def _to_send(played: Played, *, wants_errors: bool) -> Played:
@@ -300,6 +312,7 @@ def _to_send(played: Played, *, wants_errors: bool) -> Played:
 def _play_watched(
     entrants: Entrants, watch: Watch, number: int, *, limit: float | None, wants_errors: bool
 ) -> Played:
+    entrants.models.move_to_worker()  # which a fork has not been told
     names = entrants.schedule[number].names
     sheet = scoresheet.Scoresheet(watch, names, limit, entrants.warm)
     return _to_send(_play(entrants, number, sheet), wants_errors=wants_errors)

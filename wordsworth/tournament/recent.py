@@ -21,7 +21,7 @@ class RecentLog(GameLog):
 
     def _open(self) -> None:
         self._folder, self._writing = data_folder() / "runs", ExitStack()
-        self._entrants.identities()  # before `prepare` changes any
+        self._header = header_of(self._entrants, self._schedule.games)  # before any `prepare`
         self._closing.callback(self._finish)  # the games of an interrupted run are kept too
 
     def add(self, line: bytes, outcome: Outcome) -> None:
@@ -29,7 +29,7 @@ class RecentLog(GameLog):
             if not self.outcomes:
                 self._create()
             if self.path:
-                self._file.write(line)
+                self._file.write(self._with_new_models(line))
                 self._file.flush()
         super().add(line, outcome)
 
@@ -39,7 +39,7 @@ class RecentLog(GameLog):
         self._file = GrowingFile(self.path)
         self._writing.enter_context(storage.exclusive(self.path))
         self._writing.enter_context(self._file.continuing(0))
-        self._file.write(header_of(self._entrants, self._schedule.games))
+        self._file.write(self._header)
 
     @contextmanager
     def _giving_up(self) -> Iterator[None]:

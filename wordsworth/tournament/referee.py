@@ -8,12 +8,12 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from typing import NamedTuple
 
-from wordsworth.engine.model import Model
-from wordsworth.engine.store import LOGGER, Models
+from wordsworth.engine.store import LOGGER, Models, current_models
 from wordsworth.errors import InputError, WordsworthError, WorkerError
 from wordsworth.game.records import Forfeit, GameRecord
 from wordsworth.game.rules import Rules, as_rules
 from wordsworth.game.state import Game
+from wordsworth.strategies.base import give_model
 from wordsworth.strategies.loading import look_again
 from wordsworth.strategies.protocol import take_turn
 from wordsworth.strategies.registry import make_strategy
@@ -49,38 +49,39 @@ def play_game(
         raise InputError(f"the rules are for {rules.players} players, not {len(strategies)}")
     seed, names = kernel_seed(seed), distinct_names(strategies)
     raise_errors = boolean("raise_errors", raise_errors)
-    look_again()
-    models = Models(rules, skip_training=skip_training)
-    prepare_strategies(strategies, models)
-    record, _, error = referee(names, strategies, seed, models)
+    if not (models := current_models()):  # or else a bot is trying a game out, in mid-run
+        models = Models(skip_training=skip_training)
+        look_again()
+    with models.answering():
+        prepare_strategies(strategies, rules, models)
+        record, _, error = referee(names, strategies, seed, rules, models)
     if raise_errors and error is not None:
         raise error
     return record
 
 
-def prepare_strategies(specs: Sequence[Spec], models: Models) -> list[set[Model]]:
+def prepare_strategies(specs: Sequence[Spec], rules: Rules, models: Models) -> None:
     """Refuse unknown names and options now, and let any `prepare(rules)` build its tables.
 
-    Returns the Models that each asked for. Its own failures are left to forfeit its games.
+    A strategy's own failures are left to forfeit its games.
     """
-    made: list[object] = [None] * len(specs)
-    for index, spec in enumerate(specs):  # all of them first, since preparing one may take a while
+    made = []
+    for spec in specs:  # all of them first, since preparing one may take a while
         with overlooking_own_failures():
-            made[index] = make_strategy(spec, seed=0)
-    asked = []
-    for spec, strategy in zip(specs, made, strict=True):
-        models.given = set()
+            made.append((spec_name(spec), make_strategy(spec, seed=0)))
+    for name, strategy in made:
+        give_model(strategy, rules, models)
         try:
             if hasattr(strategy, "prepare"):
-                strategy.prepare(models.rules)
-        except (WordsworthError, KeyboardInterrupt):
+                strategy.prepare(rules)
+        except WordsworthError:
+            raise
+        except KeyboardInterrupt:
+            LOGGER.warning(f"{name} was still in its prepare().")
             raise
         except BaseException as error:  # no forfeit will name it, as one does a constructor's
             if not models.is_quiet:
-                name = spec_name(spec)
                 LOGGER.warning(f"{name} plays on, but its prepare() failed: {reason_for(error)}")
-        asked.append(models.given.copy())
-    return asked
 
 
 @contextmanager
@@ -103,12 +104,13 @@ def referee(
     names: Sequence[str],
     specs: Sequence[Spec],
     seed: int,
+    rules: Rules,
     models: Models,
     sheet: Scoresheet | None = None,
 ) -> Refereed:
     """In a supervised worker, the `sheet` is kept up with who is running and what was played."""
-    rng, rules = random.Random(seed), models.plain_rules
-    game = Game(models.rules, seed=rng.getrandbits(63))
+    rng = random.Random(seed)
+    game = Game(rules, seed=rng.getrandbits(63))
     seconds, error, seat = [0.0] * rules.players, None, 0
     try:
         players = []
@@ -116,6 +118,7 @@ def referee(
             if sheet:
                 sheet.making(seat)
             players.append(make_strategy(specs[seat], seed=rng.getrandbits(32)))
+            give_model(players[seat], rules, models)
             if sheet:
                 sheet.stop_clock()
         while (mover := game.to_move) is not None:

@@ -62,8 +62,7 @@ def run_tournament(
     """Play a match between every two strategies, and of each against itself.
 
     Args:
-        strategies: Each as for `run_match`. By default the built-in ones, but for `amateur`,
-            `fixed` and `ismcts`.
+        strategies: Each as for `run_match`. By default nine of the built-in ones.
         games: How many each match has, rounded up to share the seats equally.
         seed: Gives the same games on any number of workers, unless a strategy goes by the clock.
         rules: By default the usual ones.
