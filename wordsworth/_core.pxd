@@ -12,7 +12,7 @@ from libc.stdint cimport int32_t, uint8_t, uint32_t, uint64_t
 
 cpdef enum:
     MAX_LETTERS = 64    # in an alphabet, so that a set of letters is one uint64_t
-    MAX_LENGTH = 15     # of a word in a trie
+    MAX_LENGTH = 25     # of a word in a grid
     MAX_SIZE = 6        # of the side of a game's grid
     NO_LETTER = 255     # an empty cell
 

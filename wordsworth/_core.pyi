@@ -9,7 +9,7 @@ _Buffer: TypeAlias = Any
 _Chances: TypeAlias = Sequence[float]
 
 MAX_LETTERS: Final = 64
-MAX_LENGTH: Final = 15
+MAX_LENGTH: Final = 25
 MAX_DIGITS: Final = 18
 MAX_SIZE: Final = 6
 NO_LETTER: Final = 255

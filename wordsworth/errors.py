@@ -20,6 +20,10 @@ class IllegalMoveError(WordsworthError):
     """A well-formed move that the rules do not allow now. The game is unchanged."""
 
 
+class NoFillError(WordsworthError):
+    """A puzzle has no fill, or too few, or none was found in time. The message says why."""
+
+
 class WorkerError(WordsworthError):
     """A cluster or a pool of processes could not be reached, or broke down."""
 

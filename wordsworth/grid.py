@@ -133,7 +133,7 @@ class Grid:
         """Read rows joined by / or by line breaks, in any letter case.
 
         Args:
-            text: Such as "cat/a../b.#". Sides are 2 to 15 cells.
+            text: Such as "cat/a../b.#". Sides are 2 to 25 cells.
         """
         return cls(text)
 

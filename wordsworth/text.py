@@ -1,6 +1,7 @@
 """Text: the one spelling in which letters are kept, and how they and other words are shown."""
 
 import unicodedata
+from collections.abc import Sequence
 
 # The shapes that Greek and Hebrew letters take at the end of a word, and the ordinary ones.
 _FINAL_FORMS = tuple(zip("ςךםןףץ", "σכמנפצ", strict=True))
@@ -33,3 +34,9 @@ def printable(text: str) -> str:
 def counted(count: int, noun: str) -> str:
     """Such as "1 grid" or "2,500 grids"."""
     return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"
+
+
+def listed(names: Sequence[str], most: int = 12) -> str:
+    """Such as "a, b and c", or "a, b and 5 more"."""
+    shown = [*names[:most], f"{len(names) - most} more"] if len(names) > most else names
+    return f"{', '.join(shown[:-1])} and {shown[-1]}" if len(shown) > 1 else shown[0]

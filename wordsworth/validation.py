@@ -8,7 +8,7 @@ import numbers
 import os
 import reprlib
 import sys
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, NoReturn, TypeVar
 
 from wordsworth.errors import InputError
@@ -105,6 +105,12 @@ def kernel_seed(seed: object) -> int:
     """64 bits from any integer, or fresh ones for None."""
     number = python_seed(seed)
     return int.from_bytes(os.urandom(8), "big") if number is None else number % 2**64
+
+
+def check_keywords(given: Mapping[str, object], options: type) -> None:
+    """For keywords that a TypedDict describes: refuse another, as Python would."""
+    if unknown := given.keys() - options.__annotations__.keys():
+        raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
 
 
 def reporter(progress: OnProgress | None) -> OnProgress:

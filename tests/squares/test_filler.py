@@ -13,7 +13,7 @@ from wordsworth.kernels import fill
 from wordsworth.squares.blocks import Layouts
 from wordsworth.squares.diagnosis import why_nothing_fits
 from wordsworth.squares.filler.best import best_fills
-from wordsworth.squares.filler.puzzles import Puzzle, Tables
+from wordsworth.squares.filler.problems import Problem, Tables
 from wordsworth.squares.options import make_query
 from wordsworth.squares.search import Progress
 from wordsworth.squares.vocabulary import Vocabulary
@@ -48,10 +48,10 @@ def is_fill(grid, pattern, others=(), words="standard"):
 )
 def test_restarts_neither_miss_nor_repeat_a_grid(options):
     tables = tables_for(**options)
-    puzzle, rng, lines = Puzzle(tables.query, tables), random.Random(1), []
-    filler, restarts = puzzle.filler(seed=1), 0
+    problem, rng, lines = Problem(tables.query, tables), random.Random(1), []
+    filler, restarts = problem.filler(seed=1), 0
     while not filler.is_exhausted:
-        lines += puzzle.lines(filler, rng.randint(1, 60), most=rng.randint(1, 9)).splitlines()
+        lines += problem.lines(filler, rng.randint(1, 60), most=rng.randint(1, 9)).splitlines()
         filler.restart()
         restarts += 1
         assert restarts < 50_000, "it forgets where it has been, and would never end"
@@ -92,12 +92,12 @@ def test_the_first_fills_are_of_everyday_words_where_those_come_easily():
 def test_familiar_words_are_tried_first_in_a_hard_grid_too(monkeypatch):
     def mean_score():
         tables = tables_for("large", pattern=FIFTEEN, distinct=True)
-        puzzle = Puzzle(tables.query, tables)
-        fills = [puzzle.lines(puzzle.filler(seed), 10**5, most=1)[:-1] for seed in range(3)]
-        return sum(puzzle.ranked(line).merit[1] for line in fills) / 3 / 76
+        problem = Problem(tables.query, tables)
+        fills = [problem.lines(problem.filler(seed), 10**5, most=1)[:-1] for seed in range(3)]
+        return sum(problem.ranked(line).merit[1] for line in fills) / 3 / 76
 
     usual = mean_score()
-    monkeypatch.setattr("wordsworth.squares.filler.puzzles.APPEAL", 0)
+    monkeypatch.setattr("wordsworth.squares.filler.problems.APPEAL", 0)
     assert usual > mean_score() + 8
 
 
@@ -195,15 +195,15 @@ def test_the_kernel_refuses_what_would_crash_it():
         (lambda: fill.WordTable(b"\0\2", 2, 2, [(1, 50, 0)]), "no letter 2"),
         (lambda: fill.WordTable(b"\0\1", 2, 2, [(2, 50, 0)]), "every word"),
         (lambda: fill.WordTable(b"\0\1\1\1", 2, 2, [(1, 5, 0), (1, 9, 0)]), "best first"),
-        (lambda: fill.Puzzle([(table, [0, 2], 1)], template, sources, **options), "outside"),
-        (lambda: fill.Puzzle([(table, [0], 1)], template, sources, **options), "as long as"),
-        (lambda: fill.Puzzle([(table, [0, 1], 1)] * 5, template, sources, **options), "too many"),
-        (lambda: fill.Puzzle([], template, b"\0\7", **options), "another grid"),
+        (lambda: fill.Problem([(table, [0, 2], 1)], template, sources, **options), "outside"),
+        (lambda: fill.Problem([(table, [0], 1)], template, sources, **options), "as long as"),
+        (lambda: fill.Problem([(table, [0, 1], 1)] * 5, template, sources, **options), "too many"),
+        (lambda: fill.Problem([], template, b"\0\7", **options), "another grid"),
         (
-            lambda: fill.Puzzle([], template, sources, **options | {"required": [(table, 1)]}),
+            lambda: fill.Problem([], template, sources, **options | {"required": [(table, 1)]}),
             "not in",
         ),
-        (lambda: fill.Filler(fill.Puzzle([], template, sources, **options), [1], 0, 1), "another"),
+        (lambda: fill.Filler(fill.Problem([], template, sources, **options), [1], 0, 1), "another"),
     ]:
         with pytest.raises(ValueError, match=cause):
             make()

@@ -125,13 +125,13 @@ def test_seconds_cover_getting_ready(way, owner, name, include, clock, monkeypat
 
 
 def test_seconds_cover_looking_for_the_reason(clock, monkeypatch):
-    from wordsworth.squares.filler.puzzles import Puzzle
+    from wordsworth.squares.filler.problems import Problem
 
     def reason(seconds):
         grids = find_squares(pattern=f"z..#.../.u.#.../..x....{SEVEN[23:]}", seconds=seconds)
         assert list(grids) == []
         with monkeypatch.context() as patch:
-            tick_on(patch, Puzzle, "filler", clock)
+            tick_on(patch, Problem, "filler", clock)
             return grids.reason
 
     assert "these entries cannot all be filled" in reason(None)

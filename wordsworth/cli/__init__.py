@@ -20,8 +20,8 @@ from wordsworth.kernels import enumeration
 
 # Each is a module here, imported only when it is run.
 COMMANDS = (
-    "squares", "census", "words", "check", "stable", "score", "solve", "play", "serve", "hint",
-    "review", "strategies", "match", "tournament", "compare", "plan", "train",
+    "squares", "fill", "candidates", "census", "words", "check", "stable", "score", "solve", "play",
+    "serve", "hint", "review", "strategies", "match", "tournament", "compare", "plan", "train",
 )  # fmt: skip
 
 

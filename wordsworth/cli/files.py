@@ -18,12 +18,12 @@ from wordsworth.storage.paths import identity
 
 WORD_LISTS = ("words", "exclude_file", "rescore", "sources")
 STRATEGIES = ("strategies", "against", "level")
-OTHER_INPUTS = ("pattern", "file")
-OUTPUTS = ("checkpoint", "save", "output", "heatmap")
+OTHER_INPUTS = ("pattern", "puzzle", "file")
+OUTPUTS = ("checkpoint", "save", "output", "key", "heatmap")
 STDIN, STDOUT = 0, 1
 
 
-def check_files(*more_outputs: storage.StrPath) -> None:
+def check_files(*more_outputs: storage.StrPath, role: str = "--output") -> None:
     """Check the current command's files, with any others that it is about to write."""
     context = click.get_current_context()
     outputs: dict[str, list[storage.StrPath | int]] = {
@@ -38,7 +38,7 @@ def check_files(*more_outputs: storage.StrPath) -> None:
         storage.check_writable(output)
         sys.stdout = Path(os.devnull).open("w")  # noqa: SIM115 (it lasts as long as the process)
     if more_outputs:
-        outputs["--output"] = [*more_outputs]
+        outputs[role] = [*more_outputs]
     if output in (None, "-") or identity(output) != identity(STDOUT):
         outputs["standard output"] = [STDOUT]
     storage.refuse_overlap(outputs=outputs, inputs=dict(_inputs(context)))

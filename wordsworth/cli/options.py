@@ -154,7 +154,12 @@ GRID_CONSTRAINTS = (
 )
 WORD_CONSTRAINTS = (
     click.option("--include", multiple=True, metavar="WORD", help="Must be an entry; repeatable."),
-    click.option("--exclude", multiple=True, metavar="WORD", help="Must not be; repeatable."),
+    click.option(
+        "--exclude",
+        multiple=True,
+        metavar="WORD",
+        help="Must not be, such as cat or '*s'; repeatable.",
+    ),
     click.option(
         "--exclude-file", multiple=True, metavar="FILE", help="A list of words to exclude."
     ),

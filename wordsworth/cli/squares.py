@@ -1,8 +1,6 @@
 """wordsworth squares"""
 
 import re
-from contextlib import closing
-from typing import TypedDict
 
 import click
 
@@ -20,27 +18,25 @@ from wordsworth.cli.options import (
 )
 from wordsworth.cli.squares_output import (
     Destination,
-    Write,
+    amount_options,
+    drain,
     grids_on_a_screen,
     output_options,
+    tell,
     text_writer,
+    write_grids,
 )
 from wordsworth.cli.terminal import (
-    INTERRUPTED,
     NOTHING_FOUND,
-    ProgressBar,
     duration,
     note,
-    with_flags,
 )
 from wordsworth.lexicon import Lexicon
-from wordsworth.squares.finding import UNPROVEN, Finding, Selection, why_no_grid
+from wordsworth.squares.finding import Amount, Finding, Selection, why_no_grid
 from wordsworth.squares.options import QueryOptions
 from wordsworth.squares.request import Request
-from wordsworth.squares.search import WHOLE, Progress, SearchEvents, Shard, lines_of
+from wordsworth.squares.search import WHOLE, Shard
 from wordsworth.text import counted
-
-POSITIVE = click.IntRange(min=1)
 
 
 def _size(_: click.Context, __: click.Parameter, text: str | None) -> tuple[int, int] | None:
@@ -63,14 +59,13 @@ query_options = option_group(
     "query",
     QueryOptions,
     click.option(
-        "--size", metavar="N|ROWSxCOLUMNS", callback=_size, help="Sides 2 to 15; default 5."
+        "--size", metavar="N|ROWSxCOLUMNS", callback=_size, help="Sides 2 to 25; default 5."
     ),
     *GRID_CONSTRAINTS,
     click.option(
         "--pattern",
         metavar="GRID|FILE",
-        help="Fixed letters, classes and blocks, such as #../.[ae]./t.#;"
-        " or a text, .ipuz or .puz file.",
+        help="Fixed letters, classes and blocks, such as #../.[ae]./t.#; or a puzzle's file.",
     ),
     click.option(
         "--trust-pattern", is_flag=True, help="An entry typed in full need not be in the list."
@@ -78,29 +73,6 @@ query_options = option_group(
     click.option("--blocks", type=int, metavar="N", help="Place up to N more blocks."),
     *WORD_CONSTRAINTS,
     click.option("--letters", metavar="LETTERS", help="Use exactly these letters."),
-)
-
-
-class Amount(TypedDict):
-    """How many grids are wanted, and which: the keywords of a Selection."""
-
-    limit: int | None
-    best: int | None
-    random: int | None
-    seed: int | None
-    varied: bool
-    seconds: float | None
-
-
-amount_options = option_group(
-    "amount",
-    Amount,
-    click.option("--limit", type=POSITIVE, metavar="N", help="The first N."),
-    click.option("--best", type=POSITIVE, metavar="N", help="The N with the most familiar words."),
-    click.option("--random", type=POSITIVE, metavar="N", help="N at random."),
-    click.option("--seed", type=int, metavar="N", help="Makes --random repeatable."),
-    click.option("--varied", is_flag=True, help="No two of them share a word."),
-    click.option("--seconds", type=float, metavar="S", help="Stop then, with what was found."),
 )
 
 
@@ -146,15 +118,20 @@ def command(
     elif selection.count is None and destination.is_screen:
         amount["limit"] = screenful = grids_on_a_screen(request, destination.style)
     selection = Selection(**amount, clean=clean_as_given())
-    return _list(Finding(request, selection), destination, screenful)
+    finding = Finding(request, selection)
+    status = write_grids(finding, destination)
+    if finding.found == screenful:
+        note("That is one screenful. For better words, try --best 3 --distinct.")
+        note("For the rest: --output FILE, | less, --limit N or --count.")
+    return status
 
 
 def _refuse_contradictions(
     amount: Amount, checkpoint: str | None, to: Destination, *, count: bool, estimate: bool
 ) -> None:
     """Among the flags that choose what the command does. The library checks all the others."""
-    for keyword in ("limit", "best", "random", "varied", "seconds"):
-        flag, given = f"--{keyword}", was_given(keyword)
+    for keyword in ("limit", "best", "random", "varied", "max_uses", "seconds"):
+        flag, given = f"--{keyword}".replace("_", "-"), was_given(keyword)
         refuse_together({"--count": count, flag: given})
         refuse_together({"--estimate": estimate, "--checkpoint": checkpoint, flag: given})
     refuse_together({"--estimate": estimate, "--output": to.path})
@@ -166,39 +143,13 @@ def _refuse_contradictions(
         )
 
 
-def _drain(
-    events: SearchEvents, found: int = 0, write: Write | None = None, *, on_screen: bool = False
-) -> int:
-    """Run a search to its end under a progress bar, and add its grids to those `found` before."""
-    with ProgressBar("Searching") as bar, closing(events):
-        for event in events:
-            if isinstance(event, str):
-                assert write
-                if on_screen:
-                    bar.hide()
-                write(event)
-                found += event.count("\n")
-            else:
-                found += 0 if write else event.found
-                bar.update(event.fraction, _status_of(event, found))
-    return found
-
-
-def _status_of(progress: Progress, found: int) -> str:
-    status = counted(found, "grid")
-    if progress.leaders:
-        lowest, total = progress.leaders[0].merit
-        status = f"best: lowest {lowest}, sum {total:,}"
-    return f"{progress.steps:,} tries, {status}" if progress.steps else status
-
-
 def _go_on(
     request: Request, checkpoint: str, output: str | None = None, style: str | None = None
 ) -> int:
     from wordsworth.squares.checkpoint import open_checkpoint  # most start faster without
 
     with open_checkpoint(request, checkpoint, output, style) as saved:
-        return _drain(saved.events(), saved.count)
+        return drain(saved.events(), saved.count)
 
 
 def _count(request: Request, checkpoint: str | None, path: str | None) -> None:
@@ -206,49 +157,21 @@ def _count(request: Request, checkpoint: str | None, path: str | None) -> None:
         if checkpoint:
             found = _go_on(request, checkpoint)
         else:
-            found = _drain(request.search("count").count())
+            found = drain(request.search("count").count())
         write(f"{found}\n")
     if found == 0 and request.shard == WHOLE:
         from wordsworth.squares.diagnosis import why_nothing_fits  # most start faster without
 
-        _tell(why_nothing_fits(request.lexicon, request.query))
+        tell(why_nothing_fits(request.lexicon, request.query))
 
 
 def _list_with_checkpoint(request: Request, checkpoint: str, destination: Destination) -> int:
     found = _go_on(request, checkpoint, destination.path, destination.style)
     if found == 0 and request.shard == WHOLE:
-        _tell(why_no_grid(request))
+        tell(why_no_grid(request))
         return NOTHING_FOUND
-    _tell(destination.account_of(found, None))
+    tell(destination.account_of(found, None))
     return 0
-
-
-def _list(finding: Finding, destination: Destination, screenful: int | None) -> int:
-    """Write the grids, say what they themselves do not, and give the exit status."""
-    request, selection, is_interrupted = finding.request, finding.selection, False
-    with destination.open(request, selection.count) as write:
-        try:
-            found = _drain(finding.events(), write=write, on_screen=destination.is_screen)
-        except KeyboardInterrupt:
-            if selection.way != "best" or not (finding.leaders or finding.found):
-                raise
-            write(lines_of(finding.leaders))
-            found, is_interrupted = finding.found + len(finding.leaders), True
-        if request.shard != WHOLE:
-            write("")  # shards' files get joined, so an empty one is a result
-    if found == screenful:
-        note("That is one screenful. For better words, try --best 3 --distinct.")
-        note("For the rest: --output FILE, | less, --limit N or --count.")
-    _tell(destination.account_of(found, selection.count))
-    _tell(UNPROVEN if is_interrupted else finding.reason)
-    if is_interrupted:
-        return INTERRUPTED
-    return 0 if found or request.shard != WHOLE else NOTHING_FOUND
-
-
-def _tell(message: str | None) -> None:
-    if message:
-        note(with_flags(message, command))
 
 
 def _estimate(request: Request, seed: int | None) -> None:

@@ -1,10 +1,11 @@
-"""Where the grids of wordsworth squares go: to a listing, or each to a puzzle file."""
+"""For squares and fill: how many grids are wanted, and writing them to a listing or to puzzles."""
 
 import os
 import re
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
+from contextlib import AbstractContextManager, ExitStack, closing, contextmanager
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,10 +14,13 @@ import click
 from wordsworth import storage
 from wordsworth.cli.files import check_files
 from wordsworth.cli.options import option_group, output_option
+from wordsworth.cli.terminal import INTERRUPTED, NOTHING_FOUND, ProgressBar, note, with_flags
 from wordsworth.errors import InputError
-from wordsworth.grid import Grid
+from wordsworth.squares.finding import UNPROVEN, Amount, Finding
 from wordsworth.squares.listings import LISTING_STYLES, Formatter, annotated, formatter
+from wordsworth.squares.query import Query
 from wordsworth.squares.request import Request
+from wordsworth.squares.search import WHOLE, Progress, SearchEvents, lines_of
 from wordsworth.text import counted
 
 PUZZLE_STYLES = ("ipuz", "puz", "svg")
@@ -28,6 +32,7 @@ Write = Callable[[str], object]  # takes whole lines, each `str(grid)`
 class Destination(NamedTuple):
     style: str
     path: str | None  # None for standard output
+    key: str | None = None  # a file for an SVG's answers
 
     @property
     def is_puzzle(self) -> bool:
@@ -37,31 +42,33 @@ class Destination(NamedTuple):
     def is_screen(self) -> bool:
         return self.path is None and sys.stdout.isatty()
 
-    def paths_for(self, count: int) -> list[str]:
-        """The files that so many puzzles go to: several are numbered, as mini-1.puz."""
-        if self.path is None or count == 1:
-            return [self.path] if self.path else []
-        path, digits = Path(self.path), len(str(count))
-        return [str(path.with_stem(f"{path.stem}-{n:0{digits}}")) for n in range(1, count + 1)]
-
     def account_of(self, found: int, wanted: int | None) -> str | None:
         """What the files hold, once so many grids have been written."""
         if not (found and self.path):
             return None
-        first, *more = self.paths_for(wanted or 1)[:found] if self.is_puzzle else [self.path]
+        first, *more = _numbered(self.path, wanted or 1)[:found] if self.is_puzzle else [self.path]
         grids = counted(found, "grid")
         return f"{first} to {more[-1]} hold {grids}" if more else f"{first} holds {grids}"
 
     def open(self, request: Request, count: int | None) -> AbstractContextManager[Write]:
         """No file is touched before the first grid, nor replaced if the block fails."""
         if self.is_puzzle:
-            return self._puzzle_files(count or 1)
+            return self._puzzle_files(request, count or 1)
+        self._warn_of_losses(request)
         if self.is_screen and self.style == "grid":
-            return self._listing(_for_the_eye(request))
-        return self._listing(formatter(self.style, request.lexicon, request.query))
+            return self._listing(_for_the_eye(request), request.query)
+        return self._listing(formatter(self.style, request.lexicon, request.query), request.query)
+
+    def _warn_of_losses(self, request: Request) -> None:
+        """A listing on standard output is only a look at the letters, unless it would mislead."""
+        query = request.query
+        if query.puzzle and (self.path or query.puzzle.bars or query.rebus):
+            from wordsworth.puzzles.files import warn_of_losses
+
+            warn_of_losses(query.puzzle, "text")
 
     @contextmanager
-    def _listing(self, form: Formatter) -> Iterator[Write]:
+    def _listing(self, form: Formatter, query: Query) -> Iterator[Write]:
         if self.path:
             storage.check_writable(self.path)
         with ExitStack() as stack:
@@ -72,13 +79,16 @@ class Destination(NamedTuple):
                 if put is None:
                     put = stack.enter_context(text_writer(self.path))
                     put(form.header)
+                if query.only is not None:
+                    lines = "".join(f"{query.shown(line)}\n" for line in lines.splitlines())
                 put(form.render(lines))
 
             yield write
 
     @contextmanager
-    def _puzzle_files(self, count: int) -> Iterator[Write]:
-        from wordsworth.squares.puzzle_files import puzzle_file
+    def _puzzle_files(self, request: Request, count: int) -> Iterator[Write]:
+        from wordsworth.puzzles.files import files_of
+        from wordsworth.squares.fills import puzzle_of
 
         if count > 1 and self.path is None:
             raise click.UsageError(
@@ -88,26 +98,41 @@ class Destination(NamedTuple):
             raise click.UsageError(f"at most {MOST_PUZZLE_FILES:,} puzzle files are written")
         if self.style == "puz" and self.is_screen:
             raise click.UsageError("--format puz is not text: give --output FILE")
-        paths = self.paths_for(count)
-        check_files(*paths)
-        for path in paths:
+        if self.style == "puz" and request.query.puzzle and request.query.puzzle.bars:
+            files_of(request.query.puzzle, self.style)  # which refuses them, before the search
+        names = [name for name in (self.path, self.key) if name]
+        paths = list(zip(*(_numbered(name, count) for name in names), strict=True))
+        check_files(*(each[0] for each in paths))
+        check_files(*(each[1] for each in paths if self.key), role="--key")
+        for path in chain(*paths):
             storage.check_writable(path)
         unused = iter(paths)
 
         def write(lines: str) -> None:
             for line in lines.splitlines():
-                content = puzzle_file(Grid.parse(line), self.style)
+                contents = files_of(puzzle_of(line, request), self.style, apart=bool(self.key))
                 if self.path is None:
-                    sys.stdout.buffer.write(content)
+                    sys.stdout.buffer.write(contents[0])
                     continue
-                path = next(unused)
-                if count > 1 and os.path.lexists(path):
-                    raise InputError(f"{path} has appeared during the search, and is left alone")
-                with storage.atomic_write(path, tidy=count <= 100) as file:
-                    file.write(content)
+                for path, content in zip(next(unused), contents, strict=True):
+                    if count > 1 and os.path.lexists(path):
+                        raise InputError(
+                            f"{path} has appeared during the search, and is left alone"
+                        )
+                    with storage.atomic_write(path, tidy=count <= 100) as file:
+                        file.write(content)
 
-        with _series_of_its_own(self.path) if self.path and count > 1 else nullcontext():
+        with ExitStack() as series:
+            for name in names if count > 1 else ():
+                series.enter_context(_series_of_its_own(name))
             yield write
+
+
+def _numbered(name: str, count: int) -> list[str]:
+    """The files that so many puzzles go to: several are numbered, as mini-1.puz."""
+    path, digits = Path(name), len(str(count))
+    numbered = (path.with_stem(f"{path.stem}-{n:0{digits}}") for n in range(1, count + 1))
+    return [name] if count == 1 else list(map(str, numbered))
 
 
 @contextmanager
@@ -154,9 +179,14 @@ def grids_on_a_screen(request: Request, style: str) -> int:
     return max(1, (shutil.get_terminal_size().lines - 4) // height)
 
 
-def _destination(style: str | None, output: str | None) -> Destination:
-    ending = Path(output or "").suffix[1:].lower()
-    return Destination(style or (ending if ending in PUZZLE_STYLES else "grid"), output)
+def _destination(style: str | None, output: str | None, key: str | None) -> Destination:
+    if output and not style:
+        from wordsworth.puzzles.files import format_of  # most searches start faster without
+
+        style = None if (ending := format_of(output)) == "text" else ending
+    if key and not (style == "svg" and output):
+        raise click.UsageError("--key goes with an --output that is .svg")
+    return Destination(style or "grid", output, key)
 
 
 output_options = option_group(
@@ -169,4 +199,77 @@ output_options = option_group(
         help="Default: grid, unless --output ends in .ipuz, .puz or .svg.",
     ),
     output_option,
+    click.option("--key", metavar="FILE", help="With .svg: put the answers here, and not below."),
 )
+POSITIVE = click.IntRange(min=1)
+amount_options = option_group(
+    "amount",
+    Amount,
+    click.option("--limit", type=POSITIVE, metavar="N", help="The first N."),
+    click.option("--best", type=POSITIVE, metavar="N", help="The N with the most familiar words."),
+    click.option("--random", type=POSITIVE, metavar="N", help="N at random."),
+    click.option("--seed", type=int, metavar="N", help="Makes --random repeatable."),
+    click.option("--max-uses", type=POSITIVE, metavar="N", help="No word is in more than N."),
+    click.option("--varied", is_flag=True, help="No two of them share a word."),
+    click.option("--seconds", type=float, metavar="S", help="Stop then, with what was found."),
+)
+
+
+def drain(
+    events: SearchEvents, found: int = 0, write: Write | None = None, *, on_screen: bool = False
+) -> int:
+    """Run a search to its end under a progress bar, and add its grids to those `found` before."""
+    with ProgressBar("Searching") as bar, closing(events):
+        for event in events:
+            if isinstance(event, str):
+                assert write
+                if on_screen:
+                    bar.hide()
+                write(event)
+                found += event.count("\n")
+            else:
+                found += 0 if write else event.found
+                bar.update(event.fraction, _status_of(event, found))
+    return found
+
+
+def _status_of(progress: Progress, found: int) -> str:
+    status = counted(found, "grid")
+    if progress.leaders:
+        lowest, total = progress.leaders[0].merit
+        status = f"best: lowest {lowest}, sum {total:,}"
+    return f"{progress.steps:,} tries, {status}" if progress.steps else status
+
+
+def write_grids(finding: Finding, destination: Destination, *, for_a_puzzle: bool = False) -> int:
+    """Write them, say what they themselves do not, and give the exit status.
+
+    A fill `for_a_puzzle` is never expected to be proven the best.
+    """
+    request, selection, is_interrupted = finding.request, finding.selection, False
+    with destination.open(request, selection.count) as write:
+        try:
+            found = drain(finding.events(), write=write, on_screen=destination.is_screen)
+        except KeyboardInterrupt:
+            if selection.way != "best" or not (finding.leaders or finding.found):
+                raise
+            write(lines_of(finding.leaders))
+            found, is_interrupted = finding.found + len(finding.leaders), True
+        if request.shard != WHOLE:
+            write("")  # shards' files get joined, so an empty one is a result
+    tell(destination.account_of(found, selection.count))
+    if is_interrupted:
+        tell(UNPROVEN)
+        return INTERRUPTED
+    is_short = found != selection.count
+    tell(finding.reason if is_short or not for_a_puzzle else None)
+    is_a_series = (
+        for_a_puzzle or selection.way == "random" or (selection.max_uses and selection.way)
+    )
+    has_failed = (is_a_series and is_short) or (not found and request.shard == WHOLE)
+    return NOTHING_FOUND if has_failed else 0
+
+
+def tell(message: str | None) -> None:
+    if message:
+        note(with_flags(message, click.get_current_context().command))

@@ -17,11 +17,14 @@
 cimport cython
 from libc.stdint cimport int8_t, int32_t, int64_t, uint8_t, uint16_t, uint32_t, uint64_t
 
-from wordsworth._core cimport MAX_LENGTH, MAX_LETTERS, Arena, Trie, TrieData
+from wordsworth._core cimport MAX_LETTERS, Arena, Trie, TrieData
 from wordsworth.kernels.wide cimport WIDE_BITS
 
+cpdef enum:
+    MAX_SIDE = 15           # so that a byte can name a cell; larger grids are the filler's
+
 cdef enum:
-    MAX_TEXT = 240          # 15 rows, each with a separator
+    MAX_TEXT = MAX_SIDE * (MAX_SIDE + 1)    # each row has a separator
     MAX_ENTRIES = 160
     FRONTIER_SIZE = 8 * WIDE_BITS    # partial grids at one step
     BATCH = WIDE_BITS       # partial grids that are extended together, one to a bit of a Wide
@@ -34,8 +37,8 @@ cdef struct Entry:
     const TrieData* trie
     int length
     int weight                          # how often its word counts in a sum of scores
-    uint8_t[MAX_LENGTH] cells           # as the word reads
-    uint8_t[MAX_LENGTH] open_cells      # as the trie reads; no fixed letters
+    uint8_t[MAX_SIDE] cells           # as the word reads
+    uint8_t[MAX_SIDE] open_cells      # as the trie reads; no fixed letters
 
 cdef struct Step:
     int entry
@@ -136,7 +139,7 @@ cdef struct Lookahead:
 # What a step's walks have cost of late. It changes how they find their words, but not what or when.
 cdef struct Survey:
     uint64_t walks
-    uint64_t[MAX_LENGTH] costs    # by the depth from which they would have leapt
+    uint64_t[MAX_SIDE] costs    # by the depth from which they would have leapt
     int leap_depth                # the cheapest
 
 # Its grids point into the frontier before, which must not change until this one is exhausted.

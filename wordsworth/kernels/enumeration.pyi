@@ -5,6 +5,7 @@ from typing import Final, final
 
 from wordsworth._core import StopFlag, Trie
 
+MAX_SIDE: Final = 15
 MERGED_STEPS: Final = 3
 
 def instruction_set() -> str: ...

@@ -4,6 +4,7 @@
 # letters that it may still hold. A cell is an offset into the grid's text. The search repeats:
 #
 #   consistency.pxi    narrows domains and masks until they agree
+#   relatives.pxi      fails two answers that are too much alike
 #   constraints.pxi    narrows them further by what concerns the whole grid
 #   branching.pxi      picks an entry and a word for it, or a required word and an entry for it
 #   filler.pxi         tries that word, strikes it if it fails, and restarts now and then
@@ -11,13 +12,13 @@
 # Nothing depends on the clock or the processor, so a seed settles the order of the results.
 
 cimport cython
-from libc.stdint cimport int32_t, int64_t, uint8_t, uint32_t, uint64_t
+from libc.stdint cimport int32_t, int64_t, uint8_t, uint16_t, uint32_t, uint64_t
 
 from wordsworth._core cimport MAX_LENGTH, MAX_LETTERS, Arena
 
 cdef enum:
-    MAX_TEXT = 240        # 15 rows, each with a separator
-    MAX_ENTRIES = 160
+    MAX_TEXT = 1024       # 25 rows, each with a separator, and then the letters of any rebus
+    MAX_ENTRIES = 640     # bars can make that many
     MAX_CROSSINGS = 4     # entries through one cell: across, down and two diagonals
 
 
@@ -48,10 +49,10 @@ cdef class WordTable:
 cdef struct Entry:
     const Words* words
     int weight                   # how often its word counts in a sum of scores
-    uint8_t[MAX_LENGTH] cells    # in a symmetric grid, one cell may come twice
+    uint16_t[MAX_LENGTH] cells   # in a symmetric grid, one cell may come twice
 
 cdef struct Crossing:
-    uint8_t entry, position
+    uint16_t entry, position
 
 cdef struct Cell:
     int copies                   # places in the text that show it: two if it is mirrored
@@ -62,24 +63,38 @@ cdef struct Required:            # a word that some entry must take
     const Words* words
     uint32_t word
 
+cdef struct Text:
+    const uint8_t* letters
+    int length
+
+cdef struct Relatives:           # what makes two answers too much alike
+    int max_shared               # letters in a run that both hold; 0 if anything goes
+    int typed_count, ending_count
+    Text* typed                  # answers that are in the grid, but are no entries here
+    Text* endings                # in pairs: a word with the first, and the same with the second
+
 cdef struct Layout:
     int entry_count, text_size, required_count
+    int shown_size               # of the text: the rest is not written out
+    Relatives relatives
     Entry[MAX_ENTRIES] entries
     Cell[MAX_TEXT] cells
     Required[MAX_ENTRIES] required
     bint distinct, counts_letters
     int32_t[MAX_LETTERS] stock   # by letter: how many the whole grid must hold
     uint8_t[MAX_TEXT] template   # what the text has where it shows no cell
-    uint8_t[MAX_TEXT] sources    # the cell that each place in the text shows
+    uint16_t[MAX_TEXT] sources   # the cell that each place in the text shows
 
 
 @cython.final
-cdef class Puzzle:
-    cdef list tables             # keeps the entries' words alive
+cdef class Problem:
+    cdef list kept               # alive, since the layout points into them
+    cdef Arena arena
     cdef Layout layout
 
-    # Private: a step of building.
+    # Private: the steps of building.
     cdef add_entry(self, WordTable table, cells, int weight)
+    cdef Text* texts_of(self, list texts) except NULL
 
 
 # The state of a search, for one thread at a time.
@@ -93,21 +108,24 @@ cdef struct Domain:
 
 cdef struct Decision:
     uint32_t word
-    uint8_t entry
+    uint16_t entry
     uint8_t taken                # the entry takes the word; or else it never will
 
 # All that holds after some words have been taken. Going back is dropping the last level.
 cdef struct Level:
     Chunk* free_chunks           # where the next copy of a domain goes
     size_t path_length           # before the decision that opened the level
-    uint64_t[MAX_TEXT] masks
-    Domain[MAX_ENTRIES] domains
+    uint64_t* masks              # by cell
+    Domain* domains              # by entry
 
 # Wanted grids have no word under `lowest`, and beat `total` unless all their words beat `tie`.
 # The first and the last do not apply to entries that were given in full.
 cdef struct Floor:
     bint is_set
     int64_t lowest, total, tie
+
+cdef struct Lost:
+    uint64_t[MAX_LENGTH] at      # by position: letters that the cell has lost since the last revision
 
 cdef struct Search:
     const Layout* layout
@@ -119,9 +137,9 @@ cdef struct Search:
     # The entries whose domains have yet to be squared with their cells. At all other times each
     # letter of a cell's mask is in some word of every domain that crosses the cell.
     int waiting_count
-    uint8_t[MAX_ENTRIES] waiting
+    uint16_t[MAX_ENTRIES] waiting
     uint8_t[MAX_ENTRIES] is_waiting
-    uint64_t[MAX_ENTRIES][MAX_LENGTH] lost    # by position: letters that the cell has since lost
+    Lost* lost                   # by entry
 
     Floor floor
     uint8_t[MAX_ENTRIES] is_given
@@ -131,6 +149,8 @@ cdef struct Search:
     # By cell: how often it has emptied a domain since the last restart, and before that, faded.
     float[MAX_TEXT] new_conflicts, old_conflicts
     float[MAX_ENTRIES] required_conflicts        # the like, by required word
-    float[MAX_ENTRIES][MAX_ENTRIES] penalties    # by required word and entry: how badly it did
+    float* penalties             # [required word][entry]: how badly it did there
+    Decision supposed            # if it is `taken`: the word that must be tried first
+    uint32_t* last_fill          # by entry, once a probe has found one: words to try again first
     float noise
     uint64_t rng

@@ -1,6 +1,7 @@
 """Filling grids with blocks, by constraint propagation. fill.pxd describes the data."""
 
-include "fill/puzzle.pxi"
+include "fill/problem.pxi"
+include "fill/relatives.pxi"
 include "fill/consistency.pxi"
 include "fill/branching.pxi"
 include "fill/constraints.pxi"

@@ -23,12 +23,18 @@ def answers_in(grids: Iterable[str]) -> Entries:
     return Entries("grids", [answer for answer in answers if EMPTY not in answer])
 
 
+def answers_of_puzzle(data: bytes, name: str) -> Entries:
+    from wordsworth.puzzles.files import parse  # most lists are none, and start faster without
+
+    puzzle = parse(data, name)
+    answers = [entry.answer for entry in puzzle.entries] if puzzle else []
+    return Entries("grids", [answer for answer in dict.fromkeys(answers) if EMPTY not in answer])
+
+
 def read_answers(text: str, name: str) -> Entries | None:
     """None unless the text is plainly of grids. Our CSV and JSON Lines name their words."""
-    if _IPUZ.match(text):
-        from wordsworth.puzzles.reading import from_ipuz
-
-        return answers_in([from_ipuz(text, name).replace("\n", "/")])
+    if _IPUZ.match(text) or (text.lstrip().startswith("<svg ") and "<metadata " in text):
+        return answers_of_puzzle(text.encode(), name)
     if re.match(r"\s*<svg .*crossword and its key</title>", text[:400], re.DOTALL):
         return Entries("grids", re.findall(r'font-size="[\d.]+">([^\W\d]+)</text>', text))
     if _CENSUS.match(text):

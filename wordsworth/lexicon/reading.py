@@ -153,9 +153,7 @@ def _read_entries(
         raise InputError(f"{name} is no file, nor a bundled list ({', '.join(bundled.NAMES)})")
     data = read_input(source, name)
     if b"ACROSS&DOWN\0" in data[:1000]:
-        from wordsworth.puzzles.reading import from_puz
-
-        return answers.answers_in([from_puz(data, name).replace("\n", "/")]), "latin-1"
+        return answers.answers_of_puzzle(data, name), "latin-1"
     rules = hunspell.AffixFile.beside(path) if options.form in (None, "hunspell") else None
     named = options.encoding or (rules.encoding if rules else None)
     # A dictionary's flags are bytes, which need not be text in the encoding of its words.

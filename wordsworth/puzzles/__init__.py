@@ -1,1 +1,1 @@
-"""Crossword files, which serve both as patterns and as lists of answers."""
+"""Crosswords as constructors keep them: the Puzzle, and a module for each format of file."""

@@ -100,6 +100,7 @@ def find_squares(
     random: int | None = None,
     seed: int | None = None,
     varied: bool = False,
+    max_uses: int | None = None,
     seconds: float | None = None,
     threads: int | None = None,
     executor: Executor | str | None = None,
@@ -121,6 +122,7 @@ def find_squares(
         random: Only so many, spread over the search.
         seed: Makes `random` repeatable.
         varied: No two grids share a word, other than those that were asked for.
+        max_uses: No such word is in more than so many grids, and no two have the same words.
         seconds: Stop this long after the first grid is asked for, with an `OutOfTimeWarning`.
             For `best`, that gives the best so far.
         threads: How many to search on; by default one for each core.
@@ -146,6 +148,7 @@ def find_squares(
         random=random,
         seed=seed,
         varied=varied,
+        max_uses=max_uses,
         seconds=seconds,
         clean=clean,
     )

@@ -29,6 +29,7 @@ def squares_array(
     random: int | None = None,
     seed: int | None = None,
     varied: bool = False,
+    max_uses: int | None = None,
     seconds: float | None = None,
     threads: int | None = None,
     executor: Executor | str | None = None,
@@ -48,6 +49,7 @@ def squares_array(
         random: Only so many, spread over the search.
         seed: Makes `random` repeatable.
         varied: No two grids share a word, other than those that were asked for.
+        max_uses: No such word is in more than so many grids, and no two have the same words.
         seconds: Stop after this long, with the grids found so far and an `OutOfTimeWarning`.
         threads: How many to search on; by default one for each core.
         executor: Where to search instead, as for `find_squares`.
@@ -73,6 +75,7 @@ def squares_array(
         random=random,
         seed=seed,
         varied=varied,
+        max_uses=max_uses,
         seconds=seconds,
         clean=clean,
     )

@@ -152,7 +152,9 @@ class Layouts:
             return None
         text = "".join(BLOCK if blocks >> i & 1 else c for i, c in enumerate(str(query.pattern)))
         pattern = unchecked_grid(text, self._columns)
-        return dataclasses.replace(query, pattern=pattern, blocks=None, no_transposes=False)
+        return dataclasses.replace(
+            query, pattern=pattern, blocks=None, no_transposes=False, is_a_layout=True
+        )
 
     def _bits(self, cells: list[Cell]) -> int:
         return sum(1 << row * self._stride + column for row, column in set(cells))

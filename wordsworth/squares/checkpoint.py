@@ -18,7 +18,7 @@ from wordsworth.errors import InputError, WorkerError
 from wordsworth.lexicon import Lexicon
 from wordsworth.lexicon.lexicon import as_scored_before, digest, files_of_list
 from wordsworth.parallel.pool import Pool
-from wordsworth.squares.entries import ACROSS
+from wordsworth.puzzles.entries import ACROSS
 from wordsworth.squares.enumerator.tasks import MIRROR_RULE, Split, Tasks
 from wordsworth.squares.enumerator.workload import Workload
 from wordsworth.squares.listings import formatter
@@ -251,7 +251,7 @@ def open_checkpoint(
     style: str | None = None,
 ) -> Iterator[Checkpoint]:
     """No other run may use the checkpoint, or its output, until the block ends."""
-    request.refuse_blocks("checkpoint")
+    request.refuse_unless_it_has_tasks("checkpoint")
     with storage.exclusive(path), storage.exclusive(output) if output else nullcontext():
         yield Checkpoint(request, path, output, style)
 

@@ -11,21 +11,20 @@ from wordsworth.grid import BLOCK, Cell, Grid, cell_name
 from wordsworth.kernels import fill
 from wordsworth.lexicon import Lexicon
 from wordsworth.lexicon.lexicon import amendments_of, cleaned_out
-from wordsworth.squares.entries import Entry
+from wordsworth.puzzles.entries import Entry
 from wordsworth.squares.enumerator.parts import Candidates, Matcher, Slot, slots_of
 from wordsworth.squares.filler.portfolio import STEPS_A_TURN
-from wordsworth.squares.filler.puzzles import Puzzle, Tables
+from wordsworth.squares.filler.problems import Problem, Tables
 from wordsworth.squares.query import Query
-from wordsworth.text import counted
+from wordsworth.text import counted, listed
 
-MOST_ENTRIES_NAMED = 12
 STEPS_A_PROOF, STEPS_IN_ALL = 20_000, 100_000
 
 
 def why_nothing_fits(lexicon: Lexicon, query: Query, deadline: float = math.inf) -> str | None:
     """It gives up at a time on the monotonic clock."""
     reason = None if time.monotonic() > deadline else _reason(lexicon, query, deadline)
-    if amendments_of(lexicon).clean:
+    if amendments_of(lexicon).clean and not query.max_shared:  # a fill is clean unasked
         return f"{reason or 'the whole search found none'}, with `clean`"
     return reason
 
@@ -46,6 +45,7 @@ def _reason(lexicon: Lexicon, query: Query, deadline: float) -> str | None:
         or _repeat(slots, query)
         or _homeless_word(slots, query)
         or _dead_crossing(slots, pattern)
+        or _only_relatives(query, tables, deadline)
         or _conflict(query, tables, deadline)
     )
 
@@ -92,7 +92,7 @@ def _given(query: Query) -> str:
     narrowing = {
         "`min_score`": query.min_score is not None,
         "`letters`": query.letters is not None,
-        "`exclude`": bool(query.exclude),
+        "`exclude`": bool(query.exclude or query.wildcards),
         "`reversible`": query.reversible,
     }
     keywords = [keyword for keyword, used in narrowing.items() if used]
@@ -108,10 +108,18 @@ def _unmatched(slots: list[Slot], pattern: Grid, query: Query) -> str | None:
 
 
 def _repeat(slots: list[Slot], query: Query) -> str | None:
-    forced = Counter(s.candidates.words[0] for s in slots if len(s.candidates.words) == 1)
-    word, times = forced.most_common(1)[0] if forced else ("", 0)
-    if query.distinct and times > 1:
-        return f"{word} is the only word for {times} entries, and `distinct` allows it once"
+    forced: dict[str, list[Entry]] = {}
+    for entry, candidates, _ in slots:
+        if len(candidates.words) == 1:
+            forced.setdefault(candidates.words[0], []).append(entry)
+    for word, entries in forced.items() if query.distinct else ():
+        if len(entries) > 1 and not query.max_shared:
+            return (
+                f"{word} is the only word for {len(entries)} entries, and `distinct` allows it once"
+            )
+        if len(entries) > 1 and not all(entry in query.typed for entry in entries):
+            names = listed([entry.describe(query.pattern) for entry in entries])
+            return f"{word} is the only word for {names}, and no answer may come twice"
     return None
 
 
@@ -144,6 +152,18 @@ def _letters_at(candidates: Candidates, position: int) -> set[str]:
     return set("".join(candidates.words)[position :: candidates.length])
 
 
+def _only_relatives(query: Query, tables: Tables, deadline: float) -> str | None:
+    if not query.max_shared:
+        return None
+    problem = Problem(dataclasses.replace(query, max_shared=None, distinct=False), tables)
+    if problem.is_possible and _finds_a_fill(problem.filler(seed=0), STEPS_A_PROOF, deadline):
+        return (
+            "every fill has an answer twice, or one that is another with an ending, or two that"
+            f" share more than {query.max_shared} letters in a row (`max_shared`)"
+        )
+    return None
+
+
 def _conflict(query: Query, tables: Tables, deadline: float) -> str | None:
     assert query.start
     pattern = query.start.grid
@@ -156,10 +176,7 @@ def _conflict(query: Query, tables: Tables, deadline: float) -> str | None:
     if not entries or (len(entries) == len(query.entries) and BLOCK not in str(pattern)):
         return None
     names = [f"{e.describe(pattern)} ({''.join(query.cells_of(e, pattern))})" for e in entries]
-    if len(names) > MOST_ENTRIES_NAMED:
-        names[MOST_ENTRIES_NAMED:] = [f"{len(names) - MOST_ENTRIES_NAMED} more"]
-    listed = f"{', '.join(names[:-1])} and {names[-1]}" if len(names) > 1 else names[0]
-    return f"these entries cannot all be filled{_given(query)}: {listed}"
+    return f"these entries cannot all be filled{_given(query)}: {listed(names)}"
 
 
 class _ConflictFinder:
@@ -173,18 +190,18 @@ class _ConflictFinder:
 
     def entries_at_fault(self) -> list[Entry]:
         """None of them is needless, if the steps last. Empty if nothing could be shown."""
-        puzzle = Puzzle(self._query, self._tables)
-        filler = puzzle.filler(seed=0)
-        self.is_fillable = self._finds_a_fill(filler, STEPS_A_PROOF)
+        problem = Problem(self._query, self._tables)
+        filler = problem.filler(seed=0)
+        self.is_fillable = _finds_a_fill(filler, STEPS_A_PROOF, self._deadline)
         if self.is_fillable or not filler.is_exhausted:
             return []
         conflicts = filler.conflicts()
         conflicts_of = {
             entry: sum(conflicts[cell] for cell in cells)
-            for entry, cells in zip(puzzle.entries, puzzle.cells, strict=True)
+            for entry, cells in zip(problem.entries, problem.cells, strict=True)
         }
         # Drop halves, then quarters and so on, while the rest still fails.
-        suspects = sorted(puzzle.entries, key=conflicts_of.__getitem__)
+        suspects = sorted(problem.entries, key=conflicts_of.__getitem__)
         size = len(suspects)
         while size > 1:
             size, start = (size + 1) // 2, 0
@@ -194,22 +211,21 @@ class _ConflictFinder:
                     suspects = rest
                 else:
                     start += size
-        return [entry for entry in puzzle.entries if entry in suspects]
+        return [entry for entry in problem.entries if entry in suspects]
 
     def _has_no_fill(self, entries: Sequence[Entry]) -> bool:
         steps = min(STEPS_A_PROOF, self._last_step - self._tables.steps)
         if steps <= 0 or time.monotonic() > self._deadline:
             return False
-        puzzle = Puzzle(self._query, self._tables, only=entries)
-        filler = puzzle.filler(seed=0)
-        found = self._finds_a_fill(filler, steps)
+        problem = Problem(self._query, self._tables, only=entries)
+        filler = problem.filler(seed=0)
+        found = _finds_a_fill(filler, steps, self._deadline)
         self._tables.steps += filler.steps
         return filler.is_exhausted and not found
 
-    def _finds_a_fill(self, filler: fill.Filler, steps: int) -> bool:
-        while (
-            filler.steps < steps and not filler.is_exhausted and time.monotonic() < self._deadline
-        ):
-            if filler.run(min(STEPS_A_TURN, steps - filler.steps), 1):
-                return True
-        return False
+
+def _finds_a_fill(filler: fill.Filler, steps: int, deadline: float) -> bool:
+    while filler.steps < steps and not filler.is_exhausted and time.monotonic() < deadline:
+        if filler.run(min(STEPS_A_TURN, steps - filler.steps), 1):
+            return True
+    return False

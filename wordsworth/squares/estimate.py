@@ -44,7 +44,7 @@ class Estimate(NamedTuple):
 
 
 def estimate(request: Request, seed: int | None) -> Estimate:
-    request.refuse_blocks("estimate")
+    request.refuse_unless_it_has_tasks("estimate")
     lexicon, query, shard, seed = request.lexicon, request.query, request.shard, checked_seed(seed)
     started, count = time.monotonic(), 0
     if suits_filler("count", query):

@@ -2,11 +2,16 @@
 
 import dataclasses
 import math
+import sys
 import time
+from collections import Counter
+from collections.abc import Iterator
 from contextlib import closing
 from functools import cached_property, partial
+from typing import TypedDict
 
 from wordsworth.errors import InputError
+from wordsworth.grid import EMPTY
 from wordsworth.lexicon.lexicon import amend, amendments_of, bundled_offensive, unamended
 from wordsworth.squares.merit import ranked_anywhere, with_fallback
 from wordsworth.squares.options import mention_unscored
@@ -19,7 +24,20 @@ from wordsworth.validation import boolean, kernel_seed, real_number, whole_numbe
 
 # To learn whether offensive words would make more grids: this long, or this share of the search.
 SECOND_LOOK_SECONDS, SECOND_LOOK_SHARE = 3.0, 0.1
+WORDS_IN_VAIN = 100  # in grids that a series refuses: a search is then worth starting afresh
 UNPROVEN = "stopped early: this is the best so far, and is unproven"
+
+
+class Amount(TypedDict):
+    """How many grids are wanted, and which: the keywords of a Selection that users give."""
+
+    limit: int | None
+    best: int | None
+    random: int | None
+    seed: int | None
+    varied: bool
+    max_uses: int | None
+    seconds: float | None
 
 
 class Selection:
@@ -33,9 +51,12 @@ class Selection:
         random: int | None = None,
         seed: int | None = None,
         varied: bool = False,
+        max_uses: int | None = None,
         seconds: float | None = None,
         clean: bool | None = None,
+        improving_seconds: float = math.inf,
     ) -> None:
+        """After `improving_seconds`, `best` gives the best so far, as soon as it has any."""
         counts = {"limit": limit, "best": best, "random": random}
         ways = [way for way, count in counts.items() if count is not None]
         if len(ways) > 1:
@@ -44,20 +65,51 @@ class Selection:
             raise InputError("`seed` goes with `random`")
         self.way = ways[0] if ways else None
         self.count = whole_number(self.way, counts[self.way], 0) if self.way else None
-        self.seed, self.varied = checked_seed(seed), boolean("varied", varied)
+        self.seed, self.improving_seconds = checked_seed(seed), improving_seconds
+        self.max_uses = None if max_uses is None else whole_number("max_uses", max_uses, 1)
+        if boolean("varied", varied):
+            if max_uses not in (None, 1):
+                raise InputError("`varied` and `max_uses` cannot be used together")
+            self.max_uses = 1
         self.seconds = math.inf if seconds is None else real_number("seconds", seconds, 1e-3, 1e9)
         # Unless told otherwise, grids that are chosen for someone have no offensive word.
-        self.is_clean = clean is None and bool(self.way or self.varied)
+        self.is_clean = clean is None and bool(self.way or self.max_uses)
 
 
 def checked_seed(seed: int | None) -> int:
     return kernel_seed(None) if seed is None else whole_number("seed", seed, 0)
 
 
+class Series:
+    """Grids of which no two have the same set of answers, and no word is in more than so many.
+
+    A word that was asked for may be in them all.
+    """
+
+    def __init__(self, query: Query, max_uses: int | None) -> None:
+        self._query, self._max_uses = query, max_uses
+        self._sets: set[frozenset[str]] = set()
+        self._uses: Counter[str] = Counter()
+        self.spent: frozenset[str] = frozenset()
+
+    def _answers_in(self, line: str) -> frozenset[str]:
+        words = self._query.words_in(self._query.shown(line))
+        return frozenset(word for word in words if EMPTY not in word)
+
+    def admits(self, line: str) -> bool:
+        answers = self._answers_in(line)
+        return answers not in self._sets and answers.isdisjoint(self.spent)
+
+    def add(self, line: str) -> None:
+        self._sets.add(answers := self._answers_in(line))
+        self._uses.update(answers - self._query.asked_for)
+        self.spent |= {word for word in answers if self._uses[word] == self._max_uses}
+
+
 class Finding:
     def __init__(self, request: Request, selection: Selection) -> None:
-        if request.shard != WHOLE and (selection.varied or selection.way in ("best", "random")):
-            keyword = "varied" if selection.varied else selection.way
+        if request.shard != WHOLE and (selection.max_uses or selection.way in ("best", "random")):
+            keyword = {None: selection.way, 1: "varied"}.get(selection.max_uses, "max_uses")
             raise InputError(f"`shard` cannot be used with `{keyword}`")
         if selection.way == "best" and request.query.min_score is None:  # which has said it
             mention_unscored(request.lexicon, request.query.lengths, "`best`")
@@ -67,14 +119,16 @@ class Finding:
         self._query = request.query  # less the words that it may not use, or has used
         if selection.is_clean:
             self._query = request.query.without_offensive(bundled_offensive(request.lexicon))
-        self._wordless: set[str] = set()  # varied grids with only words that were asked for
-        self._deadline = 0.0
+        is_a_series = selection.max_uses or (self._query.max_shared and selection.count != 1)
+        self._series = Series(self._query, selection.max_uses) if is_a_series else None
+        self._deadline = self._improving_ends = 0.0
         self._seconds: float | None = None  # that it took, once it has ended
 
     def events(self) -> SearchEvents:
         """Run it. The time allowed counts from the first event that is asked for."""
         started = time.monotonic()
         self._deadline = started + self.selection.seconds
+        self._improving_ends = min(self._deadline, started + self.selection.improving_seconds)
         with closing(self._select()) as events:
             for event in events:
                 if isinstance(event, str):
@@ -89,38 +143,49 @@ class Finding:
         selection, deadline = self.selection, self._deadline
         if selection.count == 0:
             return
-        if selection.varied:
-            yield from self._varied()
+        if self._series:
+            yield from self._in_series(self._series)
         elif selection.count:
-            yield from self._pick(self._query, selection.count, selection.seed, deadline)
+            yield from self._pick(
+                self._query, selection.count, selection.seed, self._improving_ends
+            )
         else:
             yield from until(self.request.search("all").grids(), deadline)
 
-    def _varied(self) -> SearchEvents:
-        """Find one grid at a time, each without the words of those before."""
-        selection, wordless = self.selection, self._wordless  # which would be found again
+    def _in_series(self, series: Series) -> SearchEvents:
+        """Take what a search gives, and now and then start another without the spent words."""
+        selection, is_best = self.selection, self.selection.way == "best"
+        wanted = 1 if is_best else sys.maxsize
         while self.found != selection.count:
-            share_ends = self._deadline
-            if selection.way == "best" and selection.count:  # it would use all the time that it got
-                now = time.monotonic()
-                share_ends = now + (self._deadline - now) / (selection.count - self.found)
-            lines: list[str] = []
-            count, seed = 2 * len(wordless) + 1, selection.seed + self.found
-            with closing(self._pick(self._query, count, seed, share_ends)) as events:
-                for event in events:
-                    if isinstance(event, str):
-                        lines += [line for line in event.splitlines() if line not in wordless]
+            self._query = dataclasses.replace(self._query, spent=series.spent)
+            before, offered, refused = self.found, 0, 0
+            events = self._pick(self._query, wanted, selection.seed + before, self._share_ends())
+            with closing(events):
+                for event in _line_by_line(events):
+                    if isinstance(event, Progress):
+                        leaders = tuple(e for e in event.leaders[:1] if series.admits(e.line))
+                        share = self.found / selection.count if selection.count else None
+                        yield event._replace(fraction=share, leaders=leaders)
+                        continue
+                    offered += 1
+                    if series.admits(event):
+                        series.add(event)
+                        yield f"{event}\n"
                     else:
-                        yield event._replace(leaders=()) if wordless else event
-            if not lines:
-                return
-            for line in lines:
-                yield f"{line}\n"
-                words = set(self._query.words_in(line)) - self._query.asked_for
-                if words or self.found == selection.count:
-                    self._query = dataclasses.replace(self._query, spent=self._query.spent | words)
-                    break
-                wordless.add(line)
+                        refused += len(self._query.entries)
+                    is_stale = series.spent != self._query.spent and refused >= WORDS_IN_VAIN
+                    if is_stale or self.found == selection.count:
+                        break
+                else:
+                    if not is_best or (self.found == before and offered < wanted):
+                        return
+            if is_best and (self.found == before or series.spent == self._query.spent):
+                wanted = 2 * wanted + 1  # the best are those that it has given
+
+    def _share_ends(self) -> float:
+        """A search for the best would use all the time that it got."""
+        now, left = time.monotonic(), (self.selection.count or 1) - self.found
+        return now + (self._improving_ends - now) / max(left, 1)
 
     def _pick(self, query: Query, count: int, seed: int, improving_ends: float) -> SearchEvents:
         request, way = self.request, self.selection.way
@@ -179,8 +244,10 @@ class Finding:
             return f"{fewer} without offensive words: `clean=False` searches with them too"
         if not self.found:
             return why_no_grid(self.request, deadline)
-        if selection.varied:
+        if selection.max_uses == 1:
             return f"only {grids}: every other one shares a word with those"
+        if selection.max_uses:
+            return f"only {grids}: any other would use a word more than {selection.max_uses} times"
         return None if selection.way == "limit" else f"only {grids} in all"
 
     def _offensive_words_make_more(self, deadline: float) -> bool | None:
@@ -191,11 +258,13 @@ class Finding:
             return False
         whole = self.request.on(amend(unamended(lexicon), house._replace(clean=False)))
         query = dataclasses.replace(self._query, offensive=frozenset())
-        # It finds these again.
-        known = len(self._wordless) if self.selection.varied else self.found
+        known = self.found  # which it finds again
         with closing(until(whole.search("some", query).grids(), deadline)) as events:
             for event in events:
-                if isinstance(event, str) and (known := known - event.count("\n")) < 0:
+                if isinstance(event, str) and self._series:
+                    if any(map(self._series.admits, event.splitlines())):
+                        return True
+                elif isinstance(event, str) and (known := known - event.count("\n")) < 0:
                     return True
                 if isinstance(event, Progress) and event.is_out_of_time:
                     return None
@@ -217,3 +286,8 @@ def _without_offensive(events: SearchEvents, query: Query) -> SearchEvents:
             else:
                 lines = filter(query.is_clean, event.splitlines())
                 yield "".join(f"{line}\n" for line in lines) or Progress(None)
+
+
+def _line_by_line(events: SearchEvents) -> Iterator[str | Progress]:
+    for event in events:
+        yield from event.splitlines() if isinstance(event, str) else [event]

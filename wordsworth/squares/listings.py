@@ -4,22 +4,20 @@ import re
 from collections.abc import Callable, Sequence
 from functools import cache, lru_cache
 from itertools import zip_longest
-from operator import itemgetter
 from typing import NamedTuple
 
 from wordsworth.grid import BLOCK, EMPTY, Grid, unchecked_grid
 from wordsworth.lexicon import Lexicon
 from wordsworth.lexicon.options import UNSCORED
-from wordsworth.squares.entries import (
+from wordsworth.puzzles.entries import (
     ACROSS,
     DIAGONAL,
     DOWN,
     Entry,
     clue_numbers,
-    entries_of,
-    offsets_of,
 )
 from wordsworth.squares.query import Query
+from wordsworth.text import printable
 
 LISTING_STYLES = ("grid", "line", "jsonl", "csv")
 
@@ -42,7 +40,7 @@ def formatter(style: str, lexicon: Lexicon, query: Query) -> Formatter:
     return Formatter(_by_template(_json_template, '"word": "{}", "score": {}', lexicon, query))
 
 
-def _score(word: str, lexicon: Lexicon) -> int:
+def score_of(word: str, lexicon: Lexicon) -> int:
     return lexicon.score(word) if word in lexicon else UNSCORED
 
 
@@ -52,20 +50,20 @@ def _by_template(
     """Fill in a template: the json and csv modules would take ten times as long as the search.
 
     A template has {0} for the grid, and a field for each entry's word and score. A grid holds only
-    letters, # and /, so nothing needs escaping, and a spreadsheet sees no formula.
+    letters, digits, ., # and /, so nothing needs escaping, and a spreadsheet sees no formula.
     """
 
     @cache
     def describe(letters: tuple[str, ...]) -> str:
         word = "".join(letters)
-        return word_form.format(word, _score(word, lexicon))
+        return word_form.format(word, score_of(word, lexicon))
 
     @lru_cache(maxsize=64)
     def writer_for(pattern: Grid) -> Render:
-        entries = entries_of(pattern, diagonals=query.diagonals)
-        readers = [itemgetter(*offsets_of(entry.cells, pattern)) for entry in entries]
-        fill_in = template_for(entries).format
-        return lambda line: fill_in(line, *[describe(read(line)) for read in readers])
+        shown = unchecked_grid(query.shown(str(pattern).replace(EMPTY, "a")), pattern.shape[1])
+        entries = [each for each in query.entries_in(pattern) if EMPTY not in each.read(shown)]
+        read, fill_in = query.reader_of(entries), template_for(entries).format
+        return lambda line: fill_in(line, *map(describe, read(line)))
 
     def with_its_own_blocks(line: str) -> str:
         pattern = unchecked_grid(re.sub(f"[^{BLOCK}/]", EMPTY, line), query.pattern.shape[1])
@@ -80,17 +78,27 @@ def _json_template(entries: Sequence[Entry]) -> str:
     for field, entry in enumerate(entries, 1):
         row, column = entry.cells[0]
         key = "diagonals" if entry.direction == DIAGONAL else entry.direction
-        groups.setdefault(key, []).append(f'<{{{field}}}, "row": {row}, "column": {column}>')
+        number = "" if entry.number is None else f', "number": {_number_in(entry, "null")}'
+        groups.setdefault(key, []).append(
+            f'<{{{field}}}, "row": {row}, "column": {column}{number}>'
+        )
     lists = "".join(f', "{key}": [{", ".join(words)}]' for key, words in groups.items())
     return f'<"grid": "{{0}}"{lists}>\n'.replace("<", "{{").replace(">", "}}")
 
 
 def _csv_template(entries: Sequence[Entry]) -> str:
     numbers, rows = clue_numbers(entries), []
-    for field, (direction, cells) in enumerate(entries, 1):
-        number = "" if direction == DIAGONAL else numbers[cells[0]]
+    for field, entry in enumerate(entries, 1):
+        direction, cells = entry.direction, entry.cells
+        usual = "" if direction == DIAGONAL else numbers[cells[0]]
+        number = usual if entry.number is None else _number_in(entry, "")
         rows.append(f"{{0}},{number},{direction},{cells[0][0]},{cells[0][1]},{{{field}}}\n")
     return "".join(rows)
+
+
+def _number_in(entry: Entry, otherwise: str) -> int | str:
+    """A file's other labels are its user's text, which a template may not hold."""
+    return entry.number if isinstance(entry.number, int) else otherwise
 
 
 def annotated(line: str, lexicon: Lexicon, query: Query, width: int) -> str:
@@ -98,14 +106,16 @@ def annotated(line: str, lexicon: Lexicon, query: Query, width: int) -> str:
     import textwrap  # slow to load, and only a terminal needs it
 
     grid = unchecked_grid(line, query.pattern.shape[1])
-    words = query.words_of(grid)
+    words = {entry: word for entry, word in query.words_of(grid).items() if EMPTY not in word}
+    is_plain = not (query.rebus or (query.puzzle and query.puzzle.bars))
     facts = {
         direction: " ".join(word for entry, word in words.items() if entry.direction == direction)
-        for direction in (DOWN, DIAGONAL)
+        for direction in ((DOWN, DIAGONAL) if is_plain else (ACROSS, DOWN))
     }
-    if chosen := [word for word in words.values() if word not in query.asked_for]:
-        weakest = min(chosen, key=lambda word: _score(word, lexicon))
-        facts["weakest"] = f"{weakest}, which scores {_score(weakest, lexicon)}"
+    if chosen := [(entry, word) for entry, word in words.items() if word not in query.asked_for]:
+        entry, weakest = min(chosen, key=lambda each: score_of(each[1], lexicon))
+        place = "" if entry.number is None else f" at {printable(entry.describe(grid))}"
+        facts["weakest"] = f"{weakest}{place}, which scores {score_of(weakest, lexicon)}"
     columns = grid.shape[1]
     notes = [
         part

@@ -2,9 +2,8 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import closing
-from operator import attrgetter, itemgetter
+from operator import attrgetter
 
-from wordsworth.squares.entries import entries_of, offsets_of
 from wordsworth.squares.query import Query
 from wordsworth.squares.search import Merit, Progress, Ranked, SearchEvents
 from wordsworth.squares.vocabulary import Vocabulary
@@ -12,11 +11,10 @@ from wordsworth.squares.vocabulary import Vocabulary
 
 def merit_reader(query: Query, vocabulary: Vocabulary) -> Callable[[str], Ranked]:
     """Ranks the lines of grids that have the query's blocks."""
-    entries = entries_of(query.pattern, diagonals=query.diagonals)
-    readers = [itemgetter(*offsets_of(entry.cells, query.pattern)) for entry in entries]
+    read = query.reader_of(query.entries_in(query.pattern))
 
     def ranked(line: str) -> Ranked:
-        scores = [vocabulary.score("".join(read(line))) for read in readers]
+        scores = [vocabulary.score("".join(letters)) for letters in read(line)]
         return Ranked((min(scores), sum(scores)), line)
 
     return ranked

@@ -1,27 +1,33 @@
 """The keywords that choose grids, and checking them."""
 
+import dataclasses
 import os
 import re
 import warnings
 from collections.abc import Iterable
-from typing import TypedDict
+from itertools import product
+from pathlib import Path
+from typing import NamedTuple, TypedDict
 
 from wordsworth.errors import InputError
-from wordsworth.grid import BLOCK, EMPTY, MAX_SIDE, Grid, cell_name
+from wordsworth.grid import BLOCK, EMPTY, MAX_SIDE, Cell, Grid, cell_name
 from wordsworth.lexicon import Lexicon
-from wordsworth.lexicon.house import typed_word, typed_words, words_in_files
+from wordsworth.lexicon.house import Words, typed_word, typed_words, words_in_files
 from wordsworth.lexicon.lexicon import tiers_of, unscored_among_scored
 from wordsworth.lexicon.options import MAX_SCORE, UNSCORED
-from wordsworth.squares.entries import entries_of
+from wordsworth.puzzles.puzzle import Puzzle
+from wordsworth.puzzles.text import parse_pattern
 from wordsworth.squares.query import Pattern, Query
 from wordsworth.storage import StrPath
 from wordsworth.text import counted
-from wordsworth.validation import boolean, file_path, refuse, whole_number
+from wordsworth.validation import boolean, check_keywords, file_path, items_of, refuse, whole_number
 
 DEFAULT_SIZE = 5
 MOST_INCLUDED = 160
-_CLASS = re.compile(r"\[([^\[\]/\n]*)\]")
-_FILE_NAME = re.compile(r"[^/]*|.*\.(txt|i?puz)", re.IGNORECASE)
+MOST_REBUS_LETTERS = 350
+SYMBOL = "0"  # stands for a cell with neither letters nor digits, and is in no word
+_WILDCARD = re.compile(r"[*?]")
+_FILE_NAME = re.compile(r"[^/]*|.*\.(txt|i?puz|svg)", re.IGNORECASE)
 
 
 class QueryOptions(TypedDict, total=False):
@@ -30,10 +36,10 @@ class QueryOptions(TypedDict, total=False):
     With none of them, words may repeat, and a grid and its transpose both count.
 
     Attributes:
-        size: The side of a square, or (rows, columns). Sides are 2 to 15; 5 by default.
+        size: The side of a square, or (rows, columns). Sides are 2 to 25; 5 by default.
         pattern: Fixed letters and blocks, such as "#../.a./..#", where "[aeiou]" is a cell with
-            one of those letters; or the path of a text, .ipuz or .puz file. It sets the size.
-        trust_pattern: An entry typed in full need not be in the list. A file implies this.
+            one of those letters; or a Puzzle, or the path of its file. It sets the size.
+        trust_pattern: An entry typed in full need not be in the list. A puzzle implies this.
         blocks: Place up to this many more blocks: with half-turn symmetry, the other cells
             connected, and no run under three cells.
         symmetric: Each row equals its column.
@@ -43,14 +49,14 @@ class QueryOptions(TypedDict, total=False):
         reversible: Every entry is a word backwards too.
         include: A word or phrase, or several, that must each be an entry. They need not be in
             the list.
-        exclude: A word, or several, to leave out.
+        exclude: A word, or several, to leave out. In "*s", * is any letters; ? is any one.
         exclude_file: A file of words to leave out, or several files.
         letters: The letters that the grid must use, each as often as it is given.
         min_score: Use only words that score this much; 50 and up is everyday.
     """
 
     size: int | tuple[int, int] | None
-    pattern: Grid | StrPath | None
+    pattern: Puzzle | Grid | StrPath | None
     trust_pattern: bool
     blocks: int | None
     symmetric: bool
@@ -65,9 +71,19 @@ class QueryOptions(TypedDict, total=False):
     min_score: int | None
 
 
-def make_query(lexicon: Lexicon, options: QueryOptions) -> Query:
+class Filling(NamedTuple):
+    """What `fill` asks beyond the QueryOptions."""
+
+    cleared: frozenset[Cell]
+    only: frozenset[Cell] | None
+    max_shared: int
+
+
+def make_query(lexicon: Lexicon, options: QueryOptions, filling: Filling | None = None) -> Query:
     """Check the options against each other and the list, and spell them as the list does."""
-    query = spelled_query(lexicon, options)
+    query = spelled_query(lexicon, options, filling.cleared if filling else frozenset())
+    if filling:
+        query = dataclasses.replace(query, only=filling.only, max_shared=filling.max_shared)
     _check_shape(query)
     query = query.with_typed_entries()
     _check_words(query, lexicon)
@@ -86,27 +102,35 @@ def mention_unscored(lexicon: Lexicon, lengths: Iterable[int], purpose: str) -> 
         )
 
 
-def spelled_query(lexicon: Lexicon, options: QueryOptions) -> Query:
+def spelled_query(
+    lexicon: Lexicon, options: QueryOptions, cleared: frozenset[Cell] = frozenset()
+) -> Query:
     """With only the checks that hold whatever the grid's shape."""
-    unknown = options.keys() - QueryOptions.__annotations__.keys()
-    if unknown:
-        raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
+    check_keywords(options, QueryOptions)
     letters, min_score = options.get("letters"), options.get("min_score")
     if letters is not None:
         letters = "".join(sorted(typed_word(letters, "letters", lexicon, joined=True)))
     if min_score is not None:
         min_score = whole_number("min_score", min_score, -MAX_SCORE, MAX_SCORE)
-    excluded = typed_words(options.get("exclude", ()), "exclude", lexicon, joined=True)
-    pattern, blocks = (
-        _pattern(options.get("size"), options.get("pattern"), lexicon),
-        options.get("blocks"),
-    )
+    excluded, wildcards = _exclusions(options.get("exclude"), lexicon)
+    size, given, blocks = options.get("size"), options.get("pattern"), options.get("blocks")
+    blank = Pattern(Grid.empty(DEFAULT_SIZE if size is None else size), classes={})
+    source = blank if given is None else given_pattern(given, lexicon, "pattern")
+    if isinstance(source, Pattern):
+        puzzle, pattern, rebus = None, source, dict[Cell, str]()
+    else:
+        puzzle, (pattern, rebus) = source, _as_pattern(source, cleared, lexicon)
+    if size is not None and pattern.grid.shape != blank.grid.shape:
+        shapes = *blank.grid.shape, *pattern.grid.shape
+        raise InputError("`size` is {}x{} but `pattern` is {}x{}".format(*shapes))
     phrases = options.get("include", ())
     query = Query(
         pattern=pattern.grid,
         classes=pattern.classes,
-        trust_pattern=boolean("trust_pattern", options.get("trust_pattern"))
-        or pattern.is_from_file,
+        puzzle=puzzle,
+        rebus=rebus,
+        wildcards=wildcards,
+        trust_pattern=boolean("trust_pattern", options.get("trust_pattern")) or bool(puzzle),
         blocks=None if blocks is None else whole_number("blocks", blocks, 0, MAX_SIDE**2),
         reversible=boolean("reversible", options.get("reversible")),
         symmetric=boolean("symmetric", options.get("symmetric")),
@@ -123,17 +147,15 @@ def spelled_query(lexicon: Lexicon, options: QueryOptions) -> Query:
     return query
 
 
-def _pattern(
-    size: int | tuple[int, int] | None, given: Grid | StrPath | None, lexicon: Lexicon
-) -> Pattern:
-    blank = Grid.empty(DEFAULT_SIZE if size is None else size)
-    if given is None:
-        return Pattern(blank, classes={})
-    pattern = _as_pattern(given, lexicon)
-    if size is not None and pattern.grid.shape != blank.shape:
-        shapes = *blank.shape, *pattern.grid.shape
-        raise InputError("`size` is {}x{} but `pattern` is {}x{}".format(*shapes))
-    return pattern
+def _exclusions(words: Words | None, lexicon: Lexicon) -> tuple[frozenset[str], tuple[str, ...]]:
+    """The plain words, and those with wildcards."""
+    several = [words] if isinstance(words, str) else items_of("exclude", words or (), "words")
+    wild = {each for each in several if isinstance(each, str) and _WILDCARD.search(each)}
+    for each in wild:
+        typed_word(_WILDCARD.sub("a", each), "exclude", lexicon)
+    plain = [each for each in several if not (isinstance(each, str) and each in wild)]
+    wildcards = sorted(lexicon.spell(each.strip()) for each in wild)
+    return typed_words(plain, "exclude", lexicon, joined=True), tuple(wildcards)
 
 
 def _check_shape(query: Query) -> None:
@@ -141,14 +163,19 @@ def _check_shape(query: Query) -> None:
     for keyword, wanted in (("symmetric", query.symmetric), ("diagonals", query.diagonals)):
         if wanted and rows != columns:
             raise InputError(f"`{keyword}` needs a square, but the grid is {rows}x{columns}")
-    entries = entries_of(query.pattern, diagonals=query.diagonals)
+    if query.rebus or query.only is not None or (query.puzzle and query.puzzle.bars):
+        what = "`only`" if query.only is not None else "a rebus or bars"
+        for keyword in ("symmetric", "diagonals", "no_transposes", "letters", "blocks"):
+            if getattr(query, keyword) or (keyword == "blocks" and query.blocks is not None):
+                raise InputError(f"`{keyword}` cannot be used with {what}")
+    entries = query.entries_in(query.pattern)
     if not entries:
         raise InputError("`pattern` has no room for a word")
     if query.blocks is not None:  # which may yet mend a loose cell, or leave fewer to fill
         return
     covered = {cell for entry in entries for cell in entry.cells}
     for cell in query.pattern.empty_cells:
-        if cell not in covered:
+        if cell not in covered and (query.only is None or cell in query.only):
             raise InputError(f"{cell_name(cell)} of `pattern` is in no word: fill it or block it")
     cells = rows * columns - str(query.pattern).count(BLOCK)
     if query.letters is not None and len(query.letters) != cells:
@@ -156,7 +183,7 @@ def _check_shape(query: Query) -> None:
 
 
 def _check_words(query: Query, lexicon: Lexicon) -> None:
-    entries = entries_of(query.pattern, diagonals=query.diagonals)
+    entries = query.entries_in(query.pattern)
     lengths = query.lengths | {len(entry.cells) for entry in entries}
     for word in query.include:
         if len(word) not in lengths:
@@ -171,51 +198,54 @@ def _check_words(query: Query, lexicon: Lexicon) -> None:
         raise InputError(f"`include` has more than {MOST_INCLUDED} words, and no grid has room")
     if query.blocks is not None:
         return
-    to_find = {len(entry.cells) for entry in entries if not query.is_trusted(entry)}
-    for length in sorted(to_find - set(map(len, query.include))):
-        if not tiers_of(lexicon, length):
-            raise InputError(f"{lexicon.name} has no word of {length} letters")
+    to_find = {
+        len(entry.cells): entry for entry in reversed(entries) if not query.is_trusted(entry)
+    }
+    for length, entry in sorted(to_find.items()):
+        place = "" if entry.number is None else f", for {entry.describe(query.pattern)}"
+        if length > MAX_SIDE:
+            raise InputError(f"an entry has at most {MAX_SIDE} letters, not {length}{place}")
+        if not tiers_of(lexicon, length) and length not in map(len, query.include):
+            raise InputError(f"{lexicon.name} has no word of {length} letters{place}")
 
 
-def _as_pattern(given: Grid | StrPath, lexicon: Lexicon) -> Pattern:
+def given_pattern(
+    given: Puzzle | Grid | StrPath, lexicon: Lexicon, keyword: str
+) -> Puzzle | Pattern:
     """From a Grid, from its text with any classes, or from a file."""
     if isinstance(given, Grid):
-        return _parse_pattern(str(given), lexicon)
-    if not isinstance(given, str | os.PathLike):
-        refuse("pattern", "a Grid, its text or a file's path", given)
+        given = str(given)
     # Unlike pathlib, os.path answers no for text that is too long to be a name.
-    is_file = os.path.exists(given) and not os.path.isdir(given)  # noqa: PTH110, PTH112
-    if isinstance(given, str) and not is_file:
+    if isinstance(given, str) and (not os.path.exists(given) or Path(given).is_dir()):  # noqa: PTH110
         try:
-            return _parse_pattern(given, lexicon)
+            return Pattern(*parse_pattern(lexicon.spell(given)))
         except InputError as error:
             if _FILE_NAME.fullmatch(given):
                 raise InputError(f"{given} is no file, and as a grid: {error}") from None
             raise
-    from wordsworth.puzzles.reading import read_pattern
+    if isinstance(given, Puzzle):
+        return given
+    if not isinstance(given, str | os.PathLike):
+        refuse(keyword, "a Puzzle, a Grid, its text or a file's path", given)
+    from wordsworth.puzzles.files import load  # most searches start faster without
 
-    path = file_path("pattern", given)
-    text = read_pattern(path)
-    try:
-        return _parse_pattern(text, lexicon)._replace(is_from_file=True)
-    except InputError as error:
-        raise InputError(f"{path}: {error}") from None
-
-
-def _parse_pattern(text: str, lexicon: Lexicon) -> Pattern:
-    text = lexicon.spell(text)
-    grid = Grid.parse(_CLASS.sub(_stand_in, text))
-    cells = [found[0] for found in re.finditer(rf"{_CLASS.pattern}|[^\s/]", text)]
-    classes = {
-        divmod(index, grid.shape[1]): "".join(sorted(set(cell[1:-1])))
-        for index, cell in enumerate(cells)
-        if len(set(cell[1:-1])) > 1
-    }
-    return Pattern(grid, classes)
+    return load(file_path(keyword, given), lexicon.spell)
 
 
-def _stand_in(found: re.Match[str]) -> str:
-    letters = found[1]
-    if not letters.isalpha():
-        raise InputError(f"{found[0]} is not a class of letters, such as [aeiou]")
-    return letters[0] if len(set(letters)) == 1 else EMPTY
+def _as_pattern(
+    puzzle: Puzzle, cleared: frozenset[Cell], lexicon: Lexicon
+) -> tuple[Pattern, dict[Cell, str]]:
+    """With the cells that hold anything but one letter. The grid has a stand-in for those."""
+    rows, rebus = [list(row) for row in puzzle.cells], {}
+    for row, column in product(*map(range, puzzle.grid.shape)):
+        text = EMPTY if (row, column) in cleared else rows[row][column]
+        if text not in (EMPTY, BLOCK):
+            text = "".join(filter(str.isalnum, lexicon.spell(text))) or SYMBOL
+            if len(text) > 1 or not text.isalpha():
+                rebus[row, column] = text
+                text = next(filter(str.isalpha, text), lexicon.alphabet[0])
+        rows[row][column] = text
+    if len("".join(rebus.values())) > MOST_REBUS_LETTERS:
+        raise InputError(f"its rebus cells hold more than {MOST_REBUS_LETTERS} letters in all")
+    classes = {cell: lexicon.spell(letters) for cell, letters in puzzle.classes.items()}
+    return Pattern(Grid.parse("/".join(map("".join, rows))), classes), rebus

@@ -1,12 +1,15 @@
 """A Query: which grids are wanted."""
 
 import dataclasses
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 from wordsworth.grid import BLOCK, EMPTY, Cell, Grid, cell_name, unchecked_grid
-from wordsworth.squares.entries import DOWN, Entry, entries_of
+from wordsworth.puzzles.entries import DOWN, Entry, entries_of, offsets_of
+from wordsworth.puzzles.puzzle import Puzzle
 
 SHORTEST_WITH_BLOCKS = 3
 
@@ -16,7 +19,6 @@ class Pattern(NamedTuple):
 
     grid: Grid  # in which a cell with a class is empty
     classes: dict[Cell, str]  # the letters that each of those allows, sorted
-    is_from_file: bool = False
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
@@ -34,12 +36,20 @@ class Query:
     reversible: bool
     include: tuple[str, ...]
     exclude: frozenset[str]
+    wildcards: tuple[str, ...] = ()  # more to exclude, such as "*s"
     letters: str | None  # sorted
     min_score: int | None
+
+    # The puzzle that the pattern is from, as it was given. It has any bars, numbers and clues.
+    puzzle: Puzzle | None = field(default=None, compare=False)
+    rebus: dict[Cell, str] = field(default_factory=dict, hash=False)  # cells that no Grid can hold
+    only: frozenset[Cell] | None = None  # the cells to fill, if not all
+    max_shared: int | None = None  # with this, no two answers are relatives: see relatives.pxi
 
     # The entries that were typed in full, with their words. Placing blocks adds none.
     typed: dict[Entry, str] = field(default_factory=dict, hash=False)
     # Set by searches that narrow a query. They spare the words that were asked for.
+    is_a_layout: bool = False  # one way to place the blocks of another query
     floor: int | None = None
     spent: frozenset[str] = frozenset()
     offensive: frozenset[str] = frozenset()  # these may not be read backwards either
@@ -47,8 +57,66 @@ class Query:
     @cached_property
     def entries(self) -> list[Entry]:
         """The entries to fill. In a symmetric grid the rows stand for the columns too."""
-        entries = entries_of(self.pattern, diagonals=self.diagonals)
+        entries = self.entries_in(self.pattern)
         return [e for e in entries if e.direction != DOWN] if self.symmetric else entries
+
+    def entries_in(self, grid: Grid) -> list[Entry]:
+        """Those that must be words in one of its grids, whose blocks may be its own."""
+        if self.puzzle is None or self.blocks is not None or self.is_a_layout:
+            return entries_of(grid, diagonals=self.diagonals)
+        return self._entries_of_puzzle
+
+    @cached_property
+    def _entries_of_puzzle(self) -> list[Entry]:
+        assert self.puzzle
+        numbers = {entry.cells: entry.number for entry in self.puzzle.entries}
+        entries = []
+        for entry in entries_of(self.pattern, diagonals=self.diagonals, bars=self.puzzle.bars):
+            empty = {cell for cell in entry.cells if self.pattern[cell] == EMPTY}
+            if self.only is None or not empty or empty & self.only:
+                entries.append(self._spelled_out(entry._replace(number=numbers.get(entry.cells))))
+        return entries
+
+    def _spelled_out(self, entry: Entry) -> Entry:
+        if self.rebus.keys().isdisjoint(entry.cells):
+            return entry
+        texts = {cell: self.rebus.get(cell, self.pattern[cell]) for cell in entry.cells}
+        cells = tuple(cell for cell, text in texts.items() for _ in text)
+        return entry._replace(cells=cells, given="".join(texts.values()))
+
+    @cached_property
+    def tail(self) -> str:
+        """What follows a grid's line, for `offsets_of`: the letters of its rebus cells."""
+        return "\n" + "".join(self.rebus.values()) if self.rebus else ""
+
+    def offsets_of(self, entry: Entry) -> list[int]:
+        """Where an entry's letters are, in a grid's line with the `tail`."""
+        offsets, start = offsets_of(entry.cells, self.pattern), len(str(self.pattern)) + 1
+        for cell, text in self.rebus.items():
+            if cell in entry.cells:
+                at = entry.cells.index(cell)
+                offsets[at : at + len(text)] = range(start, start + len(text))
+            start += len(text)
+        return offsets
+
+    def reader_of(self, entries: list[Entry]) -> Callable[[str], list[tuple[str, ...]]]:
+        """From a grid's line to each entry's letters, quickly."""
+        getters, tail = [itemgetter(*self.offsets_of(entry)) for entry in entries], self.tail
+
+        def read(line: str) -> list[tuple[str, ...]]:
+            line += tail
+            return [get(line) for get in getters]
+
+        return read
+
+    def shown(self, line: str) -> str:
+        """A grid without the letters that lie outside `only`, which were found just as a check."""
+        if self.only is None:
+            return line
+        letters = list(line)
+        for offset in offsets_of(set(self.pattern.empty_cells) - self.only, self.pattern):
+            letters[offset] = EMPTY
+        return "".join(letters)
 
     @cached_property
     def lengths(self) -> frozenset[int]:
@@ -94,7 +162,7 @@ class Query:
 
     def words_of(self, grid: Grid) -> dict[Entry, str]:
         """Wherever its blocks are."""
-        return {entry: entry.read(grid) for entry in entries_of(grid, diagonals=self.diagonals)}
+        return {entry: entry.read(grid) for entry in self.entries_in(grid)}
 
     def words_in(self, line: str) -> list[str]:
         return [*self.words_of(unchecked_grid(line, self.pattern.shape[1])).values()]
@@ -121,6 +189,7 @@ class Query:
             "classes": {cell_name(cell): letters for cell, letters in self.classes.items()},
             "trust_pattern": self.trust_pattern,
             "reversible": self.reversible,
+            "wildcards": list(self.wildcards),
         }
         return always | {name: value for name, value in if_used.items() if value}
 

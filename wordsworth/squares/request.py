@@ -13,10 +13,11 @@ from typing import Literal
 
 from wordsworth.errors import InputError
 from wordsworth.grid import BLOCK
+from wordsworth.kernels import enumeration
 from wordsworth.lexicon import Lexicon
 from wordsworth.parallel.opening import checked_executor, open_pool
 from wordsworth.parallel.pool import Executor, Pool, worker_count
-from wordsworth.squares.options import QueryOptions, make_query
+from wordsworth.squares.options import Filling, QueryOptions, make_query
 from wordsworth.squares.query import Query
 from wordsworth.squares.search import WHOLE, Search, Shard, checked_shard
 
@@ -39,10 +40,13 @@ class Request:
         threads: int | None,
         executor: Executor | str | None,
         shard: Shard | None,
+        filling: Filling | None = None,
     ) -> None:
-        self.lexicon, self.query = lexicon, make_query(lexicon, options)
+        self.lexicon, self.query = lexicon, make_query(lexicon, options, filling)
         self.threads, self.shard = worker_count("threads", threads), checked_shard(shard)
         self._executor = checked_executor(executor)
+        if self.shard != WHOLE:
+            self._refuse_if_only_fillable("shard")
 
     def on(self, lexicon: Lexicon) -> "Request":
         """The same, on a list with the same spelling."""
@@ -58,7 +62,7 @@ class Request:
             from wordsworth.squares.filler.search import FillerSearch
 
             filler = FillerSearch(self.lexicon, query)
-            if goal != "count" or has_many_placements(query):
+            if goal != "count" or has_many_placements(query) or beyond_the_enumerator(query):
                 return filler
             _, has_few = filler.count_briefly()
             if has_few:  # many are quicker enumerated
@@ -70,13 +74,31 @@ class Request:
     def open_pool(self, shared: object) -> AbstractContextManager[Pool]:
         return open_pool(shared, self.threads, self._executor)
 
-    def refuse_blocks(self, keyword: str) -> None:
+    def refuse_unless_it_has_tasks(self, keyword: str) -> None:
+        self._refuse_if_only_fillable(keyword)
         if self.query.blocks is not None:
             raise InputError(f"`{keyword}` cannot be used with `blocks`: give a `pattern` of them")
+
+    def _refuse_if_only_fillable(self, keyword: str) -> None:
+        if cause := beyond_the_enumerator(self.query):
+            raise InputError(f"`{keyword}` cannot be used with {cause}")
+
+
+def beyond_the_enumerator(query: Query) -> str | None:
+    causes = {
+        f"a side of more than {enumeration.MAX_SIDE}": max(query.pattern.shape)
+        > enumeration.MAX_SIDE,
+        "bars": query.puzzle and query.puzzle.bars,
+        "a rebus": query.rebus,
+        "`max_shared`": query.max_shared,
+    }
+    return next((cause for cause, holds in causes.items() if holds), None)
 
 
 def suits_filler(goal: Goal, query: Query) -> bool:
     """The fewer grids are wanted, the more queries do."""
+    if beyond_the_enumerator(query):
+        return True
     if query.blocks is not None:
         return goal != "count"
     if BLOCK not in str(query.pattern):

@@ -3,7 +3,7 @@
 from itertools import product
 
 from wordsworth.grid import BLOCK, EMPTY, Grid, unchecked_grid
-from wordsworth.squares.entries import offsets_of
+from wordsworth.puzzles.entries import offsets_of
 from wordsworth.squares.query import Query
 from wordsworth.squares.vocabulary import Vocabulary
 
@@ -39,11 +39,11 @@ def _fits_pattern(grid: Grid, query: Query) -> bool:
     return all(grid[cell] in letters for cell, letters in query.classes.items())
 
 
-def transposed_offsets(grid: Grid) -> bytes:
+def transposed_offsets(grid: Grid) -> list[int]:
     """For each character of a grid's line, where it is in the transpose's, if that is square."""
-    offsets, (rows, columns) = bytearray(range(len(f"{grid}\n"))), grid.shape
+    offsets, (rows, columns) = list(range(len(f"{grid}\n"))), grid.shape
     if rows == columns:
         for row, column in product(range(rows), repeat=2):
             here, there = offsets_of([(row, column), (column, row)], grid)
             offsets[here] = there
-    return bytes(offsets)
+    return offsets

@@ -1,6 +1,8 @@
 """The words that a query may use, and the scores that they count for."""
 
 import codecs
+import fnmatch
+import re
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Sequence
@@ -36,6 +38,9 @@ class Vocabulary:
         query = self._query
         tiers = {s: w for s, w in listed.items() if query.min_score is None or s >= query.min_score}
         tiers = _without(tiers, query.exclude | query.offensive)
+        if query.wildcards:
+            is_excluded = re.compile("|".join(map(fnmatch.translate, query.wildcards))).match
+            tiers = {score: [*filterfalse(is_excluded, words)] for score, words in tiers.items()}
         asked = {word for word in query.asked_for if len(word) == length}
         if asked:
             allowed = asked.intersection(chain(query.include, *tiers.values()))
@@ -52,12 +57,12 @@ class Vocabulary:
 
     @cached_property
     def alphabet(self) -> str:
-        typed = "".join([*filter(str.isalpha, str(self._query.pattern)), *self._query.include])
-        if self._lexicon.alphabet == ENGLISH and typed.isascii():
+        typed = "".join(filter(str.isalpha, f"{self._query.pattern}{self._query.tail}"))
+        if self._lexicon.alphabet == ENGLISH and "".join([typed, *self._query.include]).isascii():
             letters = list(ENGLISH)
         else:
             words = ("".join(words) for tiers in self.tiers.values() for words in tiers.values())
-            letters = list(alphabet_of([*filter(str.isalpha, str(self._query.pattern)), *words]))
+            letters = list(alphabet_of([typed, *words]))
         if len(letters) > MAX_LETTERS:
             raise InputError(f"the query brings the alphabet above {MAX_LETTERS} letters")
         if self._shuffle is not None:
@@ -73,6 +78,10 @@ class Vocabulary:
 
     def encode_line(self, grid: Grid | str) -> bytes:
         return bytes(map(self._characters.index, f"{grid}\n"))
+
+    def encode_word(self, word: str) -> bytes:
+        """Any character that is no letter of the alphabet becomes one that matches none."""
+        return bytes(self.alphabet.find(character) % 256 for character in word)
 
     def decode_lines(self, codes: bytes) -> str:
         return codecs.charmap_decode(codes, "strict", self._characters)[0]

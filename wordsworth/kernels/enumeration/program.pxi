@@ -3,7 +3,7 @@
 cimport cython
 from libc.string cimport memcpy
 
-from wordsworth._core cimport MAX_LENGTH, Arena, Trie, spelling
+from wordsworth._core cimport Arena, Trie, spelling
 
 
 @cython.final
@@ -33,7 +33,7 @@ cdef class Program:
     cdef add_entry(self, Entry* entry, Trie trie, cells, open_cells, int weight):
         if not trie.data.word_count or len(open_cells) != trie.data.length:
             raise ValueError("an entry needs a trie of words as long as its open cells")
-        if len(cells) > MAX_LENGTH or max(cells) >= self.text_size:
+        if len(cells) > MAX_SIDE or max(cells) >= self.text_size:
             raise ValueError("an entry lies outside the grid")
         entry.trie, entry.length, entry.weight = &trie.data, len(cells), weight
         for i, cell in enumerate(cells):

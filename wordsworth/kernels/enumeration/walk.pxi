@@ -9,7 +9,7 @@
 
 cimport cython
 
-from wordsworth._core cimport MAX_LENGTH, MAX_LETTERS, Arena, Details, Span, TrieData, spelling
+from wordsworth._core cimport MAX_LETTERS, Arena, Details, Span, TrieData, spelling
 from wordsworth.kernels.simd cimport (
     Vector, count_bits, lowest_bit, rarely, vector_add, vector_fill, vector_keep, vector_left,
     vector_load, vector_ramp, vector_spread, vector_store,
@@ -178,7 +178,7 @@ cdef class Walker:
     def __init__(self, size_t word_count):
         cdef size_t room = word_count + MAX_LETTERS
         self.arena = Arena()
-        self.allowing = <Wide*>self.arena.take(MAX_LENGTH * MAX_LETTERS * sizeof(Wide))
+        self.allowing = <Wide*>self.arena.take(MAX_SIDE * MAX_LETTERS * sizeof(Wide))
         self.sets = <Wide*>self.arena.take(room * sizeof(Wide))
         self.spare_sets = <Wide*>self.arena.take(room * sizeof(Wide))
         self.alive = <uint32_t*>self.arena.take(room * sizeof(uint32_t))

@@ -9,8 +9,8 @@ from libc.math cimport logf
 from wordsworth._core cimport MAX_LENGTH, MAX_LETTERS
 from wordsworth.kernels.rng cimport random_unit
 from wordsworth.kernels.simd cimport count_bits, lowest_bit
-# From puzzle.pxi: having, letters_of
-# From consistency.pxi: NO_ENTRY, first_word, holds, is_single, take_word
+# From problem.pxi: first_word, having, letters_of
+# From consistency.pxi: NO_ENTRY, holds, is_single, take_word
 
 cdef float WORST = -1e30
 cdef float UNCROSSED_WEIGHT = 0.01    # an entry that crosses no open one can wait until last
@@ -117,6 +117,8 @@ cdef uint32_t choose_word(Search* search, int index) noexcept nogil:
     cdef uint32_t i, word, chosen = first_word(domain)
     cdef uint64_t bits
     cdef int position, cell
+    if search.last_fill and holds(domain, search.last_fill[index]):
+        return search.last_fill[index]
     for position in range(words.length):
         cell = entry.cells[position]
         rate_letters(search, index, cell, search.level.masks[cell], ratings[position])
@@ -155,6 +157,10 @@ cdef int list_homes(const Search* search, int index, int* homes) noexcept nogil:
     return count
 
 
+cdef inline float* penalties_of(const Search* search, int required) noexcept nogil:
+    return search.penalties + required * search.layout.entry_count
+
+
 cdef bint apply_required(Search* search) noexcept nogil:
     """Put each word that has one home left there. False if one has none."""
     cdef int[MAX_ENTRIES] homes
@@ -184,7 +190,7 @@ cdef bint choose_home(Search* search, float to_beat, Decision* decision) noexcep
     count = list_homes(search, chosen, homes)
     decision[0] = Decision(word=search.layout.required[chosen].word, entry=homes[0], taken=True)
     for i in range(count):
-        rating = rate_home(search, homes[i], decision.word) - search.penalties[chosen][homes[i]]
+        rating = rate_home(search, homes[i], decision.word) - penalties_of(search, chosen)[homes[i]]
         if rating > highest:
             decision.entry, highest = homes[i], rating
     return True
@@ -213,7 +219,7 @@ cdef void penalise_homes(Search* search) noexcept nogil:
     for index in range(search.layout.required_count):
         if total and list_homes(search, index, homes) == 1:
             beside = conflicts_beside(search, homes[0])
-            search.penalties[index][homes[0]] += PENALTY * beside / total
+            penalties_of(search, index)[homes[0]] += PENALTY * beside / total
             search.required_conflicts[index] += CONFLICT_SHARE * beside
 
 

@@ -8,7 +8,8 @@ from libc.string cimport memmove, memset
 
 from wordsworth._core cimport MAX_LENGTH, MAX_LETTERS
 from wordsworth.kernels.simd cimport bits_below, count_bits, lowest_bit
-# From puzzle.pxi: having, letters_of
+# From problem.pxi: first_word, having, letters_of
+# From relatives.pxi: has_a_relative
 
 cdef enum:
     NO_ENTRY = -1
@@ -25,11 +26,6 @@ cdef struct Sieve:
 
 cdef inline bint is_single(uint64_t mask) noexcept nogil:
     return mask & (mask - 1) == 0
-
-
-cdef inline uint32_t first_word(const Domain* domain) noexcept nogil:
-    """Its best. The domain must not be empty."""
-    return 64 * domain.chunks[0].index + lowest_bit(domain.chunks[0].bits)
 
 
 cdef inline uint32_t chunk_position(const Domain* domain, uint32_t word) noexcept nogil:
@@ -58,11 +54,15 @@ cdef inline void add_to_waiting(Search* search, int entry) noexcept nogil:
         search.waiting_count += 1
 
 
+cdef inline void clear_lost(Search* search, int entry) noexcept nogil:
+    memset(search.lost + entry, 0, search.layout.entries[entry].words.length * sizeof(uint64_t))
+
+
 cdef void clear_waiting(Search* search) noexcept nogil:
     cdef int i
     for i in range(search.waiting_count):
         search.is_waiting[search.waiting[i]] = False
-        memset(search.lost[search.waiting[i]], 0, sizeof(search.lost[0]))
+        clear_lost(search, search.waiting[i])
     search.waiting_count = 0
 
 
@@ -139,7 +139,7 @@ cdef inline void remove_letters(
     for i in range(crossed.crossing_count):
         crossing = crossed.crossings[i]
         if crossing.entry != known_to:
-            search.lost[crossing.entry][crossing.position] |= letters
+            search.lost[crossing.entry].at[crossing.position] |= letters
             add_to_waiting(search, crossing.entry)
 
 
@@ -154,9 +154,14 @@ cdef bint make_consistent(Search* search) noexcept nogil:
         if search.level.domains[entry].count == 0:
             count_conflict(search, entry)
             return False
-        memset(search.lost[entry], 0, sizeof(search.lost[0]))
+        clear_lost(search, entry)
         drop_letters(search, entry)
-        if search.layout.distinct and search.level.domains[entry].count == 1:
+        if search.level.domains[entry].count > 1:
+            continue
+        if search.layout.relatives.max_shared and has_a_relative(search, entry):
+            count_conflict(search, entry)
+            return False
+        if search.layout.distinct:
             strike_elsewhere(search, entry)
     return True
 
@@ -182,7 +187,7 @@ cdef inline int make_sieves(Search* search, int index, Sieve* sieves) noexcept n
     cdef uint64_t letters, left
     cdef int position
     for position in range(entry.words.length):
-        letters, left = search.lost[index][position], search.level.masks[entry.cells[position]]
+        letters, left = search.lost[index].at[position], search.level.masks[entry.cells[position]]
         if not letters:
             continue
         sieve.inverse, sieve.row_count = ~<uint64_t>0, 0
@@ -290,11 +295,11 @@ cdef void count_conflict(Search* search, int index) noexcept nogil:
     cdef const Entry* entry = &search.layout.entries[index]
     cdef int position, changed = 0
     for position in range(entry.words.length):
-        if search.lost[index][position]:
+        if search.lost[index].at[position]:
             changed += 1
     for position in range(entry.words.length):
         if changed == 0:
             search.new_conflicts[entry.cells[position]] += <float>1 / entry.words.length
-        elif search.lost[index][position]:
+        elif search.lost[index].at[position]:
             search.new_conflicts[entry.cells[position]] += <float>1 / changed
-    memset(search.lost[index], 0, sizeof(search.lost[0]))
+    clear_lost(search, index)

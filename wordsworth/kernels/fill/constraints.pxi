@@ -5,9 +5,9 @@ from libc.string cimport memcpy, memset
 
 from wordsworth._core cimport MAX_LETTERS
 from wordsworth.kernels.simd cimport lowest_bit
-# From puzzle.pxi: count_scoring
-# From consistency.pxi: NO_ENTRY, clear_waiting, first_word, is_single, keep_first_words,
-#     make_consistent, remove_letters, strike_word
+# From problem.pxi: count_scoring, first_word
+# From consistency.pxi: NO_ENTRY, clear_waiting, is_single, keep_first_words, make_consistent,
+#     remove_letters, strike_word
 # From branching.pxi: apply_required
 
 

@@ -9,8 +9,8 @@ from libc.string cimport memcpy
 from wordsworth._core cimport MAX_LETTERS, Arena
 from wordsworth.kernels.rng cimport stream
 from wordsworth.kernels.simd cimport lowest_bit
-# From puzzle.pxi: letters_of
-# From consistency.pxi: add_to_waiting, clear_waiting, is_single, strike_word, take_word
+# From problem.pxi: first_word, letters_of
+# From consistency.pxi: add_to_waiting, clear_waiting, holds, is_single, strike_word, take_word
 # From branching.pxi: choose_decision, penalise_homes
 # From constraints.pxi: propagate
 
@@ -24,16 +24,17 @@ cdef enum Outcome:
     IMPATIENT
     PAUSED
     EXHAUSTED
+    REFUTED    # the word that is supposed is in no grid
 
 
 @cython.final
 cdef class Filler:
-    """One search of a puzzle, which goes on from where it stopped.
+    """One search of a problem, which goes on from where it stopped.
 
     `masks` are the letters allowed in each cell. `noise` varies the order in which words are tried.
     """
 
-    cdef Puzzle puzzle
+    cdef Problem problem
     cdef Arena arena
     cdef Search search
     cdef Level* levels
@@ -43,8 +44,8 @@ cdef class Filler:
     cdef readonly uint64_t steps        # words tried and struck
     cdef readonly bint is_exhausted     # every wanted grid has been given
 
-    def __init__(self, Puzzle puzzle not None, masks, uint64_t seed, float noise):
-        cdef const Layout* layout = &puzzle.layout
+    def __init__(self, Problem problem not None, masks, uint64_t seed, float noise):
+        cdef const Layout* layout = &problem.layout
         cdef Search* search = &self.search
         cdef size_t chunks = 1, words = 0, depths = layout.entry_count + 1
         cdef int entry
@@ -54,16 +55,27 @@ cdef class Filler:
             chunks += layout.entries[entry].words.chunk_count
             words += layout.entries[entry].words.count
         # Room for the worst case. Pages that are never touched take no memory.
-        self.puzzle, self.arena = puzzle, Arena()
-        self.levels = <Level*>self.arena.take(depths * sizeof(Level))
+        self.problem, self.arena = problem, Arena()
+        self.make_levels(depths)
         self.levels.free_chunks = <Chunk*>self.arena.take(depths * chunks * sizeof(Chunk))
         search.path = <Decision*>self.arena.take((words + depths) * sizeof(Decision))
+        search.lost = <Lost*>self.arena.take(depths * sizeof(Lost))
+        search.penalties = <float*>self.arena.take(layout.required_count * depths * sizeof(float))
         search.layout, search.level = layout, self.levels
         search.noise, search.rng = noise, stream(seed, 0)
         self.old_paths, self.patience = bytearray(), FIRST_PATIENCE
         self.set_masks(masks)
         for entry in range(layout.entry_count):
             open_domain(search, entry)
+
+    cdef make_levels(self, size_t depths):
+        cdef size_t cells = self.problem.layout.text_size, entries = depths - 1, depth
+        cdef uint64_t* masks = <uint64_t*>self.arena.take(depths * cells * sizeof(uint64_t))
+        cdef Domain* domains = <Domain*>self.arena.take(depths * entries * sizeof(Domain))
+        self.levels = <Level*>self.arena.take(depths * sizeof(Level))
+        for depth in range(depths):
+            self.levels[depth].masks = masks + depth * cells
+            self.levels[depth].domains = domains + depth * entries
 
     cdef set_masks(self, masks):
         cdef const Layout* layout = self.search.layout
@@ -103,12 +115,46 @@ cdef class Filler:
             elif outcome == IMPATIENT:
                 self.restart()
                 self.patience *= PATIENCE_GROWTH
-            elif outcome == EXHAUSTED:
+            elif outcome != PAUSED:
                 self.is_exhausted = True
         return b"".join(grids)
 
+    def suppose(self, int entry, uint32_t word):
+        """From now on, `probe` wants only grids in which an entry has a word of its table."""
+        if not 0 <= entry < self.search.layout.entry_count:
+            raise ValueError("there is no such entry")
+        self.restart()
+        self.old_paths, self.search.old_paths_length = bytearray(), 0    # another word's
+        self.search.supposed = Decision(word=word, entry=entry, taken=True)
+        self.patience = FIRST_PATIENCE
+
+    def probe(self, uint64_t steps):
+        """In place of `run`: whether there is a grid, or None if so many more steps do not tell.
+
+        It keeps to the last grid that it found wherever it can, and so often mends only a corner.
+        """
+        cdef Search* search = &self.search
+        cdef uint64_t last_step = self.steps + steps
+        cdef Outcome outcome = EXHAUSTED if self.is_exhausted else IMPATIENT
+        cdef int entry
+        while outcome == IMPATIENT:
+            with nogil:
+                outcome = self.advance(last_step)
+            if outcome == IMPATIENT:
+                self.restart()
+                self.patience *= PATIENCE_GROWTH
+        self.is_exhausted = outcome == EXHAUSTED
+        if outcome != FOUND:
+            return None if outcome == PAUSED else False
+        if not search.last_fill:
+            search.last_fill = <uint32_t*>self.arena.take(MAX_ENTRIES * sizeof(uint32_t))
+        for entry in range(search.layout.entry_count):
+            search.last_fill[entry] = first_word(&search.level.domains[entry])
+        return True
+
     cdef Outcome advance(self, uint64_t last_step) noexcept nogil:
-        cdef Decision decision
+        cdef Decision decision, supposed = self.search.supposed
+        cdef const Domain* root_domain = &self.levels.domains[supposed.entry]
         while self.steps < last_step:
             self.steps += 1
             if not propagate(&self.search):
@@ -117,6 +163,10 @@ cdef class Filler:
                 self.failures += 1
                 if self.failures > self.patience:
                     return IMPATIENT
+            elif supposed.taken and not holds(root_domain, supposed.word):
+                return REFUTED
+            elif supposed.taken and self.search.depth == 0 and root_domain.count > 1:
+                go_deeper(&self.search, supposed)
             elif choose_decision(&self.search, &decision):
                 go_deeper(&self.search, decision)
             else:
@@ -163,7 +213,7 @@ cdef void open_domain(Search* search, int index) noexcept:
     search.is_given[index] = True
     for position in range(words.length):
         mask = search.level.masks[entry.cells[position]]
-        search.lost[index][position] = alphabet & ~mask
+        search.lost[index].at[position] = alphabet & ~mask
         search.is_given[index] &= is_single(mask)
         for earlier in range(position):
             if entry.cells[earlier] == entry.cells[position]:
@@ -181,7 +231,9 @@ cdef void keep_words_that_repeat(Search* search, int entry, int first, int secon
 
 cdef inline void go_deeper(Search* search, Decision decision) noexcept nogil:
     cdef Level* level = search.level
-    memcpy(level + 1, level, <char*>&level.domains[search.layout.entry_count] - <char*>level)
+    memcpy(level[1].masks, level.masks, search.layout.text_size * sizeof(uint64_t))
+    memcpy(level[1].domains, level.domains, search.layout.entry_count * sizeof(Domain))
+    level[1].free_chunks = level.free_chunks
     search.level, search.depth = level + 1, search.depth + 1
     search.level.path_length = search.path_length
     search.path[search.path_length] = decision
@@ -209,4 +261,4 @@ cdef bytes text_of(const Search* search):
         text[offset] = layout.template[offset]
         if text[offset] < MAX_LETTERS:
             text[offset] = lowest_bit(search.level.masks[layout.sources[offset]])
-    return (<char*>text)[:layout.text_size]
+    return (<char*>text)[:layout.shown_size]

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from itertools import product
 
 from wordsworth.errors import InputError
-from wordsworth.grid import MAX_SIDE, Grid
+from wordsworth.grid import Grid
+from wordsworth.kernels.enumeration import MAX_SIDE
 from wordsworth.squares.query import Query
 from wordsworth.validation import refuse, whole_number
 

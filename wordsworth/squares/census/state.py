@@ -10,9 +10,9 @@ from wordsworth import storage
 from wordsworth.grid import Grid
 from wordsworth.lexicon import Lexicon
 from wordsworth.lexicon.lexicon import bundled_offensive
+from wordsworth.puzzles.entries import entries_of
 from wordsworth.squares.census.shapes import Shape, ShapeCount, facing, shape_name, wide
 from wordsworth.squares.checkpoint import Bookmark, Envelope, Fields
-from wordsworth.squares.entries import entries_of
 from wordsworth.squares.query import Query
 from wordsworth.squares.vocabulary import Vocabulary
 from wordsworth.validation import instance_of, whole_number

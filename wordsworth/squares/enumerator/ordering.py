@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 from wordsworth.grid import Cell
 from wordsworth.kernels.enumeration import MERGED_STEPS
-from wordsworth.squares.entries import ACROSS, DOWN
+from wordsworth.puzzles.entries import ACROSS, DOWN
 from wordsworth.squares.enumerator.parts import Part, Slot
 
 # Grids of one or two words have many more candidates to test than later ones.

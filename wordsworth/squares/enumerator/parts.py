@@ -15,7 +15,7 @@ from wordsworth.errors import InputError
 from wordsworth.grid import EMPTY, Cell, Grid
 from wordsworth.kernels import enumeration
 from wordsworth.lexicon.alphabet import encode
-from wordsworth.squares.entries import DIAGONAL, Entry
+from wordsworth.puzzles.entries import DIAGONAL, Entry
 from wordsworth.squares.query import Query
 from wordsworth.squares.vocabulary import Vocabulary
 

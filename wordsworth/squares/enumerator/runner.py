@@ -9,7 +9,7 @@ from wordsworth import kernels
 from wordsworth._core import StopFlag
 from wordsworth.grid import BLOCK, Grid
 from wordsworth.kernels import enumeration
-from wordsworth.squares.entries import ACROSS, offsets_of
+from wordsworth.puzzles.entries import ACROSS, offsets_of
 from wordsworth.squares.enumerator.ordering import reading_orders
 from wordsworth.squares.enumerator.tasks import Tasks
 from wordsworth.squares.query import Query
@@ -56,7 +56,7 @@ class TaskRunner:
             self._entries,
             self._tasks.order.steps,
             self._vocabulary.encode_line(self._pattern),
-            transposed_offsets(self._pattern),
+            bytes(transposed_offsets(self._pattern)),
             symmetric=query.symmetric,
         )
         stock = collation = None

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 
 from wordsworth.kernels import fill
 from wordsworth.squares.filler.portfolio import STEPS_A_TURN, Attempt, Portfolio
-from wordsworth.squares.filler.puzzles import USUAL_NOISE, Puzzle, Tables
+from wordsworth.squares.filler.problems import USUAL_NOISE, Problem, Tables
 from wordsworth.squares.merit import Leaders
 from wordsworth.squares.search import Progress, Ranked, SearchEvents
 
@@ -26,10 +26,10 @@ def best_fills(tables: Tables, count: int) -> SearchEvents:
     for attempt in Portfolio(tables, seed=0, noise=USUAL_NOISE).turns():
         if attempt:
             found = _beat_the_floor(attempt, leaders)
-            is_large = len(attempt.puzzle.entries) > FEW_ENTRIES
+            is_large = len(attempt.problem.entries) > FEW_ENTRIES
             if is_large and found and leaders.ranked[0] in found:
-                if local_search is None or local_search.puzzle is not attempt.puzzle:
-                    local_search = _LocalSearch(attempt.puzzle, leaders.ranked[0], rng)
+                if local_search is None or local_search.problem is not attempt.problem:
+                    local_search = _LocalSearch(attempt.problem, leaders.ranked[0], rng)
                 local_search.note(leaders.ranked[0])
         yield Progress(None, steps=tables.steps, leaders=leaders.ranked)
         for better in local_search.round() if local_search else ():
@@ -41,8 +41,8 @@ def _beat_the_floor(attempt: Attempt, leaders: Leaders) -> list[Ranked]:
     """One turn of the exact search."""
     if leaders.floor:
         lowest, total = leaders.floor
-        attempt.filler.set_floor(lowest, total - attempt.puzzle.total_elsewhere, tie=lowest)
-    found = list(map(attempt.puzzle.ranked, attempt.lines(leaders.count).splitlines()))
+        attempt.filler.set_floor(lowest, total - attempt.problem.total_elsewhere, tie=lowest)
+    found = list(map(attempt.problem.ranked, attempt.lines(leaders.count).splitlines()))
     leaders.add(found)
     return found
 
@@ -50,11 +50,11 @@ def _beat_the_floor(attempt: Attempt, leaders: Leaders) -> list[Ranked]:
 class _LocalSearch:
     """Works on the best fill of one layout, in three ways."""
 
-    def __init__(self, puzzle: Puzzle, best: Ranked, rng: random.Random) -> None:
-        self.puzzle, self._improver = puzzle, _Improver(puzzle, rng)
+    def __init__(self, problem: Problem, best: Ranked, rng: random.Random) -> None:
+        self.problem, self._improver = problem, _Improver(problem, rng)
         self._best = self._repaired = best
         # It looks only for a fill whose worst word is better, until it shows that there is none.
-        self._climber: fill.Filler = puzzle.filler(rng.getrandbits(64))
+        self._climber: fill.Filler = problem.filler(rng.getrandbits(64))
 
     def note(self, found: Ranked | None) -> Ranked | None:
         if found and found.merit > self._best.merit:
@@ -78,8 +78,8 @@ class _LocalSearch:
 
     def _climb(self) -> Ranked | None:
         self._climber.set_floor(self._best.merit[0] + 1)
-        line = self.puzzle.lines(self._climber, STEPS_A_TURN, most=1).rstrip("\n")
-        return self.puzzle.ranked(line) if line else None
+        line = self.problem.lines(self._climber, STEPS_A_TURN, most=1).rstrip("\n")
+        return self.problem.ranked(line) if line else None
 
 
 class _RegionSize:
@@ -95,9 +95,9 @@ class _RegionSize:
 class _Improver:
     """Fills one region of a fill again (Shaw, 1998: large neighbourhood search)."""
 
-    def __init__(self, puzzle: Puzzle, rng: random.Random) -> None:
-        self.puzzle, self._rng = puzzle, rng
-        cells = [set(each) for each in puzzle.cells]
+    def __init__(self, problem: Problem, rng: random.Random) -> None:
+        self.problem, self._rng = problem, rng
+        cells = [set(each) for each in problem.cells]
         self._crossing = [[i for i, other in enumerate(cells) if own & other] for own in cells]
         self._for_total, self._for_weakest = _RegionSize(len(cells)), _RegionSize(len(cells))
 
@@ -111,7 +111,7 @@ class _Improver:
     def with_fewer_weak_words(self, fill: Ranked) -> Ranked | None:
         """One at least of its worst words is gone, and the words that came are better."""
         lowest = fill.merit[0]
-        weak = {i for i, score in enumerate(self.puzzle.scores(fill.line)) if score == lowest}
+        weak = {i for i, score in enumerate(self.problem.scores(fill.line)) if score == lowest}
         if not weak:
             return None
         region = self._region(self._rng.choice(sorted(weak)), self._for_weakest, weak)
@@ -133,12 +133,12 @@ class _Improver:
     def _refill(
         self, fill: Ranked, region: set[int], size: _RegionSize, lowest: int, total: int | None
     ) -> Ranked | None:
-        puzzle = self.puzzle
-        freed = {cell for entry in region for cell in puzzle.cells[entry]}
-        masks = puzzle.masks_keeping(fill.line, freed)
-        filler = puzzle.filler(self._rng.getrandbits(64), REGION_NOISE, masks)
-        filler.set_floor(lowest, None if total is None else total - puzzle.total_elsewhere)
-        if text := puzzle.lines(filler, STEPS_A_REGION, most=1):
-            return puzzle.ranked(text.rstrip("\n"))
+        problem = self.problem
+        freed = {cell for entry in region for cell in problem.cells[entry]}
+        masks = problem.masks_keeping(fill.line, freed)
+        filler = problem.filler(self._rng.getrandbits(64), REGION_NOISE, masks)
+        filler.set_floor(lowest, None if total is None else total - problem.total_elsewhere)
+        if text := problem.lines(filler, STEPS_A_REGION, most=1):
+            return problem.ranked(text.rstrip("\n"))
         size.learn(exhausted=filler.is_exhausted)
         return None

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from wordsworth.kernels import fill
-from wordsworth.squares.filler.puzzles import Puzzle, Tables
+from wordsworth.squares.filler.problems import Problem, Tables
 from wordsworth.squares.query import Query
 
 STEPS_A_TURN = 500  # a few milliseconds, and under a second for the largest lists
@@ -16,13 +16,13 @@ FIRST_PATIENCE = 4  # turns
 
 @dataclass
 class Attempt:
-    puzzle: Puzzle
+    problem: Problem
     filler: fill.Filler
     patience: float  # the turns that it may take before it must make way for another layout
     turns: int = 0
 
     def lines(self, most: int) -> str:
-        return self.puzzle.lines(self.filler, STEPS_A_TURN, most)
+        return self.problem.lines(self.filler, STEPS_A_TURN, most)
 
 
 class Portfolio:
@@ -61,15 +61,15 @@ class Portfolio:
         while self._count_running() == MOST_AT_ONCE:
             if self._running[0].turns >= self._running[0].patience:
                 tired = self._running.popleft()
-                self._postponed.append((tired.puzzle.query, 2 * tired.patience))
+                self._postponed.append((tired.problem.query, 2 * tired.patience))
             else:
                 yield self._next_turn()
-        puzzle = Puzzle(layout, self._tables)
-        if puzzle.is_possible:
-            filler = puzzle.filler(self._rng.getrandbits(64), self._noise)
+        problem = Problem(layout, self._tables)
+        if problem.is_possible:
+            filler = problem.filler(self._rng.getrandbits(64), self._noise)
             if self._lowest is not None:
                 filler.set_floor(self._lowest)
-            self._running.appendleft(Attempt(puzzle, filler, patience))
+            self._running.appendleft(Attempt(problem, filler, patience))
 
     def _count_running(self) -> int:
         self._running = deque(each for each in self._running if not each.filler.is_exhausted)

@@ -7,7 +7,7 @@ from functools import cached_property
 from wordsworth.lexicon.options import UNSCORED
 from wordsworth.squares.filler.best import best_fills
 from wordsworth.squares.filler.portfolio import STEPS_A_TURN, Portfolio
-from wordsworth.squares.filler.puzzles import USUAL_NOISE, Tables
+from wordsworth.squares.filler.problems import USUAL_NOISE, Tables
 from wordsworth.squares.search import Progress, Search, SearchEvents
 
 RANDOM_NOISE = 3.0

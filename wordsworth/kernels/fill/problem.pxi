@@ -5,6 +5,7 @@ cimport cython
 from libc.math cimport exp
 
 from wordsworth._core cimport MAX_LETTERS, Arena, count_words
+from wordsworth.kernels.simd cimport lowest_bit
 
 
 @cython.final
@@ -70,6 +71,11 @@ cdef inline const uint8_t* letters_of(const Words* words, size_t word) noexcept 
     return words.spellings + word * words.length
 
 
+cdef inline uint32_t first_word(const Domain* domain) noexcept nogil:
+    """Its best. The domain must not be empty."""
+    return 64 * domain.chunks[0].index + lowest_bit(domain.chunks[0].bits)
+
+
 cdef uint32_t count_scoring(const Words* words, int64_t least) noexcept nogil:
     """How many words score at least this much. They are the first so many."""
     cdef uint32_t low = 0, high = words.count, middle
@@ -83,23 +89,27 @@ cdef uint32_t count_scoring(const Words* words, int64_t least) noexcept nogil:
 
 
 @cython.final
-cdef class Puzzle:
+cdef class Problem:
     """`entries` are (table, cells, weight), and `required` are (table, word).
 
     `template` is the grid's text. Where it has a code below MAX_LETTERS, it shows the cell that
     `sources` names. `stock` is how many of each letter the grid must hold, if that is fixed.
+    A grid that is found is given as the first `shown_size` characters of its text.
     """
 
-    def __init__(self, entries, bytes template, bytes sources, *, required, bint distinct, stock):
+    def __init__(
+        self, entries, bytes template, sources, *, required, bint distinct, stock, int shown_size
+    ):
         cdef Layout* layout = &self.layout
         cdef WordTable table
         cdef uint32_t word
         if max(len(entries), len(required)) > MAX_ENTRIES or len(template) > MAX_TEXT:
             raise ValueError("the grid is too large")
-        if len(sources) != len(template) or max(sources) >= len(template):
+        if len(sources) != len(template) or not 0 <= min(sources) <= max(sources) < len(template):
             raise ValueError("the sources are for another grid")
-        self.tables = []
+        self.kept, self.arena = [], Arena()
         layout.text_size, layout.distinct = len(template), distinct
+        layout.shown_size = max(0, min(shown_size, layout.text_size))
         for offset in range(len(template)):
             layout.template[offset], layout.sources[offset] = template[offset], sources[offset]
             if template[offset] < MAX_LETTERS:
@@ -109,21 +119,37 @@ cdef class Puzzle:
         for table, word in required:
             if table is None or word >= table.words.count:
                 raise ValueError("a required word is not in its table")
-            self.tables.append(table)
+            self.kept.append(table)
             layout.required[layout.required_count] = Required(&table.words, word)
             layout.required_count += 1
         layout.counts_letters = stock is not None
         for letter, count in enumerate((stock or [])[:MAX_LETTERS]):
             layout.stock[letter] = count
 
+    def bar_relatives(self, int max_shared, list endings, list typed):
+        """Before any filler is made. fill.pxd says what these are."""
+        if max_shared < 1 or len(endings) % 2:
+            raise ValueError("words share a letter at least, and endings come in pairs")
+        self.layout.relatives = Relatives(
+            max_shared, len(typed), len(endings), self.texts_of(typed), self.texts_of(endings)
+        )
+
+    cdef Text* texts_of(self, list texts) except NULL:
+        cdef Text* copies = <Text*>self.arena.take(len(texts) * sizeof(Text))
+        cdef bytes text
+        for index, text in enumerate(texts):
+            self.kept.append(text)
+            copies[index] = Text(<const uint8_t*><char*>text, len(text))
+        return copies
+
     cdef add_entry(self, WordTable table, cells, int weight):
         cdef Layout* layout = &self.layout
         cdef Entry* entry = &layout.entries[layout.entry_count]
         cdef Cell* cell
-        cdef uint8_t offset
+        cdef uint16_t offset
         if table is None or not 0 < len(cells) == table.words.length or weight < 1:
             raise ValueError("an entry needs a table of words as long as it is, and a weight")
-        self.tables.append(table)
+        self.kept.append(table)
         entry.words, entry.weight = &table.words, weight
         for position, offset in enumerate(cells):
             if offset >= layout.text_size or not layout.cells[offset].copies:

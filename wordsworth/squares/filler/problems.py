@@ -4,11 +4,11 @@ from collections import Counter
 from collections.abc import Callable, Collection, Sequence
 from functools import cached_property
 
-from wordsworth.grid import EMPTY
+from wordsworth.grid import EMPTY, MAX_SIDE
 from wordsworth.kernels import fill
 from wordsworth.lexicon import Lexicon
 from wordsworth.lexicon.alphabet import encode
-from wordsworth.squares.entries import ACROSS, Entry, offsets_of
+from wordsworth.puzzles.entries import ACROSS, Entry, offsets_of
 from wordsworth.squares.merit import merit_reader
 from wordsworth.squares.query import Query
 from wordsworth.squares.search import Ranked
@@ -19,10 +19,20 @@ from wordsworth.squares.vocabulary import Vocabulary
 APPEAL = 3.0
 USUAL_NOISE = 0.7
 ANY_LETTER = 2**64 - 1
+# What a word ends with, and what the same word may end with instead.
+ENDINGS = [
+    *(
+        ("", ending)
+        for ending in ("s", "es", "ed", "er", "ers", "est", "ing", "ings", "ly", "ness")
+    ),
+    *(("e", ending) for ending in ("ed", "er", "ers", "est", "ing", "ings")),
+    *(("y", ending) for ending in ("ies", "ied", "ier", "iers", "iest", "ily", "iness")),
+    *((last, 2 * last + ending) for last in "bdglmnprt" for ending in ("ed", "er", "est", "ing")),
+]
 
 
 class Tables:
-    """A query's words, as the filler takes them. The puzzles of all its layouts share them."""
+    """A query's words, as the filler takes them. The problems of all its layouts share them."""
 
     def __init__(self, lexicon: Lexicon, query: Query) -> None:
         self.query, self.vocabulary = query, Vocabulary(lexicon, query)
@@ -49,30 +59,35 @@ class Tables:
         return self._tables[length]
 
 
-class Puzzle:
+class Problem:
     """One layout of blocks, ready for fillers. With `only`, other entries need not be words."""
 
     def __init__(self, query: Query, tables: Tables, only: Collection[Entry] | None = None) -> None:
         self.query, self._tables = query, tables
         self._vocabulary = vocabulary = tables.vocabulary
-        # A trusted entry that is no word has nothing to choose, and no other entry can repeat it.
-        strangers = [
-            e for e in query.entries if query.is_trusted(e) and query.typed[e] not in vocabulary
-        ]
+        strangers = [entry for entry in query.entries if self._is_beyond_question(entry)]
         self.entries = [
             e for e in query.entries if e not in strangers and (only is None or e in only)
         ]
         self.cells = [
-            offsets_of(map(query.canonical, e.cells), query.pattern) for e in self.entries
+            query.offsets_of(entry._replace(cells=tuple(map(query.canonical, entry.cells))))
+            for entry in self.entries
         ]
         self.total_elsewhere = vocabulary.top_score * sum(map(self._weight, strangers))
 
-        trusted = [query.typed[entry] for entry in strangers]
+        self._typed = trusted = [query.typed[entry] for entry in strangers]
         ranks = {word: vocabulary.rank(word) for word in query.include if word not in trusted}
-        repeats = query.distinct and len(set(trusted)) < len(trusted)
+        repeats = query.distinct and not query.max_shared and len(set(trusted)) < len(trusted)
         homeless = Counter(map(len, ranks)) - Counter(map(len, self.cells))
         self.is_possible = bool(query.start) and not (repeats or homeless or None in ranks.values())
         self._required = [(tables[len(w)], rank) for w, rank in ranks.items() if rank is not None]
+
+    def _is_beyond_question(self, entry: Entry) -> bool:
+        """A trusted entry has nothing to choose. The kernel needs one only to see it repeated."""
+        if not self.query.is_trusted(entry):
+            return False
+        word = self.query.typed[entry]
+        return bool(self.query.max_shared) or word not in self._vocabulary or len(word) > MAX_SIDE
 
     @cached_property
     def ranked(self) -> Callable[[str], Ranked]:
@@ -82,32 +97,40 @@ class Puzzle:
         return 2 if self.query.symmetric and entry.direction == ACROSS else 1
 
     @cached_property
-    def _kernel(self) -> fill.Puzzle:
+    def _kernel(self) -> fill.Problem:
         query, alphabet = self.query, self._tables.alphabet
         entries = [
             (self._tables[len(cells)], cells, self._weight(entry))
             for entry, cells in zip(self.entries, self.cells, strict=True)
         ]
         template = self._vocabulary.encode_line(str(query.pattern).replace(EMPTY, alphabet[0]))
-        sources = bytes(range(len(template)))
+        shown_size, template = len(template), template + bytes(len(query.tail[1:]))
+        sources = list(range(len(template)))
         if query.symmetric:
-            sources = bytes(map(min, sources, transposed_offsets(query.pattern)))
+            sources = list(map(min, sources, transposed_offsets(query.pattern)))
         stock = None if query.letters is None else [query.letters.count(k) for k in alphabet]
-        return fill.Puzzle(
+        kernel = fill.Problem(
             entries,
             template,
             sources,
             required=self._required,
             distinct=query.distinct,
             stock=stock,
+            shown_size=shown_size,
         )
+        if query.max_shared:
+            encode = self._vocabulary.encode_word
+            endings = [encode(ending) for pair in ENDINGS for ending in pair]
+            kernel.bar_relatives(query.max_shared, endings, [*map(encode, self._typed)])
+        return kernel
 
     @cached_property
     def masks(self) -> list[int]:
         """For each character of the grid's line, the letters that the pattern allows there."""
         assert self.query.start
-        grid, classes, _ = self.query.start
-        masks = [ANY_LETTER if cell == EMPTY else self._mask(cell) for cell in f"{grid}\n"]
+        grid, classes = self.query.start
+        text = str(grid) + (self.query.tail or "\n")
+        masks = [ANY_LETTER if cell == EMPTY else self._mask(cell) for cell in text]
         for offset, letters in zip(offsets_of(classes, grid), classes.values(), strict=True):
             masks[offset] &= self._mask(letters)
         return masks
@@ -120,6 +143,7 @@ class Puzzle:
         """The letters of a fill, but for the cells at some offsets."""
         codes = self._vocabulary.encode_line(line)
         masks = [1 << code if code < len(self._tables.alphabet) else 0 for code in codes]
+        masks += self.masks[len(masks) :]
         for offset in freed:
             masks[offset] = self.masks[offset]
         return masks
@@ -127,7 +151,7 @@ class Puzzle:
     def filler(
         self, seed: int, noise: float = USUAL_NOISE, masks: Sequence[int] | None = None
     ) -> fill.Filler:
-        """The puzzle must be possible."""
+        """The problem must be possible."""
         return fill.Filler(self._kernel, self.masks if masks is None else masks, seed, noise)
 
     def lines(self, filler: fill.Filler, steps: int, most: int) -> str:
@@ -141,5 +165,6 @@ class Puzzle:
 
     def scores(self, line: str) -> list[int]:
         """Of a fill's words, by entry."""
+        line += self.query.tail
         words = ("".join([line[cell] for cell in cells]) for cells in self.cells)
         return list(map(self._vocabulary.score, words))
