@@ -103,6 +103,7 @@ int main(void) {
     CHECK(Vector, vector_add(a, b));
     CHECK(Vector, vector_left(a, below_32));
     CHECK(Vector, vector_right(a, below_32));
+    CHECK(Vector, vector_bits(vector_and(a, vector_fill(63))));
     CHECK(Vector, vector_keep(a, below_256));
     CHECK(Vector, bit_positions(single_bits));
     CHECK(Vector, zero_halves(a));

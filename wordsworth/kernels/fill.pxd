@@ -19,6 +19,7 @@ from wordsworth._core cimport MAX_LENGTH, MAX_LETTERS, Arena
 cdef enum:
     MAX_TEXT = 1024       # 25 rows, each with a separator, and then the letters of any rebus
     MAX_ENTRIES = 640     # bars can make that many
+    LANES = 8             # letters of a word that are read at once, even past its end
     MAX_CROSSINGS = 4     # entries through one cell: across, down and two diagonals
 
 

@@ -28,6 +28,7 @@ cdef extern from "simd.h" nogil:
     Vector vector_add(Vector a, Vector b)
     Vector vector_left(Vector a, int n)
     Vector vector_right(Vector a, int n)
+    Vector vector_bits(Vector a)                     # of words below 64: that bit, or from 32 none
     Vector vector_keep(Vector a, uint32_t chosen)    # the words whose bits are set, moved first
     Vector bit_positions(Vector a)                   # of words with one bit; anything for others
     Vector zero_halves(Vector a)                     # ones in each 16 bits that are zero

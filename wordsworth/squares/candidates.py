@@ -1,6 +1,7 @@
 """The words that fit one entry of a puzzle, and whether each leads to a fill."""
 
 import heapq
+import sys
 import threading
 import time
 from typing import NamedTuple
@@ -81,10 +82,18 @@ def candidates(
         fitting = [*matcher.matching(cells, frozenset(), palindrome=False).words]
     scores = {word: score_of(word, request.lexicon) for word in fitting}
     words = sorted(fitting, key=scores.__getitem__, reverse=True)[:top]
-    probing = _Probing(Problem(query, tables), tables, wanted, words, deadline)
-    threads = range(min(request.threads, len(words)))
-    map_with_progress(probing.work, threads, request.threads, lambda _: probing.tell(report))
-    return [Candidate(word, scores[word], probing.fillable.get(word)) for word in words]
+    problem = Problem(query, tables)
+    if wanted in query.typed or not (problem.is_possible and words):
+        verdict = problem.is_possible and bool(words) and _has_a_fill(problem, deadline)
+        return [Candidate(word, scores[word], verdict) for word in words]
+    ranks = {word: tables.vocabulary.rank(word) or 0 for word in words}
+    others = set(range(tables.vocabulary.count(len(wanted.cells)))) - set(ranks.values())
+    probing = _Probing(problem, problem.entries.index(wanted), [*ranks.values()], others, deadline)
+    threads, settled = range(min(request.threads, len(words))), probing.fillable
+    map_with_progress(
+        probing.work, threads, len(threads), lambda _: report(len(settled), len(words))
+    )
+    return [Candidate(word, scores[word], settled.get(ranks[word])) for word in words]
 
 
 def _entry_in(query: Query, name: str) -> Entry:
@@ -96,45 +105,82 @@ def _entry_in(query: Query, name: str) -> Entry:
     raise InputError(f"{named.name} has no empty cell in `only`")
 
 
+def _has_a_fill(problem: Problem, deadline: float) -> bool | None:
+    return _probe(problem.filler(seed=0), sys.maxsize, deadline, StopFlag())
+
+
+def _probe(filler: fill.Filler, steps: int, deadline: float, stop: StopFlag) -> bool | None:
+    last_step = filler.steps + steps
+    while filler.steps < last_step and not stop.is_set() and time.monotonic() < deadline:
+        if (verdict := filler.probe(min(STEPS_A_TURN, last_step - filler.steps))) is not None:
+            return verdict
+    return None
+
+
 class _Probing:
-    """Each word gets a short search, in order. A hard one comes back later, for a longer search."""
+    """Two searches share the steps. Words are known here by their places in the entry's table.
+
+    One tries each word in order, briefly, and comes back to a hard one later, for longer. The other
+    takes whichever word that is left comes easiest, which settles far more in a tight grid.
+    """
 
     def __init__(
-        self, problem: Problem, tables: Tables, entry: Entry, words: list[str], deadline: float
+        self, problem: Problem, entry: int, words: list[int], others: set[int], deadline: float
     ) -> None:
-        self._problem, self._vocabulary = problem, tables.vocabulary
-        self._index = problem.entries.index(entry) if entry in problem.entries else None
-        self._count, self._deadline, self._lock = len(words), deadline, threading.Lock()
-        steps = FIRST_STEPS * (len(problem.entries) + 1)
+        self._problem, self._entry, self._deadline = problem, entry, deadline
+        self._words, self._lock = words, threading.Lock()
+        self._unwanted = [*others]  # and then each word as it is settled
+        self._first_steps = steps = FIRST_STEPS * (len(problem.entries) + 1)
         self._queue = [(place, word, steps) for place, word in enumerate(words, HEAD_START)]
-        self.fillable: dict[str, bool] = {}
-        if not problem.is_possible:
-            self._queue, self.fillable = [], dict.fromkeys(words, False)
-
-    def tell(self, report: OnProgress) -> None:
-        report(len(self.fillable), self._count)
+        self.fillable: dict[int, bool] = {}
 
     def work(self, seed: int, stop: StopFlag) -> None:
-        if not self._queue:
-            return
         with self._lock:  # the first builds what all share
             filler = self._problem.filler(seed)
-        while not stop.is_set() and time.monotonic() < self._deadline:
-            with self._lock:
-                if not self._queue:
-                    return
-                place, word, steps = heapq.heappop(self._queue)
-            if (verdict := self._settle(filler, word, steps, stop)) is not None:
-                self.fillable[word] = verdict
-                continue
+        struck, lead, steps_for_any = 0, 0, self._first_steps
+        while not stop.is_set() and time.monotonic() < self._deadline and not self._is_done():
+            fresh = self._unwanted[struck:]
+            filler.strike(self._entry, fresh)
+            struck, before = struck + len(fresh), filler.steps
+            if lead > 0:
+                self._try_the_next(filler, stop)
+                lead -= filler.steps - before + 1
+            else:
+                has_settled = self._try_any(filler, steps_for_any, stop)
+                steps_for_any = (
+                    max(steps_for_any // 2, self._first_steps) if has_settled else 2 * steps_for_any
+                )
+                lead += filler.steps - before + 1
+
+    def _is_done(self) -> bool:
+        return len(self.fillable) == len(self._words)
+
+    def _try_the_next(self, filler: fill.Filler, stop: StopFlag) -> None:
+        with self._lock:
+            while self._queue and self._queue[0][1] in self.fillable:
+                heapq.heappop(self._queue)
+            if not self._queue:  # other threads have the last ones
+                return
+            place, word, steps = heapq.heappop(self._queue)
+        filler.suppose(self._entry, word)
+        if (verdict := _probe(filler, steps, self._deadline, stop)) is not None:
+            self._settle(word, fillable=verdict)
+        else:
             with self._lock:
                 heapq.heappush(self._queue, (GROWTH * place, word, GROWTH * steps))
 
-    def _settle(self, filler: fill.Filler, word: str, steps: int, stop: StopFlag) -> bool | None:
-        if self._index is not None:  # or else it was typed, and any fill will do
-            filler.suppose(self._index, self._vocabulary.rank(word) or 0)
-        last_step = filler.steps + steps
-        while filler.steps < last_step and not stop.is_set() and time.monotonic() < self._deadline:
-            if (verdict := filler.probe(min(STEPS_A_TURN, last_step - filler.steps))) is not None:
-                return verdict
-        return None
+    def _try_any(self, filler: fill.Filler, steps: int, stop: StopFlag) -> bool:
+        filler.suppose(self._entry, None)
+        verdict = _probe(filler, steps, self._deadline, stop)
+        if verdict:
+            self._settle(filler.last_word(self._entry) or 0, fillable=True)
+        elif verdict is False:
+            for word in self._words:
+                self._settle(word, fillable=False)
+        return verdict is not None
+
+    def _settle(self, word: int, *, fillable: bool) -> None:
+        with self._lock:
+            if word not in self.fillable:
+                self.fillable[word] = fillable
+                self._unwanted.append(word)

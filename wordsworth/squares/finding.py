@@ -13,6 +13,7 @@ from typing import TypedDict
 from wordsworth.errors import InputError
 from wordsworth.grid import EMPTY
 from wordsworth.lexicon.lexicon import amend, amendments_of, bundled_offensive, unamended
+from wordsworth.lexicon.options import UNSCORED
 from wordsworth.squares.merit import ranked_anywhere, with_fallback
 from wordsworth.squares.options import mention_unscored
 from wordsworth.squares.query import Query
@@ -25,6 +26,7 @@ from wordsworth.validation import boolean, kernel_seed, real_number, whole_numbe
 # To learn whether offensive words would make more grids: this long, or this share of the search.
 SECOND_LOOK_SECONDS, SECOND_LOOK_SHARE = 3.0, 0.1
 WORDS_IN_VAIN = 100  # in grids that a series refuses: a search is then worth starting afresh
+STEPS_FOR_EVERYDAY = 30_000  # without a fill: about a second in a large grid
 UNPROVEN = "stopped early: this is the best so far, and is unproven"
 
 
@@ -119,7 +121,8 @@ class Finding:
         self._query = request.query  # less the words that it may not use, or has used
         if selection.is_clean:
             self._query = request.query.without_offensive(bundled_offensive(request.lexicon))
-        is_a_series = selection.max_uses or (self._query.max_shared and selection.count != 1)
+        is_one_fill = selection.count == 1 and selection.way != "random"
+        is_a_series = selection.max_uses or (self._query.max_shared and not is_one_fill)
         self._series = Series(self._query, selection.max_uses) if is_a_series else None
         self._deadline = self._improving_ends = 0.0
         self._seconds: float | None = None  # that it took, once it has ended
@@ -156,10 +159,15 @@ class Finding:
         """Take what a search gives, and now and then start another without the spent words."""
         selection, is_best = self.selection, self.selection.way == "best"
         wanted = 1 if is_best else sys.maxsize
+        # Fills at random keep to everyday words until those run out, or stop coming.
+        floor = UNSCORED if self._query.max_shared and selection.way == "random" else None
         while self.found != selection.count:
             self._query = dataclasses.replace(self._query, spent=series.spent)
             before, offered, refused = self.found, 0, 0
-            events = self._pick(self._query, wanted, selection.seed + before, self._share_ends())
+            query = dataclasses.replace(self._query, floor=floor)
+            events = self._pick(query, wanted, selection.seed + before, self._share_ends())
+            if floor:
+                events = _while_grids_come(events)
             with closing(events):
                 for event in _line_by_line(events):
                     if isinstance(event, Progress):
@@ -177,7 +185,9 @@ class Finding:
                     if is_stale or self.found == selection.count:
                         break
                 else:
-                    if not is_best or (self.found == before and offered < wanted):
+                    if floor and not self.is_out_of_time:
+                        floor = None
+                    elif not is_best or (self.found == before and offered < wanted):
                         return
             if is_best and (self.found == before or series.spent == self._query.spent):
                 wanted = 2 * wanted + 1  # the best are those that it has given
@@ -291,3 +301,14 @@ def _without_offensive(events: SearchEvents, query: Query) -> SearchEvents:
 def _line_by_line(events: SearchEvents) -> Iterator[str | Progress]:
     for event in events:
         yield from event.splitlines() if isinstance(event, str) else [event]
+
+
+def _while_grids_come(events: SearchEvents) -> SearchEvents:
+    steps = last_found_at = 0
+    with closing(events):
+        for event in events:
+            yield event
+            if isinstance(event, str):
+                last_found_at = steps
+            elif (steps := event.steps) > last_found_at + STEPS_FOR_EVERYDAY:
+                return

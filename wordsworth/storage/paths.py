@@ -8,8 +8,6 @@ from collections.abc import Hashable, Iterable, Mapping
 from contextlib import suppress
 from pathlib import Path
 
-import platformdirs
-
 from wordsworth.errors import InputError
 
 StrPath = str | os.PathLike[str]
@@ -87,11 +85,15 @@ def refuse_overlap(*, outputs: Files, inputs: Files) -> None:
 
 def cache_folder() -> Path:
     """For tables that can be made again. Like the data folder, it need not exist or be writable."""
+    import platformdirs  # slow to load, and a search does without
+
     return Path(os.environ.get("WORDSWORTH_CACHE") or platformdirs.user_cache_dir("wordsworth"))
 
 
 def data_folder() -> Path:
     """For saved games and trained models."""
+    import platformdirs  # slow to load, and a search does without
+
     return Path(os.environ.get("WORDSWORTH_DATA") or platformdirs.user_data_dir("wordsworth"))
 
 

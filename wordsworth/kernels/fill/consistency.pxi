@@ -7,13 +7,18 @@
 from libc.string cimport memmove, memset
 
 from wordsworth._core cimport MAX_LENGTH, MAX_LETTERS
-from wordsworth.kernels.simd cimport bits_below, count_bits, lowest_bit
+from wordsworth.kernels.simd cimport (
+    Vector, bits_below, count_bits, lowest_bit, vector_bits, vector_fill, vector_or, vector_store,
+    vector_widen, vector_xor,
+)
 # From problem.pxi: first_word, having, letters_of
 # From relatives.pxi: has_a_relative
 
 cdef enum:
     NO_ENTRY = -1
-    FEW_WORDS = 4    # in a chunk: quicker read one by one than tested letter by letter
+    FIRST_STINT = 64    # words
+    WORD_COST = 4       # of reading one, in tests of a chunk for a letter
+    LOOK_COST = 12      # of starting to look for a letter, likewise
 
 # One position's test of a chunk: the union of some rows of `having`, or all but that.
 cdef struct Sieve:
@@ -227,58 +232,89 @@ cdef inline void drop_words(Search* search, int index) noexcept nogil:
 
 
 cdef inline void drop_letters(Search* search, int index) noexcept nogil:
+    """Read the first words whole, which shows most letters. Then look for each of the others."""
     cdef const Entry* entry = &search.layout.entries[index]
     cdef const Words* words = entry.words
     cdef const Domain* domain = &search.level.domains[index]
-    cdef uint64_t[MAX_LENGTH] unseen    # by open position: letters not yet met in any word
-    cdef int[MAX_LENGTH] positions
-    cdef int open_count = 0, position, i
-    cdef uint32_t at
-    cdef uint64_t any_unseen
+    cdef const Chunk* chunk = domain.chunks
+    cdef const Chunk* end = chunk + domain.chunk_count
+    cdef uint64_t[MAX_LENGTH + LANES] seen    # by position
+    cdef uint64_t unseen
+    cdef uint32_t words_left = domain.count, stint = FIRST_STINT, unseen_count
+    cdef int position
+    memset(seen + words.length, 0, LANES * sizeof(uint64_t))
     for position in range(words.length):
-        unseen[open_count] = search.level.masks[entry.cells[position]]
-        positions[open_count] = position
-        open_count += not is_single(unseen[open_count])    # without a branch
-    for at in range(domain.chunk_count):
-        if count_bits(domain.chunks[at].bits) <= FEW_WORDS:
-            see_words(words, domain.chunks[at], positions, open_count, unseen)
-        else:
-            see_letters(words, domain.chunks[at], positions, open_count, unseen)
-        any_unseen = 0
-        for i in range(open_count):
-            any_unseen |= unseen[i]
-        if not any_unseen:
-            return
-    for i in range(open_count):
-        if unseen[i]:
-            remove_letters(search, entry.cells[positions[i]], unseen[i], known_to=index)
+        seen[position] = ~search.level.masks[entry.cells[position]]
+    while chunk < end:
+        chunk = see_words(words, chunk, end, stint, &words_left, seen)
+        unseen_count = 0
+        for position in range(words.length):
+            unseen_count += count_bits(~seen[position])
+        if unseen_count * (end - chunk + LOOK_COST) <= words_left * WORD_COST:
+            break
+        stint *= 2
+    for position in range(words.length):
+        unseen = still_unseen(words, chunk, end, position, ~seen[position])
+        if unseen:
+            remove_letters(search, entry.cells[position], unseen, known_to=index)
 
 
-cdef inline void see_words(
-    const Words* words, Chunk chunk, const int* positions, int count, uint64_t* unseen
+cdef inline const Chunk* see_words(
+    const Words* words, const Chunk* chunk, const Chunk* end, uint32_t stint, uint32_t* words_left,
+    uint64_t* seen,
 ) noexcept nogil:
-    cdef const uint8_t* letters
-    cdef int i
-    while chunk.bits:
-        letters = letters_of(words, 64 * chunk.index + lowest_bit(chunk.bits))
-        for i in range(count):
-            unseen[i] &= ~(<uint64_t>1 << letters[positions[i]])
-        chunk.bits &= chunk.bits - 1
+    """Note the letters of the next `stint` words or so. Returns the first chunk after them."""
+    cdef const Chunk* stop = chunk
+    cdef uint32_t taken = 0
+    cdef int start = 0
+    while stop < end and taken < stint:
+        taken += count_bits(stop.bits)
+        stop += 1
+    words_left[0] -= taken
+    while start < words.length:
+        see_positions(words, chunk, stop, start, 0, seen)
+        if words.letters > 32:
+            see_positions(words, chunk, stop, start, 32, seen)
+        start += LANES
+    return stop
 
 
-cdef inline void see_letters(
-    const Words* words, Chunk chunk, const int* positions, int count, uint64_t* unseen
+cdef inline void see_positions(
+    const Words* words, const Chunk* chunk, const Chunk* end, int start, int first_letter,
+    uint64_t* seen,
 ) noexcept nogil:
-    cdef uint64_t untested, seen, letter, matching
-    cdef int i
-    for i in range(count):
-        untested, seen = unseen[i], 0
-        while untested:
-            letter = lowest_bit(untested)
-            matching = having(words, positions[i], letter)[chunk.index] & chunk.bits
-            seen |= <uint64_t>(matching != 0) << letter
-            untested &= untested - 1
-        unseen[i] &= ~seen
+    """At LANES positions from `start`, even past a word's end: the 32 letters from a first one."""
+    cdef Vector found = vector_fill(0), letters
+    cdef uint32_t[LANES] by_lane
+    cdef uint64_t bits
+    cdef int lane
+    while chunk < end:
+        bits = chunk.bits
+        while bits:
+            letters = vector_widen(letters_of(words, 64 * chunk.index + lowest_bit(bits)) + start)
+            found = vector_or(found, vector_bits(vector_xor(letters, vector_fill(first_letter))))
+            bits &= bits - 1
+        chunk += 1
+    vector_store(by_lane, found)
+    for lane in range(LANES):
+        seen[start + lane] |= <uint64_t>by_lane[lane] << first_letter
+
+
+cdef inline uint64_t still_unseen(
+    const Words* words, const Chunk* first, const Chunk* end, int position, uint64_t letters
+) noexcept nogil:
+    """Those of some letters that no word of these chunks has at a position."""
+    cdef uint64_t untested = letters if first < end else 0
+    cdef const uint64_t* row
+    cdef const Chunk* chunk
+    while untested:
+        row, chunk = having(words, position, lowest_bit(untested)), first
+        while chunk < end and not row[chunk.index] & chunk.bits:
+            chunk += 1
+        if chunk < end:
+            letters ^= untested & -untested
+        untested &= untested - 1
+    return letters
 
 
 cdef void strike_elsewhere(Search* search, int settled) noexcept nogil:

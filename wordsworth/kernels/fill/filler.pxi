@@ -119,14 +119,29 @@ cdef class Filler:
                 self.is_exhausted = True
         return b"".join(grids)
 
-    def suppose(self, int entry, uint32_t word):
-        """From now on, `probe` wants only grids in which an entry has a word of its table."""
-        if not 0 <= entry < self.search.layout.entry_count:
-            raise ValueError("there is no such entry")
+    def suppose(self, int entry, word):
+        """From now on, `probe` wants an entry to have this word of its table; for None, any."""
+        self.check_entry(entry)
         self.restart()
         self.old_paths, self.search.old_paths_length = bytearray(), 0    # another word's
-        self.search.supposed = Decision(word=word, entry=entry, taken=True)
+        self.search.supposed = Decision(word=word or 0, entry=entry, taken=word is not None)
         self.patience = FIRST_PATIENCE
+
+    def strike(self, int entry, words):
+        """From now on, want no grid in which an entry has one of these words of its table."""
+        self.check_entry(entry)
+        self.restart()
+        for word in words:
+            strike_word(&self.search, entry, word)
+
+    def last_word(self, int entry):
+        """An entry's, in the last grid that `probe` found."""
+        self.check_entry(entry)
+        return self.search.last_fill[entry] if self.search.last_fill else None
+
+    cdef check_entry(self, int entry):
+        if not 0 <= entry < self.search.layout.entry_count:
+            raise ValueError("there is no such entry")
 
     def probe(self, uint64_t steps):
         """In place of `run`: whether there is a grid, or None if so many more steps do not tell.

@@ -19,7 +19,7 @@ cdef class WordTable:
             raise ValueError(f"there must be 1 to {MAX_LETTERS} letters")
         self.arena = Arena()
         table.length, table.letters, table.count, table.chunk_count = length, letters, count, chunks
-        table.spellings = <uint8_t*>self.arena.take(count * length)
+        table.spellings = <uint8_t*>self.arena.take(count * length + LANES)
         table.scores = <int32_t*>self.arena.take(count * sizeof(int32_t))
         table.appeals = <float*>self.arena.take(count * sizeof(float))
         table.chunk_weights = <float*>self.arena.take(chunks * sizeof(float))

@@ -28,6 +28,7 @@ static inline Vector vector_xor(Vector a, Vector b) { return _mm256_xor_si256(a,
 static inline Vector vector_add(Vector a, Vector b) { return _mm256_add_epi32(a, b); }
 static inline Vector vector_left(Vector a, int n) { return _mm256_slli_epi32(a, n); }
 static inline Vector vector_right(Vector a, int n) { return _mm256_srli_epi32(a, n); }
+static inline Vector vector_bits(Vector a) { return _mm256_sllv_epi32(vector_fill(1), a); }
 static inline Vector vector_keep(Vector a, uint32_t chosen) {
     __m128i positions = _mm_loadl_epi64((const __m128i *)&CHOSEN[chosen]);
     return _mm256_permutevar8x32_epi32(a, _mm256_cvtepu8_epi32(positions));

@@ -74,6 +74,10 @@ static inline Vector vector_left(Vector a, int n) {
     return vector_of(vshlq_u32(a.low, vdupq_n_s32(n)), vshlq_u32(a.high, vdupq_n_s32(n)));
 }
 static inline Vector vector_right(Vector a, int n) { return vector_left(a, -n); }
+static inline Vector vector_bits(Vector a) {
+    return vector_of(vshlq_u32(vdupq_n_u32(1), vreinterpretq_s32_u32(a.low)),
+                     vshlq_u32(vdupq_n_u32(1), vreinterpretq_s32_u32(a.high)));
+}
 
 /* NEON shuffles only bytes, so this table names the four bytes of each chosen word. */
 #define BYTES_OF(positions, i) (uint32_t)(((positions) >> 8 * i & 7) * 0x04040404 + 0x03020100)

@@ -40,6 +40,7 @@ static inline Vector vector_xor(Vector a, Vector b) { EACH_WORD(a.u32[i] ^ b.u32
 static inline Vector vector_add(Vector a, Vector b) { EACH_WORD(a.u32[i] + b.u32[i]); }
 static inline Vector vector_left(Vector a, int n) { EACH_WORD(a.u32[i] << n); }
 static inline Vector vector_right(Vector a, int n) { EACH_WORD(a.u32[i] >> n); }
+static inline Vector vector_bits(Vector a) { EACH_WORD((uint32_t)((uint64_t)1 << a.u32[i])); }
 static inline Vector bit_positions(Vector a) { EACH_WORD(lowest_bit(a.u32[i] | 1u << 31)); }
 
 static inline Vector vector_keep(Vector a, uint32_t chosen) {
