@@ -25,7 +25,7 @@ LONGEST := improves or unbiased or in_the_endgame or finite_differences or real_
 KERNEL_TESTS := -k 'not ($(LONGEST))' \
 	$(filter-out %/test_primitives.py %/test_parts.py,$(wildcard tests/kernels/test_*.py)) \
 	tests/test_grid.py tests/game/test_arrays.py tests/squares/test_arrays.py tests/game/test_scoring.py tests/analysis/test_solve.py \
-	tests/squares/test_enumerator.py \
+	tests/squares/test_enumerator.py tests/squares/test_fills.py \
 	tests/lexicon/test_lines.py \
 	tests/engine/test_league.py::test_only_games_for_two_have_a_league \
 	tests/squares/test_api.py::test_the_largest_size \
@@ -41,7 +41,7 @@ FLOOR_TESTS := tests/adapters tests/parallel/test_cluster.py tests/web/test_app.
 	tests/cli/test_files.py tests/cli/test_squares.py \
 	tests/test_grid.py tests/game/test_arrays.py tests/squares/test_arrays.py tests/game/test_display.py \
 	$(patsubst %,tests/lexicon/test_%.py,answers hunspell lexicon reading) \
-	tests/squares/test_puzzle_files.py tests/tournament/test_tournament.py \
+	tests/squares/test_puzzle_files.py tests/puzzles tests/tournament/test_tournament.py \
 	tests/test_public_api.py::test_a_wrong_type_is_an_input_error \
 	tests/test_golden.py::test_other_seeded_results_are_the_same
 

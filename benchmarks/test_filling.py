@@ -8,7 +8,7 @@ from commands import STARTING_PYTHON, command, peak_megabytes
 from counts import RATIO_TARGETS
 from timing import Alternation, Reference
 
-from wordsworth import Lexicon, find_squares
+from wordsworth import Lexicon, Puzzle, candidates, fills, find_squares
 
 pytestmark = pytest.mark.benchmark(group="filling")
 
@@ -37,7 +37,7 @@ def test_first_fills(meter):
     def fill_all():
         return [first_fill(pattern) for pattern in patterns]
 
-    grids = meter.time(fill_all, (len(patterns), "fills"), at_most=58, rounds=3)
+    grids = meter.time(fill_all, (len(patterns), "fills"), at_most=55, rounds=3)
     lexicon = Lexicon.load("large")
     assert all(word in lexicon for grid in grids for word in entries(grid))
 
@@ -54,6 +54,35 @@ def test_many_fills_of_one_pattern(meter):
         return list(find_squares("large", pattern=FULL_SIZE[0], limit=2000, threads=1))
 
     assert len(set(meter.time(fill, (2000, "fills"), at_most=5.5, rounds=5))) == 2000
+
+
+def test_a_constructors_rules_cost_little(meter):
+    patterns = [pattern for pattern in PATTERNS if pattern.count("/") == 14]
+    distinct = Reference("distinct fills", lambda: [*map(first_fill, patterns)])
+
+    def fill_all():
+        return [next(fills(pattern, "large", limit=1, threads=1)) for pattern in patterns]
+
+    filled = meter.time(fill_all, (len(patterns), "fills"), at_most=2, against=distinct, rounds=1)
+    assert all(puzzle.grid.is_full for puzzle in filled)
+
+
+def test_candidates(meter):
+    puzzles = [Puzzle.from_grid(pattern) for pattern in FULL_SIZE]
+    puzzle, entry = next((p, e) for p in puzzles for e in p.entries if len(e.cells) == 7)
+
+    def settle():
+        return candidates(puzzle, entry.name, "large", top=500, threads=1, seconds=60)
+
+    found = meter.time(settle, (500, "words"), at_most=260, rounds=3)
+    assert sum(each.fillable is not None for each in found) == 500
+
+
+def test_a_year_of_minis(meter):
+    def fill_all():
+        return list(fills("#..../...../...../...../....#", random=365, max_uses=3, seed=1))
+
+    assert len(set(meter.time(fill_all, (365, "minis"), at_most=80, rounds=3))) == 365
 
 
 @pytest.mark.long

@@ -1,11 +1,14 @@
 """Small random rules and grids, for property tests."""
 
 import itertools
+from pathlib import Path
 
 from hypothesis import strategies as st
 
 from wordsworth import Lexicon, Rules
 
+PUZZLES = Path(__file__).parent / "data" / "puzzles"
+MINI = "#..../...../...../...../....#"
 SCORINGS = ["best", "disjoint", "maximal", "all"]
 GREEK = "αβγδ"  # not a to z, so the alphabet is just the letters used
 CYRILLIC_AND_LATIN = "abcdefghijklmnopqrstuvwxyzабвгдеёжзийклмнопрстуфхцчшщъыьэюяαβγδε"

@@ -17,7 +17,7 @@ import numpy as np
 import pytest
 
 import wordsworth
-from wordsworth import Game, Grid, InputError, Lexicon, Rules, WordsworthError
+from wordsworth import Game, Grid, InputError, Lexicon, Puzzle, Rules, WordsworthError
 
 PUBLIC = {name: getattr(wordsworth, name) for name in wordsworth.__all__}
 CLASSES = {
@@ -153,18 +153,22 @@ def good_calls():
     record = wordsworth.play_game("sleepy", "sleepy", rules=rules)
     results = wordsworth.run_match("sleepy", "random", games=2, rules=rules, workers=1)
     wordsworth.save_games("games.jsonl", [record])
+    Puzzle.from_grid(grid).save("puzzle.ipuz")
     contest = {"games": 1, "rules": rules, "workers": 1}
     calls = {
         "Game": {},
         "Grid": {"text": grid},
         "Lexicon": {"words": ["cat"]},
         "Rules": {},
+        "candidates": {"puzzle": grid, "entry": "1a"},
         "census": {"sizes": 2},
         "compare": {"a": "sleepy", "b": "random", **contest},
         "count_squares": {"size": 2},
         "estimate_squares": {"size": 2},
         "evaluate": {"grid": grid, "method": "sample"},
         "evaluate_many": {"grids": [grid], "method": "sample"},
+        "fill": {"puzzle": grid},
+        "fills": {"puzzle": grid},
         "find_model": {},
         "find_squares": {"size": 2},
         "hint": {"grid": grid, "letter": "e", "rollouts": 1},
@@ -202,6 +206,9 @@ def good_calls():
         "Lexicon.score": (rules.lexicon, {"word": "cat"}),
         "Lexicon.spell": (rules.lexicon, {"text": "cat"}),
         "Lexicon.words": (rules.lexicon, {"length": 3}),
+        "Puzzle.from_grid": (Puzzle, {"grid": grid}),
+        "Puzzle.load": (Puzzle, {"path": "puzzle.ipuz"}),
+        "Puzzle.save": (Puzzle.from_grid(grid), {"path": "out.svg"}),
         "Results.pairing": (results, {"strategy": "sleepy", "opponent": "random"}),
         "Results.save_heatmap": (results, {"path": "map.png"}),
         "Tally.rate": (results.standings[0], {"count": 1}),
@@ -233,6 +240,8 @@ def test_a_wrong_type_is_an_input_error():
         keywords = parameters(function)
         if "query" in keywords:
             keywords += typing.get_type_hints(wordsworth.QueryOptions)
+        if name in ("fill", "fills", "candidates"):
+            keywords += typing.get_type_hints(wordsworth.FillOptions)
         if name in ("run_match", "run_tournament", "compare"):
             keywords += typing.get_type_hints(wordsworth.RunOptions)
         for keyword in set(keywords) - {"query", "options"}:

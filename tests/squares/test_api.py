@@ -104,8 +104,8 @@ def test_a_program_may_end_with_a_search_half_read():
 
 
 def test_bad_queries_are_refused_before_the_first_grid():
-    with pytest.raises(InputError, match="2 to 15"):
-        find_squares(size=16)
+    with pytest.raises(InputError, match="2 to 25"):
+        find_squares(size=26)
     with pytest.raises(TypeError, match="symetric"):
         find_squares(symetric=True)
 

@@ -6,7 +6,7 @@ import re
 
 import pytest
 import reference
-from samples import FIFTEEN, SEVEN
+from samples import FIFTEEN, MINI, SEVEN
 
 from wordsworth import Grid, InputError, Lexicon, count_squares, estimate_squares, find_squares
 from wordsworth.kernels import fill
@@ -19,7 +19,6 @@ from wordsworth.squares.search import Progress
 from wordsworth.squares.vocabulary import Vocabulary
 
 NINE = "...#...../...#...../...#...../........./###...###/........./.....#.../.....#.../.....#..."
-MINI = "#..../...../...../...../....#"
 
 
 def tables_for(words="standard", **options):
@@ -190,7 +189,9 @@ def test_an_estimate_says_when_it_cannot_be_made(monkeypatch):
 
 def test_the_kernel_refuses_what_would_crash_it():
     table, template, sources = fill.WordTable(b"\0\1", 2, 2, [(1, 50, 0)]), b"\0\0", b"\0\1"
-    options = {"required": [], "distinct": False, "stock": None}
+    options = {"required": [], "distinct": False, "stock": None, "shown_size": 2}
+    problem = fill.Problem([(table, [0, 1], 1)], template, sources, **options)
+    filler = fill.Filler(problem, [3, 3], 0, 1)
     for make, cause in [
         (lambda: fill.WordTable(b"\0\2", 2, 2, [(1, 50, 0)]), "no letter 2"),
         (lambda: fill.WordTable(b"\0\1", 2, 2, [(2, 50, 0)]), "every word"),
@@ -204,6 +205,11 @@ def test_the_kernel_refuses_what_would_crash_it():
             "not in",
         ),
         (lambda: fill.Filler(fill.Problem([], template, sources, **options), [1], 0, 1), "another"),
+        (lambda: problem.bar_relatives(0, [], []), "a letter at least"),
+        (lambda: problem.bar_relatives(2, [b"s"], []), "in pairs"),
+        (lambda: filler.suppose(1, 0), "no such entry"),
+        (lambda: filler.strike(-1, [0]), "no such entry"),
+        (lambda: filler.last_word(1), "no such entry"),
     ]:
         with pytest.raises(ValueError, match=cause):
             make()

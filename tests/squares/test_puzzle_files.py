@@ -103,10 +103,7 @@ def test_unusable_patterns_are_refused(run):
         "text.puz": (b"..\n..\n", "not a .puz"),
         "text.ipuz": (b"..\n..\n", "damaged"),
         "sudoku.ipuz": (b'{"kind": ["http://ipuz.org/sudoku#1"]}', "not a crossword"),
-        "rebus.ipuz": (
-            json.dumps(crossword | {"solution": [["A", "BC"], ["", ""]]}).encode(),
-            "B1",
-        ),
+        "huge.txt": (b"." * 26 + b"\n" + b"." * 26, "25"),
         "short.ipuz": (json.dumps(crossword | {"solution": [["A", "B"]]}).encode(), "damaged"),
         "ragged.txt": (b"...\n..\n", "ragged.txt: row 2"),
         "titled.txt": (b"My mini!\n...\n...\n", "row 1"),

@@ -57,6 +57,8 @@ def command(
     request = request_for(puzzle, lexicon, options | {"clean": clean_as_given()})
     finding = Finding(request, selection_for(amount))
     status = write_grids(finding, destination, for_a_puzzle=True)
-    if finding.found and destination.is_screen:
+    if request.query.pattern.is_full:
+        note("It was full already. To fill a part again, give --clear.")
+    elif finding.found and destination.is_screen:
         note("To keep it, give --output FILE, ending in .ipuz, .puz or .svg.")
     return status

@@ -34,6 +34,7 @@ UNDERSTOOD = {
     "clues", *TEXTS,
 }  # fmt: skip
 STYLES = {"shapebg", "color", "highlight", "barred"}
+OF_A_CELL = ("cell", "style")  # in an answer: its other fields are values
 OF_AN_ANSWER = ("answer", "enumeration", "explanation", "hints")  # in a clue
 _TAG = re.compile(r"</?(?:b|big|br|div|em|font|i|p|s|small|span|strike|strong|su[bp]|u)\b[^<>]*>")
 
@@ -61,6 +62,7 @@ class _Reader:
     def __init__(self, document: Document) -> None:
         self.document = document
         self.block, self.empty = document.get("block", BLOCK), document.get("empty", 0)
+        self._blanks = (str(self.empty), self.block, *BLANKS)
         self.labels: dict[Cell, int | str] = {}
         self._styles: dict[Cell, Document] = {}
         self._only_saved: list[str] = []
@@ -80,17 +82,20 @@ class _Reader:
         puzzle = self._decorated(Puzzle(cells=cells))
         if self.labels and self.labels != numbers_of(puzzle):
             puzzle = dataclasses.replace(puzzle, numbers=self.labels)
-        clues = list(self.clues(puzzle))
+        clues = self.clues(puzzle)
         texts = {
             (c.entries[0].cells[0], c.entries[0].direction): c.text for c in clues if c.entries
         }
         remarks = []
         if self._only_saved:
             remarks.append(f"only a solver's grid has {listed(self._only_saved)}, which is kept")
+        if strays := sum(bool(clue.text and not clue.entries) for clue in clues):
+            remarks.append(f"{strays} of its clues cannot be matched to an entry")
+        links = {c.entries[0].cells: [e.cells for e in c.entries] for c in clues if c.entries[1:]}
         return dataclasses.replace(
             puzzle,
             clues={key: text for key, text in texts.items() if text},
-            _source=Source("ipuz", data, tuple(self._extras(clues)), tuple(remarks)),
+            _source=Source("ipuz", data, tuple(self._extras(clues)), tuple(remarks), links),
             **{field: _plain(self.document.get(field)) for field in TEXTS},  # type: ignore[arg-type]
         )
 
@@ -124,10 +129,10 @@ class _Reader:
     def letters(self, value: Any, cell: Cell) -> str:
         """A cell may have a value for each direction, or several to choose from."""
         if isinstance(value, dict):
-            value = [each for key, each in value.items() if key != "style"]
+            value = [each for key, each in value.items() if key not in OF_A_CELL]
         if not isinstance(value, list):
-            is_blank = value in (None, 0, self.empty, str(self.empty), self.block, *BLANKS)
-            return "" if is_blank else str(value).strip()
+            is_text = isinstance(value, str)  # some programs put the clues' numbers here too
+            return value.strip() if is_text and value not in self._blanks else ""
         values = sorted({self.letters(each, cell) for each in value} - {""})
         if len(values) > 1:
             raise InputError(f"{cell_name(cell)} holds {listed(values)}, but a cell has one value")
@@ -144,7 +149,9 @@ class _Reader:
         in_play = self._styles.keys() - puzzle.blocks
         for (row, column), style in self._styles.items():
             cell = row, column
-            for down, across in (SIDES[side] for side in str(style.get("barred", "")).upper()):
+            for down, across in (
+                SIDES[s] for s in SIDES if s in str(style.get("barred", "")).upper()
+            ):
                 if in_play >= {cell, (other := (row + down, column + across))}:
                     bars.add((min(cell, other), max(cell, other)))
             if style.get("shapebg") == "circle":
@@ -161,7 +168,14 @@ class _Reader:
             shading=shading,
         )
 
-    def clues(self, puzzle: Puzzle) -> Iterator[_Clue]:
+    def clues(self, puzzle: Puzzle) -> list[_Clue]:
+        """In a grid with no numbers, the usual ones are meant only if they suit every clue."""
+        clues = list(self._matched_clues(puzzle))
+        if self.labels or all(clue.entries for clue in clues):
+            return clues
+        return [clue._replace(entries=[]) for clue in clues]
+
+    def _matched_clues(self, puzzle: Puzzle) -> Iterator[_Clue]:
         by_number = {(str(entry.number), entry.direction): entry for entry in puzzle.entries}
         for heading, among in (self.document.get("clues") or {}).items():
             direction = _direction_of(heading)
@@ -173,7 +187,8 @@ class _Reader:
                 elif isinstance(clue, str) and direction in (ACROSS, DOWN):
                     entries = [in_turn[position]] if len(among) == len(in_turn) else []
                 elif direction in (ACROSS, DOWN):
-                    entries = [*filter(None, map(by_number.get, _numbers_in(clue, direction)))]
+                    parts = [*map(by_number.get, _numbers_in(clue, direction))]
+                    entries = [*filter(None, parts)] if all(parts) else []
                 if entries is None:
                     raise InputError(
                         f"its clues under {heading!r} do not run straight across or down,"
@@ -278,7 +293,7 @@ class _Writer:
 
     def write(self, *, is_new: bool) -> None:
         before, puzzle = self._before, self._puzzle
-        clues = list(self._reader.clues(before))
+        clues = self._reader.clues(before)
         is_changed = is_new or before.cells != puzzle.cells
         shapes = [(each.blocks, each.voids, each.bars, each.numbers) for each in (before, puzzle)]
         lacks_numbers = not self._reader.labels and (is_changed or before.clues != puzzle.clues)
@@ -296,7 +311,7 @@ class _Writer:
         """As a cell's whole value, unless that is an object."""
         row, old = self._document[field][cell[0]], self._reader.at(field, cell)
         if isinstance(old, dict):
-            kept = old if field == "puzzle" else {k: v for k, v in old.items() if k == "style"}
+            kept = old if field == "puzzle" else {k: v for k, v in old.items() if k in OF_A_CELL}
             value = kept | {key: value}
         row[cell[1]] = value
 
@@ -348,10 +363,8 @@ class _Writer:
         for clue in clues:
             if clue.entries and (entry := now.get(clue.entries[0].cells)):
                 is_stale = any(now.get(e.cells, entry).answer != e.answer for e in clue.entries)
-                is_linked = len(clue.entries) > 1 and entry.clue == clue.text
-                text = "" if is_stale and is_linked else entry.clue
                 clue.among[clue.position] = _rewritten(
-                    clue, text, entry.number if is_renumbered else None, is_stale=is_stale
+                    clue, entry.clue, entry.number if is_renumbered else None, is_stale=is_stale
                 )
         gone = [c for c in clues if is_renumbered and not (c.entries and c.entries[0].cells in now)]
         for clue in reversed(gone):

@@ -18,6 +18,7 @@ from wordsworth.text import capital, lower
 from wordsworth.validation import file_path, instance_of, refuse
 
 TEXTS = ("title", "author", "copyright", "notes")
+Cells = tuple[Cell, ...]
 Spell = Callable[[str], str]  # as a word list does
 
 _CELL = r"([a-z])\s*(\d{1,3})"
@@ -55,6 +56,7 @@ class Source(NamedTuple):
     data: bytes
     extras: tuple[str, ...] = ()  # what it holds that a Puzzle does not, as a message calls them
     remarks: tuple[str, ...] = ()  # on how it was read
+    links: Mapping[Cells, list[Cells]] = {}  # by an entry whose clue is for several: all of those
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
@@ -222,10 +224,15 @@ def rewritten(puzzle: Puzzle, texts: Mapping[Cell, str]) -> Puzzle:
     numbers = {} if BLOCK in texts.values() else puzzle.numbers
     after = dataclasses.replace(puzzle, cells=cells, classes=classes, numbers=numbers)
     before, clues = {entry.cells: entry for entry in puzzle.entries}, {}
+    changed = {
+        new.cells for new in after.entries if before.get(new.cells, new).answer != new.answer
+    }
+    links = puzzle._source.links if puzzle._source else {}
     for entry in after.entries:
+        is_stale = not changed.isdisjoint(links.get(entry.cells, [entry.cells]))
         if not (old := before.get(entry.cells)):
             clues[entry.cells[0], entry.direction] = f"({len(entry.cells)})"
-        elif old.clue and (old.answer == entry.answer or not has_a_clue(old)):
+        elif old.clue and not (is_stale and has_a_clue(old)):
             clues[entry.cells[0], entry.direction] = old.clue
     return dataclasses.replace(after, clues=clues)
 

@@ -83,7 +83,7 @@ class _Page:
 
     def add_heading(self) -> None:
         puzzle = self._puzzle
-        credits = "   ".join(filter(None, (puzzle.author, puzzle.copyright)))
+        credits = " · ".join(filter(None, (puzzle.author, puzzle.copyright)))
         for text, size, style in (
             (puzzle.title, 6, BOLD),
             (credits, 3.2, GREY),
