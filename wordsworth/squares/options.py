@@ -27,7 +27,7 @@ MOST_INCLUDED = 160
 MOST_REBUS_LETTERS = 350
 SYMBOL = "0"  # stands for a cell with neither letters nor digits, and is in no word
 _WILDCARD = re.compile(r"[*?]")
-_FILE_NAME = re.compile(r"[^/]*|.*\.(txt|i?puz|svg)", re.IGNORECASE)
+_FILE_NAME = re.compile(r".*\.(txt|i?puz|svg)", re.IGNORECASE)
 
 
 class QueryOptions(TypedDict, total=False):
@@ -221,6 +221,8 @@ def given_pattern(
             return Pattern(*parse_pattern(lexicon.spell(given)))
         except InputError as error:
             if _FILE_NAME.fullmatch(given):
+                raise InputError(f"{given} is no file") from None
+            if "/" not in given:
                 raise InputError(f"{given} is no file, and as a grid: {error}") from None
             raise
     if isinstance(given, Puzzle):
