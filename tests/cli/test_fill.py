@@ -52,6 +52,20 @@ def test_only_what_is_cleared_is_filled_again(run):
     assert re.fullmatch("#lisp/media/evens/(?!react)[a-z/]{10}#\n", ran.out)
 
 
+def test_a_theme_answer_that_runs_into_a_cleared_corner_may_stay(run):
+    assert run(f"fill zqxj/#### --clear A1 {QUICKLY}").out == "zqxj/####\n"
+
+
+def test_a_random_series_has_everyday_words_for_as_long_as_they_last(run):
+    rare = "".join(f"{first}{second};20\n" for first in "bcdfg" for second in "hjklm")
+    Path("words.txt").write_text(f"ab;50\nac;60\nad;50\n{rare}")
+    grids = run("fill ../## --words words.txt --random 5 --seed 1 --format line").out.split()
+    assert (sorted(grids[:3]), len(grids)) == (["ab/##", "ac/##", "ad/##"], 5)
+    minis = run(f"fill {MINI} --words large --random 60 --seed 1 --format line").out.split()
+    scores = [Lexicon.load("large").score(word) for mini in minis for word in answers_in(mini)]
+    assert (len(scores), min(scores)) == (600, 50)
+
+
 def test_bars_make_two_squares():
     filled = fill(PUZZLES / "bars.ipuz", seconds=0.2)
     answers = [entry.answer for entry in filled.entries]

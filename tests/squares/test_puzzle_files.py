@@ -107,7 +107,7 @@ def test_unusable_patterns_are_refused(run):
         "short.ipuz": (json.dumps(crossword | {"solution": [["A", "B"]]}).encode(), "damaged"),
         "ragged.txt": (b"...\n..\n", "ragged.txt: row 2"),
         "titled.txt": (b"My mini!\n...\n...\n", "row 1"),
-        "empty.txt": (b"", "empty.txt"),
+        "empty.txt": (b"", "empty.txt is empty"),
     }
     for name, (content, cause) in files.items():
         Path(name).write_bytes(content)

@@ -60,6 +60,8 @@ def load(path: str, spell: Spell = lower) -> Puzzle:
     if not Path(path).exists():
         raise InputError(f"{path} is no file")
     data = read_input(Path(path), path, MOST_BYTES)
+    if not data.strip():
+        raise InputError(f"{path} is empty")
     puzzle = parse(data, path)
     if puzzle is None:
         _refuse_other_formats(data, path)
