@@ -62,6 +62,19 @@ def test_commands_that_are_too_long_to_run_at_least_parse(page):
             cli.wordsworth.get_command(None, name).make_context(name, arguments)
 
 
+@pytest.mark.slow
+def test_the_themed_crossword_from_start_to_finish(run):
+    text = (ROOT / "docs" / "crosswords.md").read_text()
+    steps = text.partition("## A themed")[2].partition("\n## ")[0]
+    grid = (ROOT / "examples" / "autumn.txt").read_text()
+    assert "".join(grid.split()) in "".join(steps.split())
+    for line in re.findall(r"^ +wordsworth (.*)", steps, re.MULTILINE):
+        arguments = shlex.split(line.replace("examples/", f"{ROOT}/examples/"))
+        assert run("", *arguments).status == 0, line
+    answers = {entry.answer for entry in wordsworth.Puzzle.load("autumn-key.svg").entries}
+    assert {"pumpkinseed", "harvestmoon"} <= answers
+
+
 def anchors(page):
     headings = re.findall(r"^#+ (.*)", page.read_text(), re.MULTILINE)
     return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 import reference
 from helpers import in_terminal
-from samples import FIFTEEN, MINI, PUZZLES
+from samples import FIFTEEN, MINI, PUZZLES, SEVEN
 
 from wordsworth import Lexicon, NoFillError, Puzzle, candidates, fill
 
@@ -61,9 +61,9 @@ def test_a_random_series_has_everyday_words_for_as_long_as_they_last(run):
     Path("words.txt").write_text(f"ab;50\nac;60\nad;50\n{rare}")
     grids = run("fill ../## --words words.txt --random 5 --seed 1 --format line").out.split()
     assert (sorted(grids[:3]), len(grids)) == (["ab/##", "ac/##", "ad/##"], 5)
-    minis = run(f"fill {MINI} --words large --random 60 --seed 1 --format line").out.split()
-    scores = [Lexicon.load("large").score(word) for mini in minis for word in answers_in(mini)]
-    assert (len(scores), min(scores)) == (600, 50)
+    sevens = run(f"fill {SEVEN} --words large --random 20 --seed 1 --format line").out.split()
+    scores = [Lexicon.load("large").score(word) for grid in sevens for word in answers_in(grid)]
+    assert (len(sevens), min(scores)) == (20, 50)
 
 
 def test_bars_make_two_squares():
@@ -86,6 +86,17 @@ def test_one_region_is_filled_though_another_has_no_fill(run):
     assert re.fullmatch(r"[a-z]{3}#q\.j(/[a-z]{3}#\.\.\.){2}\n", ran.out)
     with pytest.raises(NoFillError, match="4-Across"):
         fill(path)
+
+
+@pytest.mark.parametrize("way", ["--limit", "--random", "--best"])
+def test_several_fills_of_a_corner(run, way):
+    ran = run(f"fill {MINI} --only D1:E2 {way} 5 --seconds 2 --format line")
+    assert (ran.status, len(set(ran.out.split()))) == (0, 5)
+
+
+def test_an_included_word_goes_inside_the_region(run):
+    ran = run(f"fill {'/'.join(['.....'] * 5)} --only 1a --include maria {QUICKLY}")
+    assert ran.out == "maria/...../...../...../.....\n"
 
 
 def test_grids_of_more_than_fifteen(run):
@@ -147,6 +158,8 @@ def test_wildcards_leave_words_out(run):
         ("fill clued.ipuz --max-shared 0", "--max-shared must"),
         ("fill clued.ipuz --random 2 --max-uses 0", "--max-uses"),
         ("fill clued.ipuz --output a.ipuz --key b.svg", "--key goes with"),
+        ("fill clued.ipuz --output a.svg --key b.puz", "is .svg too"),
+        ("fill clued.ipuz --only 1a --include strange", "--only has no whole entry of 7"),
         ("fill gone.ipuz", "gone.ipuz is no file"),
         ("candidates clued.ipuz 6d", "no 6-Down"),
     ],
@@ -159,6 +172,7 @@ def test_the_key_goes_in_a_file_of_its_own(run, clued):
     assert run(f"fill {clued} --limit 1 --output page.svg --key key.svg").status == 0
     assert Puzzle.load("key.svg").grid.is_full
     assert str(Puzzle.load("page.svg").grid) == MINI
+    assert "page.svg holds no answers" in run(f"fill {MINI} {QUICKLY} --exclude-file page.svg").err
 
 
 def test_candidates_are_listed_with_their_verdicts(run):

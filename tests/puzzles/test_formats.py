@@ -47,12 +47,39 @@ def texts_in(path):
 
 @pytest.mark.parametrize(
     ("puzzle", "name"),
-    [(DECORATED, "a.ipuz"), (DECORATED, "a.svg"), (CLUED, "a.PUZ"), (PLAIN, "a.txt")],
+    [
+        (DECORATED, "a.ipuz"),
+        (DECORATED, "a.svg"),
+        (CLUED, "a.PUZ"),
+        (PLAIN, "a.txt"),
+        (Puzzle(cells=[["0", "7"], ["A", "#"]]), "a.ipuz"),
+    ],
 )
 @pytest.mark.filterwarnings("error")
 def test_a_new_puzzle_reads_back(puzzle, name):
     puzzle.save(name)
     assert Puzzle.load(name) == puzzle
+
+
+@pytest.mark.parametrize(
+    ("name", "value"),
+    [
+        ("cells", None),
+        ("cells", [["A", "-"], ["B", "C"]]),
+        ("clues", None),
+        ("clues", {"1a": "Pet"}),
+        ("clues", {((0, 0), "Across"): "Pet"}),
+        ("clues", {((0, 0), "across"): None}),
+        ("circles", ["A1"]),
+        ("circles", {(9, 9)}),
+        ("bars", {((0, 1), (0, 0))}),
+        ("voids", {(0, 0)}),
+        ("shading", {(0, 0): "red"}),
+    ],
+)
+def test_what_no_file_could_hold_is_refused_at_once(name, value):
+    with pytest.raises(InputError, match=f"{name}|a cell|a colour"):
+        replace(PLAIN, **{name: value})
 
 
 def test_other_programs_read_what_is_written():
@@ -145,6 +172,7 @@ def test_a_linked_clue_goes_when_any_of_its_answers_changes():
             "a.puz",
             r"voids \(which become blocks\) and shading",
         ),
+        (replace(PLAIN, clues={((1, 1), "down"): "?"}), "a.ipuz", "clues at cells where no entry"),
         (CLUED, "a.txt", "rebus cells, circles, clues, the title"),
     ],
 )

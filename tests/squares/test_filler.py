@@ -207,6 +207,7 @@ def test_the_kernel_refuses_what_would_crash_it():
         (lambda: fill.Filler(fill.Problem([], template, sources, **options), [1], 0, 1), "another"),
         (lambda: problem.bar_relatives(0, [], []), "a letter at least"),
         (lambda: problem.bar_relatives(2, [b"s"], []), "in pairs"),
+        (lambda: problem.hide([2]), "outside"),
         (lambda: filler.suppose(1, 0), "no such entry"),
         (lambda: filler.strike(-1, [0]), "no such entry"),
         (lambda: filler.last_word(1), "no such entry"),

@@ -110,6 +110,20 @@ def test_a_region_leaves_a_word_for_each_entry_that_crosses_out(seed):
     assert sure == {filled.grid.rows[0] for filled in found}
 
 
+@given(SEEDS)
+def test_a_series_has_every_filling_of_a_region_that_holds_no_whole_entry(seed):
+    rng = random.Random(seed)
+    words = set(rng.sample(["".join(w) for w in itertools.product("abc", repeat=3)], 12))
+    found = found_by_fills(Puzzle.from_grid(".../.../..."), Lexicon(words), only="A1:B2")
+    expected = {
+        frozenset(word[:2] for word in four)
+        for four in itertools.permutations(words, 4)
+        if reference.columns([four[0][:2], four[1][:2]]) == [four[2][:2], four[3][:2]]
+    }
+    starts = [frozenset(e.answer[:2] for e in each.entries) - {".."} for each in found]
+    assert (set(starts), len(starts)) == (expected, len(expected))
+
+
 @pytest.mark.parametrize(
     ("typed", "word", "is_allowed"),
     [

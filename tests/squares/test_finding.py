@@ -155,7 +155,7 @@ def test_a_pattern_cannot_hold_an_excluded_word(run, flags):
     Path("pattern.txt").write_text("THINKS\n......\n......\n")
     Path("banned").write_text("thinks\nthanks\n")
     ran = run(f"squares --pattern pattern.txt {flags}")
-    assert ran.refused("thinks is in 1-Across of --pattern, but --exclude")
+    assert ran.refused("thinks is in 1-Across already, but --exclude")
     typed = run(f"squares --pattern thinks/....../...... {flags}")
     assert (typed.status, "--exclude" in typed.err, "--trust" in typed.err) == (1, True, False)
     with pytest.raises(InputError, match="thinks"):

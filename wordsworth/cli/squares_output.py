@@ -184,8 +184,8 @@ def _destination(style: str | None, output: str | None, key: str | None) -> Dest
         from wordsworth.puzzles.files import format_of  # most searches start faster without
 
         style = None if (ending := format_of(output)) == "text" else ending
-    if key and not (style == "svg" and output):
-        raise click.UsageError("--key goes with an --output that is .svg")
+    if key and not (style == "svg" and output and key.lower().endswith(".svg")):
+        raise click.UsageError("--key goes with an --output that is .svg, and is .svg too")
     return Destination(style or "grid", output, key)
 
 

@@ -51,6 +51,7 @@ cdef struct Entry:
     const Words* words
     int weight                   # how often its word counts in a sum of scores
     uint16_t[MAX_LENGTH] cells   # in a symmetric grid, one cell may come twice
+    bint is_check                # it has a hidden cell, so its word only shows that one fits
 
 cdef struct Crossing:
     uint16_t entry, position
@@ -59,6 +60,7 @@ cdef struct Cell:
     int copies                   # places in the text that show it: two if it is mirrored
     int crossing_count
     Crossing[MAX_CROSSINGS] crossings
+    bint is_hidden               # grids that differ only here count as one
 
 cdef struct Required:            # a word that some entry must take
     const Words* words
@@ -81,7 +83,7 @@ cdef struct Layout:
     Entry[MAX_ENTRIES] entries
     Cell[MAX_TEXT] cells
     Required[MAX_ENTRIES] required
-    bint distinct, counts_letters
+    bint distinct, counts_letters, hides_cells
     int32_t[MAX_LETTERS] stock   # by letter: how many the whole grid must hold
     uint8_t[MAX_TEXT] template   # what the text has where it shows no cell
     uint16_t[MAX_TEXT] sources   # the cell that each place in the text shows
@@ -126,7 +128,7 @@ cdef struct Floor:
     int64_t lowest, total, tie
 
 cdef struct Lost:
-    uint64_t[MAX_LENGTH] at      # by position: letters that the cell has lost since the last revision
+    uint64_t[MAX_LENGTH] at      # by position: the letters lost since the last revision
 
 cdef struct Search:
     const Layout* layout

@@ -1,6 +1,7 @@
 """Puzzles and listings of grids, as wordsworth writes them, read as the lists of their answers."""
 
 import re
+import warnings
 from collections.abc import Container, Iterable
 
 from wordsworth.errors import InputError
@@ -28,7 +29,10 @@ def answers_of_puzzle(data: bytes, name: str) -> Entries:
 
     puzzle = parse(data, name)
     answers = [entry.answer for entry in puzzle.entries] if puzzle else []
-    return Entries("grids", [answer for answer in dict.fromkeys(answers) if EMPTY not in answer])
+    whole = [answer for answer in dict.fromkeys(answers) if EMPTY not in answer]
+    if not whole:
+        warnings.warn(f"{name} holds no answers: if its key is apart, give that", stacklevel=2)
+    return Entries("grids", whole)
 
 
 def read_answers(text: str, name: str) -> Entries | None:

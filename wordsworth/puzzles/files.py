@@ -101,6 +101,8 @@ def from_text(text: str, spell: Spell = lower) -> Puzzle:
 
 
 def save(puzzle: Puzzle, path: str, *, key: str | None = None) -> None:
+    if key and format_of(key) != "svg":
+        raise InputError("`key` must end in .svg")
     paths = [path, key] if key else [path]
     storage.refuse_overlap(outputs={"`path`": [path], "`key`": paths[1:]}, inputs={})
     for each in paths:
@@ -142,6 +144,8 @@ def warn_of_losses(puzzle: Puzzle, format: str) -> None:
     }
     held = _HELD.get(format, contents.keys() - {"classes of letters"})
     lost = [name for name, is_there in contents.items() if is_there and name not in held]
+    if puzzle.clues.keys() - {(entry.cells[0], entry.direction) for entry in puzzle.entries}:
+        lost.append("clues at cells where no entry starts")
     if source := source_of(puzzle):
         is_kept = source.format == ("ipuz" if format == "svg" else format)
         if not is_kept:

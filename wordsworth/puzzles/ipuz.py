@@ -12,6 +12,7 @@ from wordsworth.errors import InputError
 from wordsworth.grid import BLOCK, EMPTY, Cell, cell_name
 from wordsworth.puzzles.entries import ACROSS, DOWN
 from wordsworth.puzzles.puzzle import (
+    BLANKS,
     TEXTS,
     Puzzle,
     PuzzleEntry,
@@ -24,7 +25,6 @@ from wordsworth.text import listed
 
 Document = dict[str, Any]
 
-BLANKS = ("", " ", "-", "?", "_", EMPTY)  # what editors save for an unfilled cell
 HIGHLIGHT = "dcdcdc"  # for shading that names no colour
 # These may call themselves crosswords too, but their rows and columns are not plainly words.
 OTHER_KINDS = ("acrostic", "coded", "filippine", "nonogram")
@@ -62,7 +62,7 @@ class _Reader:
     def __init__(self, document: Document) -> None:
         self.document = document
         self.block, self.empty = document.get("block", BLOCK), document.get("empty", 0)
-        self._blanks = (str(self.empty), self.block, *BLANKS)
+        self._blanks = (str(self.empty), self.block, EMPTY, *BLANKS)
         self.labels: dict[Cell, int | str] = {}
         self._styles: dict[Cell, Document] = {}
         self._only_saved: list[str] = []
@@ -132,7 +132,7 @@ class _Reader:
             value = [each for key, each in value.items() if key not in OF_A_CELL]
         if not isinstance(value, list):
             is_text = isinstance(value, str)  # some programs put the clues' numbers here too
-            return value.strip() if is_text and value not in self._blanks else ""
+            return value.strip() if is_text and value.strip() not in self._blanks else ""
         values = sorted({self.letters(each, cell) for each in value} - {""})
         if len(values) > 1:
             raise InputError(f"{cell_name(cell)} holds {listed(values)}, but a cell has one value")
@@ -265,7 +265,7 @@ def write(puzzle: Puzzle) -> str:
         "kind": ["http://ipuz.org/crossword#1"],
         "origin": "wordsworth",
         "block": BLOCK,
-        "empty": 0,
+        "empty": "-" if any("0" in row for row in puzzle.cells) else 0,
     }
     if source and source.format == "ipuz":
         document = json.loads(source.data)

@@ -7,7 +7,7 @@ from wordsworth import storage
 from wordsworth.errors import InputError
 from wordsworth.grid import BLOCK, EMPTY, Cell, cell_name
 from wordsworth.puzzles.puzzle import TEXTS, Puzzle, PuzzleEntry, Source, each_cell, source_of
-from wordsworth.text import listed
+from wordsworth.text import capital, listed
 
 MAGIC = b"ACROSS&DOWN\0"
 BLACK, HIDDEN, BLANK = ".", ":", "-"
@@ -24,7 +24,10 @@ def read(data: bytes, name: str) -> Puzzle:
     try:
         file = puz.load(data)
     except (puz.PuzzleFormatError, ValueError, LookupError) as error:
-        raise InputError(f"{name} is not a .puz file, or is damaged: {error}") from None
+        cause = (
+            str(error).partition(" Are you sure")[0].rstrip(".")
+        )  # its advice is for programmers
+        raise InputError(f"{name} is not a .puz file, or is damaged: {cause}") from None
     if file.solution_state == SCRAMBLED:
         raise InputError(f"{name} has a scrambled solution: unlock it in a crossword program")
     with storage.fields_of(name):
@@ -102,6 +105,8 @@ def write(puzzle: Puzzle) -> bytes:
 
     if puzzle.bars:
         raise InputError("a .puz file cannot hold bars, so its entries would be others: use ipuz")
+    if any(HIDDEN in row for row in puzzle.cells):
+        raise InputError(f"a .puz file cannot hold a cell of {HIDDEN!r}: use ipuz")
     source, file, before = source_of(puzzle), puz.Puzzle(), None
     if source and source.format == "puz":
         if (before := read(source.data, "the puzzle")) == puzzle:
@@ -138,7 +143,7 @@ def _write_cells(file: Any, puzzle: Puzzle, before: Puzzle | None) -> None:
         if text == BLOCK:
             solution.append(file.solution[at] if is_same else black)
         else:
-            solution.append(BLANK if text == EMPTY else text[0])
+            solution.append(BLANK if text == EMPTY else capital(text[0]))
         fill.append(file.fill[at] if is_same else black if text == BLOCK else BLANK)
     if old != dict(each_cell(puzzle)):
         file.solution, file.fill, file.solution_state = "".join(solution), "".join(fill), 0

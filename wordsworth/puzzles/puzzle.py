@@ -4,20 +4,21 @@ from __future__ import annotations
 
 import dataclasses
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import product
-from typing import NamedTuple
+from itertools import chain, product
+from typing import Any, NamedTuple
 
 from wordsworth.errors import InputError
 from wordsworth.grid import BLOCK, EMPTY, MAX_SIDE, Cell, Grid, cell_name, unchecked_grid
 from wordsworth.puzzles.entries import ACROSS, DOWN, Bars, clue_name, clue_numbers, entries_of
 from wordsworth.storage import StrPath
 from wordsworth.text import capital, lower
-from wordsworth.validation import file_path, instance_of, refuse
+from wordsworth.validation import file_path, instance_of, items_of, refuse
 
 TEXTS = ("title", "author", "copyright", "notes")
+BLANKS = ("", " ", "-", "?", "_")  # what editors save for an empty cell
 Cells = tuple[Cell, ...]
 Spell = Callable[[str], str]  # as a word list does
 
@@ -101,17 +102,13 @@ class Puzzle:
     _source: Source | None = field(default=None, compare=False)
 
     def __post_init__(self) -> None:
-        rows, widths = len(self.cells), set(map(len, self.cells))
-        if len(widths) > 1:
-            raise InputError("its rows are not all of one length")
-        if not (2 <= rows <= MAX_SIDE and 2 <= (columns := widths.pop()) <= MAX_SIDE):
-            shape = f"{rows}x{len(self.cells[0]) if rows else 0}"
-            raise InputError(f"the grid is {shape}, but its sides must be 2 to {MAX_SIDE}")
-        for row, column in product(range(rows), range(columns)):
-            if not instance_of("a cell", self.cells[row][column], str):
-                refuse("a cell", f"letters, {EMPTY} or {BLOCK}", "")
+        object.__setattr__(self, "cells", _checked_cells(self.cells))
+        for name in ("voids", "bars", "circles"):
+            items = items_of(name, getattr(self, name), "cells")
+            object.__setattr__(self, name, frozenset(instance_of(name, c, tuple) for c in items))
         for name in TEXTS:
             instance_of(name, getattr(self, name), str)
+        _check_places(self)
 
     @classmethod
     def load(cls, path: StrPath) -> Puzzle:
@@ -178,6 +175,49 @@ class Puzzle:
     def __repr__(self) -> str:
         title = f" {self.title!r}" if self.title else ""
         return f"<Puzzle{title} {self.grid}>"
+
+
+def _checked_cells(given: Iterable[Iterable[str]]) -> tuple[tuple[str, ...], ...]:
+    cells = tuple(tuple(items_of("cells", row, "rows")) for row in items_of("cells", given, "rows"))
+    rows, columns = len(cells), len(cells[0]) if cells else 0
+    if any(len(row) != columns for row in cells):
+        raise InputError("its rows are not all of one length")
+    if not (2 <= rows <= MAX_SIDE and 2 <= columns <= MAX_SIDE):
+        raise InputError(f"the grid is {rows}x{columns}, but its sides must be 2 to {MAX_SIDE}")
+    for text in chain(*cells):
+        if not isinstance(text, str) or text in BLANKS:
+            refuse("a cell", f"letters, {EMPTY} or {BLOCK}", text)
+    return cells
+
+
+def _check_places(puzzle: Puzzle) -> None:
+    """What is put in a place that the grid lacks would be lost in silence."""
+    cells = {cell for cell, _ in each_cell(puzzle)}
+    a_cell = "a cell of the grid, as (row, column)"
+    places: dict[str, tuple[Container[Any], str]] = {
+        "voids": (puzzle.blocks, "a block, as (row, column)"),
+        "bars": (
+            {(a, b) for a in cells for b in ((a[0], a[1] + 1), (a[0] + 1, a[1])) if b in cells}
+            if puzzle.bars
+            else (),
+            "a cell and the one to its right or below it",
+        ),
+        "clues": (set(product(cells, (ACROSS, DOWN))), 'a pair such as ((0, 0), "across")'),
+        **dict.fromkeys(("circles", "shading", "classes", "numbers"), (cells, a_cell)),
+    }
+    for name in ("shading", "classes", "numbers", "clues"):
+        if not isinstance(mapping := getattr(puzzle, name), Mapping):
+            refuse(name, "a dict", mapping)
+        for value in mapping.values():
+            if not (name == "numbers" and isinstance(value, int)):
+                instance_of(f"a value of `{name}`", value, str)
+    for name, (known, wanted) in places.items():
+        for place in getattr(puzzle, name):
+            if place not in known:
+                refuse(f"a place in `{name}`", wanted, place)
+    for colour in puzzle.shading.values():
+        if not re.fullmatch("[0-9a-f]{6}", colour):
+            refuse("a colour", 'six hexadecimal digits in lower case, such as "ffcc00"', colour)
 
 
 def _in_a_grid(text: str) -> str:

@@ -43,7 +43,7 @@ class FillOptions(TypedDict, total=False):
         max_shared: No two answers share a run of more than so many letters; 4 by default.
         include: A word or phrase, or several, that must each be an answer. They need not be in
             the list.
-        exclude: A word, or several, to leave out. In "*s", * is any letters; ? is any one.
+        exclude: A word, or several, to leave out. In `*s`, `*` is any letters; `?` is any one.
         exclude_file: A file of words or a puzzle whose words to leave out, or several.
         min_score: Use only words that score this much; 50 and up is everyday.
         blocks: Place up to this many more blocks, with half-turn symmetry.

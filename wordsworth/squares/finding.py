@@ -95,8 +95,7 @@ class Series:
         self.spent: frozenset[str] = frozenset()
 
     def _answers_in(self, line: str) -> frozenset[str]:
-        words = self._query.words_in(self._query.shown(line))
-        return frozenset(word for word in words if EMPTY not in word)
+        return frozenset(self._query.words_in(self._query.shown(line)))
 
     def admits(self, line: str) -> bool:
         answers = self._answers_in(line)
@@ -104,7 +103,7 @@ class Series:
 
     def add(self, line: str) -> None:
         self._sets.add(answers := self._answers_in(line))
-        self._uses.update(answers - self._query.asked_for)
+        self._uses.update(word for word in answers - self._query.asked_for if EMPTY not in word)
         self.spent |= {word for word in answers if self._uses[word] == self._max_uses}
 
 

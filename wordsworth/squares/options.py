@@ -49,7 +49,7 @@ class QueryOptions(TypedDict, total=False):
         reversible: Every entry is a word backwards too.
         include: A word or phrase, or several, that must each be an entry. They need not be in
             the list.
-        exclude: A word, or several, to leave out. In "*s", * is any letters; ? is any one.
+        exclude: A word, or several, to leave out. In `*s`, `*` is any letters; `?` is any one.
         exclude_file: A file of words to leave out, or several files.
         letters: The letters that the grid must use, each as often as it is given.
         min_score: Use only words that score this much; 50 and up is everyday.
@@ -170,13 +170,13 @@ def _check_shape(query: Query) -> None:
                 raise InputError(f"`{keyword}` cannot be used with {what}")
     entries = query.entries_in(query.pattern)
     if not entries:
-        raise InputError("`pattern` has no room for a word")
+        raise InputError("the grid has no room for a word")
     if query.blocks is not None:  # which may yet mend a loose cell, or leave fewer to fill
         return
     covered = {cell for entry in entries for cell in entry.cells}
     for cell in query.pattern.empty_cells:
         if cell not in covered and (query.only is None or cell in query.only):
-            raise InputError(f"{cell_name(cell)} of `pattern` is in no word: fill it or block it")
+            raise InputError(f"{cell_name(cell)} is in no word: fill it or block it")
     cells = rows * columns - str(query.pattern).count(BLOCK)
     if query.letters is not None and len(query.letters) != cells:
         raise InputError(f"`letters` has {len(query.letters)} letters, but the grid takes {cells}")
@@ -185,13 +185,17 @@ def _check_shape(query: Query) -> None:
 def _check_words(query: Query, lexicon: Lexicon) -> None:
     entries = query.entries_in(query.pattern)
     lengths = query.lengths | {len(entry.cells) for entry in entries}
+    place = "the grid has no"
+    if query.only is not None:
+        lengths = frozenset(len(e.cells) for e in entries if query.hidden.isdisjoint(e.cells))
+        place = "`only` has no whole"
     for word in query.include:
         if len(word) not in lengths:
-            raise InputError(f"cannot include {word}: the grid has no entry of {len(word)} letters")
+            raise InputError(f"cannot include {word}: {place} entry of {len(word)} letters")
     for entry, word in query.typed.items():
         if query.trust_pattern and word in query.exclude:
             raise InputError(
-                f"{word} is in {entry.describe(query.pattern)} of `pattern`, but `exclude` or"
+                f"{word} is in {entry.describe(query.pattern)} already, but `exclude` or"
                 " `exclude_file` leaves it out: drop it from one of them"
             )
     if len(query.include) > MOST_INCLUDED:

@@ -109,12 +109,17 @@ class Query:
 
         return read
 
+    @cached_property
+    def hidden(self) -> frozenset[Cell]:
+        """The empty cells outside `only`. They get letters just as a check."""
+        return frozenset(() if self.only is None else set(self.pattern.empty_cells) - self.only)
+
     def shown(self, line: str) -> str:
-        """A grid without the letters that lie outside `only`, which were found just as a check."""
+        """A grid without the letters of its `hidden` cells."""
         if self.only is None:
             return line
         letters = list(line)
-        for offset in offsets_of(set(self.pattern.empty_cells) - self.only, self.pattern):
+        for offset in offsets_of(self.hidden, self.pattern):
             letters[offset] = EMPTY
         return "".join(letters)
 

@@ -148,6 +148,8 @@ cdef int list_homes(const Search* search, int index, int* homes) noexcept nogil:
     cdef int entry, count = 0
     for entry in range(search.layout.entry_count):
         domain = &search.level.domains[entry]
+        if search.layout.entries[entry].is_check:
+            continue
         if search.layout.entries[entry].words == required.words and holds(domain, required.word):
             if domain.count == 1:
                 homes[0] = entry

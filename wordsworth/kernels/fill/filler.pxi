@@ -111,7 +111,7 @@ cdef class Filler:
                 outcome = self.advance(last_step)
             if outcome == FOUND:
                 grids.append(text_of(&self.search))
-                self.failures, self.is_exhausted = 0, not go_back(&self.search)
+                self.failures, self.is_exhausted = 0, not go_past_grid(&self.search)
             elif outcome == IMPATIENT:
                 self.restart()
                 self.patience *= PATIENCE_GROWTH
@@ -265,6 +265,25 @@ cdef inline bint go_back(Search* search) noexcept nogil:
     search.level, search.depth = search.level - 1, search.depth - 1
     decision.taken = False
     strike_word(search, decision.entry, decision.word)
+    return True
+
+
+cdef inline bint go_past_grid(Search* search) noexcept nogil:
+    """Go back from a grid, and past the decisions that could change only its hidden cells."""
+    while go_back(search):
+        if not (search.layout.hides_cells and is_all_that_shows_settled(search)):
+            return True
+        clear_waiting(search)
+    return False
+
+
+cdef bint is_all_that_shows_settled(const Search* search) noexcept nogil:
+    cdef const Cell* cell
+    cdef int offset
+    for offset in range(search.layout.text_size):
+        cell = &search.layout.cells[offset]
+        if cell.crossing_count and not (cell.is_hidden or is_single(search.level.masks[offset])):
+            return False
     return True
 
 

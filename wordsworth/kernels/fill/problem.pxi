@@ -134,6 +134,20 @@ cdef class Problem:
             max_shared, len(typed), len(endings), self.texts_of(typed), self.texts_of(endings)
         )
 
+    def hide(self, offsets):
+        """These cells will not be shown. Their entries are checks, and take no required word."""
+        cdef Layout* layout = &self.layout
+        cdef Entry* entry
+        cdef int offset, index, position
+        for offset in offsets:
+            if not 0 <= offset < layout.text_size:
+                raise ValueError("a hidden cell lies outside the grid")
+            layout.cells[offset].is_hidden = layout.hides_cells = True
+        for index in range(layout.entry_count):
+            entry = &layout.entries[index]
+            for position in range(entry.words.length):
+                entry.is_check |= layout.cells[entry.cells[position]].is_hidden
+
     cdef Text* texts_of(self, list texts) except NULL:
         cdef Text* copies = <Text*>self.arena.take(len(texts) * sizeof(Text))
         cdef bytes text

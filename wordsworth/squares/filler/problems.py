@@ -122,6 +122,7 @@ class Problem:
             encode = self._vocabulary.encode_word
             endings = [encode(ending) for pair in ENDINGS for ending in pair]
             kernel.bar_relatives(query.max_shared, endings, [*map(encode, self._typed)])
+        kernel.hide(offsets_of(query.hidden, query.pattern))
         return kernel
 
     @cached_property
