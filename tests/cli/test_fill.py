@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 import reference
 from helpers import in_terminal
-from samples import FIFTEEN, MINI, PUZZLES, SEVEN
+from samples import FIFTEEN, MINI, PUZZLES
 
 from wordsworth import Lexicon, NoFillError, Puzzle, candidates, fill
 
@@ -61,9 +61,9 @@ def test_a_random_series_has_everyday_words_for_as_long_as_they_last(run):
     Path("words.txt").write_text(f"ab;50\nac;60\nad;50\n{rare}")
     grids = run("fill ../## --words words.txt --random 5 --seed 1 --format line").out.split()
     assert (sorted(grids[:3]), len(grids)) == (["ab/##", "ac/##", "ad/##"], 5)
-    sevens = run(f"fill {SEVEN} --words large --random 20 --seed 1 --format line").out.split()
-    scores = [Lexicon.load("large").score(word) for grid in sevens for word in answers_in(grid)]
-    assert (len(sevens), min(scores)) == (20, 50)
+    year = run(f"fill {MINI} --random 365 --max-uses 3 --seed 1 --format line").out.split()
+    scores = [Lexicon.load().score(word) for mini in year for word in answers_in(mini)]
+    assert (len(year), min(scores)) == (365, 50)
 
 
 def test_bars_make_two_squares():
