@@ -34,6 +34,7 @@ class Sitting:
         return self.type(f"e {cell}" if self.asked == 0 else cell)
 
 
+@pytest.mark.slow
 def test_a_whole_game_with_mistakes_undo_a_kill_and_a_resume():
     sitting = Sitting("play --level hard --seed 1 --save game.jsonl")
     assert "is not a move" in sitting.type("7 a1")

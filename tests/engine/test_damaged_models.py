@@ -107,11 +107,13 @@ def test_a_sound_training_state_goes_on(run, step):
     assert Path("model").read_bytes() == Path("whole").read_bytes()
 
 
+@pytest.mark.slow
 def test_fuzzed_training_states(run):
     interrupt_training(50)
     fuzz("model.partial", mutated_archive, lambda: run(TRAIN))
 
 
+@pytest.mark.slow
 def test_fuzzed_models(run):
     run(TRAIN)
     rivals = "expert:model=model,rollouts=4 rival:model=model,rollouts=4"

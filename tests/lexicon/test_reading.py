@@ -302,5 +302,6 @@ def fuzz(seed, rounds):
     return read_whole
 
 
+@pytest.mark.slow
 def test_damaged_files_are_read_or_refused_but_never_crash():
     assert 500 < fuzz(seed=1, rounds=1500) < 1400

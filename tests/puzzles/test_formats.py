@@ -265,6 +265,7 @@ def with_right_checksums(data, rng):
         ("a.txt", scrambled),
     ],
 )
+@pytest.mark.slow
 def test_a_damaged_file_is_refused_or_harmless(run, name, mutate):
     full = Puzzle.from_grid("cat/ago/be#")
     if name == "a.txt":

@@ -9,6 +9,7 @@ pytestmark = pytest.mark.usefixtures("small_list")
 
 
 @pytest.mark.parametrize("line", ["play --save saved", "review --threads 1 saved"])
+@pytest.mark.slow
 def test_fuzzed_games(run, line, monkeypatch):
     monkeypatch.setattr("wordsworth.engine.search.plans.STEPS", 100)
     monkeypatch.setattr("wordsworth.analysis.reviews.usual_rollouts", lambda _: 30)

@@ -323,6 +323,7 @@ checkpoint.SAVE_SECONDS, checkpoint.Envelope.save = -1, save_and_die
 """
 
 
+@pytest.mark.slow
 def test_a_killed_census_goes_on(run, monkeypatch):
     line = f"{SMALL} --sizes 5x6 --format json"
     Path("sitecustomize.py").write_text(KILLING)

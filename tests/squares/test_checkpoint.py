@@ -41,6 +41,7 @@ def kill_after_progress(line, *more, by=signal.SIGKILL):
     assert not saved()["finished"]
 
 
+@pytest.mark.slow
 def test_a_killed_count_goes_on(run, eager):
     line = "squares --count --threads 1 --checkpoint saved"
     kill_after_progress(line)
@@ -51,6 +52,7 @@ def test_a_killed_count_goes_on(run, eager):
     assert Path("saved").stat().st_mtime_ns == finished
 
 
+@pytest.mark.slow
 def test_a_listing_survives_kills_and_a_full_disk(run, eager):
     run("squares --format line --output whole")
     kill_after_progress(LISTING, "parts")

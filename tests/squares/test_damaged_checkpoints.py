@@ -25,6 +25,7 @@ CENSUS = "census --words common --threads 1 --sizes 2-3,5x6 --format json --chec
     ],
 )
 @pytest.mark.parametrize("begun", [False, True])
+@pytest.mark.slow
 def test_fuzzed_checkpoints(run, query, begun):
     line = f"squares --words three.txt --threads 1 {query} --count --checkpoint saved"
     with Path("three.txt").open("a") as file:
@@ -59,6 +60,7 @@ def test_a_split_that_does_not_fit_is_refused(change):
         count_squares("common", size=3, checkpoint="saved")
 
 
+@pytest.mark.slow
 def test_fuzzed_census_checkpoints(run):
     def go_on():
         ran = run(CENSUS.replace(",5x6", ""))

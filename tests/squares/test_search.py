@@ -119,7 +119,7 @@ def expected_or_refused(scores, pattern, options):
     covered = "".join(reference.entries(marked.split("/"), options.get("diagonals")))
     is_loose = any(c == "." and mark not in covered for c, mark in zip(plain, marked, strict=True))
     if not covered or (is_loose and "blocks" not in options):
-        with pytest.raises(InputError, match="is in no word|has no room for a word"):
+        with pytest.raises(InputError, match=r"is in no word|has no room for a word"):
             count_squares(Lexicon(scores), pattern=pattern, **options)
         return None
     typed = reference.typed_in_full(plain, options.get("symmetric"), options.get("diagonals"))

@@ -11,6 +11,7 @@ def view_of(grid, rules=None):
     return View(rules or Rules(), 0, Grid.parse(grid), (), {}, ())
 
 
+@pytest.mark.slow
 def test_the_levels_are_well_spaced_and_score_with_everyday_words():
     means, lexicon = [], Lexicon.load()
     for level in ("beginner", "easy", "casual"):

@@ -53,6 +53,7 @@ def test_every_strategy_plays_every_variant_legally_and_repeatably(name, variant
 
 @pytest.mark.parametrize("variant", VARIANTS)
 @pytest.mark.parametrize("name", ["greedy", "expert", "rival"])
+@pytest.mark.slow
 def test_the_strong_stay_far_ahead(name, variant):
     rules = Rules(**VARIANTS[variant])
 

@@ -75,6 +75,7 @@ def test_spite_takes_points_from_the_opponent():
 
 
 @pytest.mark.parametrize(("script", "least"), [("xjz", 0.43), ("q", 0.53), ("....xq", 0.5)])
+@pytest.mark.slow
 def test_greedy_holds_its_own_against_a_script(script, least):
     scripted = f"{SCRIPTED}:script={script}"
     results = run_match("greedy", scripted, games=300, workers=1)

@@ -13,6 +13,7 @@ pytestmark = pytest.mark.usefixtures("small_list")
 MATCH = f"match random sleepy --games 2 --workers 1 {SMALL} --format json --save saved"
 
 
+@pytest.mark.slow
 def test_fuzzed_tournaments(run):
     def go_on():
         ran = run(MATCH)

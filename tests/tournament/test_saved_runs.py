@@ -186,6 +186,7 @@ def test_an_option_too_long_for_a_files_name_is_only_text(run):
     assert (run(line).status, run(line, "--save", "games").status) == (0, 0)
 
 
+@pytest.mark.slow
 def test_a_killed_tournament_goes_on(run):
     line = "tournament sleepy expectimax random --games 24 --format csv --save"
     with start(line, "parts") as process:

@@ -236,6 +236,7 @@ def test_host_and_origin_are_checked(server, client):
     assert client.get(server.url, headers={"host": "other.test"}).status_code == 403
 
 
+@pytest.mark.slow
 def test_a_killed_server_loses_nothing(tmp_path):
     with Server(tmp_path) as server, server.client() as client:
         seat = Seat.start(client, size=3, level="hard")
