@@ -175,7 +175,7 @@ def _check_shape(query: Query) -> None:
         return
     covered = {cell for entry in entries for cell in entry.cells}
     for cell in query.pattern.empty_cells:
-        if cell not in covered and (query.only is None or cell in query.only):
+        if cell not in covered and cell not in query.hidden:
             raise InputError(f"{cell_name(cell)} is in no word: fill it or block it")
     cells = rows * columns - str(query.pattern).count(BLOCK)
     if query.letters is not None and len(query.letters) != cells:

@@ -73,7 +73,7 @@ class Query:
         entries = []
         for entry in entries_of(self.pattern, diagonals=self.diagonals, bars=self.puzzle.bars):
             empty = {cell for cell in entry.cells if self.pattern[cell] == EMPTY}
-            if self.only is None or not empty or empty & self.only:
+            if not empty or empty - self.hidden:
                 entries.append(self._spelled_out(entry._replace(number=numbers.get(entry.cells))))
         return entries
 
