@@ -5,6 +5,7 @@ import re
 import shutil
 from collections import Counter
 from pathlib import Path
+from xml.etree import ElementTree
 
 import pytest
 import reference
@@ -105,6 +106,14 @@ def test_grids_of_more_than_fifteen(run):
     Path("long.txt").write_text("".join(f"{word}\n" for word in ("a" + "b" * 24, "a" + "c" * 24)))
     corner = "/".join(["." * 25, *["." + "#" * 24] * 24])
     assert len(run(f"squares --words long.txt --format line --pattern {corner}").out.split()) == 4
+
+
+def test_a_fill_from_a_hebrew_list_prints_from_the_right(run):
+    ran = run("fill שיר/.#./... --output page.svg --words", PUZZLES / "hebrew.txt")
+    assert (ran.status, Puzzle.load("page.svg").grid.is_full) == (0, True)
+    one, two = ElementTree.parse("page.svg").findall("{*}text")[:2]
+    assert (one.text, two.text) == ("1", "2")
+    assert float(one.get("x")) > float(two.get("x"))
 
 
 def test_a_fill_is_clean_even_from_a_file_of_your_own(run):
