@@ -45,7 +45,9 @@ FLOOR_TESTS := tests/adapters tests/parallel/test_cluster.py tests/web/test_app.
 	tests/test_public_api.py::test_a_wrong_type_is_an_input_error \
 	tests/test_golden.py::test_other_seeded_results_are_the_same
 
-BENCHMARKS := $(BIN)/pytest benchmarks --benchmark-columns=min,median,rounds --benchmark-sort=name
+UNTIMED := --override-ini faulthandler_timeout=0
+BENCHMARKS := $(BIN)/pytest benchmarks $(UNTIMED) --benchmark-columns=min,median,rounds \
+	--benchmark-sort=name
 
 .PHONY: demo build build-all develop test test-slow test-floors test-arm lint docs sanitize \
 	bench bench-long clean
@@ -74,7 +76,7 @@ test-floors: $(FLOORS)/installed build-all
 
 # The kernels' tests on an emulated 64-bit Arm. Building first spares it the running of Cython.
 test-arm: build
-	tests/on_arm.sh --quiet $(ARM_TESTS)
+	tests/on_arm.sh --quiet $(UNTIMED) $(ARM_TESTS)
 
 lint: develop node_modules/.installed
 	$(BIN)/ruff check .

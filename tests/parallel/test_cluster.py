@@ -39,7 +39,11 @@ LOOPBACK = {"host": "127.0.0.1", "scheduler_port": 0, "dashboard_address": None}
 @contextmanager
 def local_cluster(**options):
     distributed = pytest.importorskip("distributed")
+    # A cluster looks for a worker some time after its death, and gives it up for good if it is
+    # away. Tests kill workers again and again, so one might be away at just that moment.
+    patience = {"distributed.deploy.lost-worker-timeout": "1 hour"}
     with (
+        pytest.importorskip("dask").config.set(patience),
         distributed.LocalCluster(threads_per_worker=1, **LOOPBACK, **options) as cluster,
         distributed.Client(cluster, set_as_default=False) as client,
     ):
@@ -185,7 +189,7 @@ def test_a_job_that_dask_gives_up_is_submitted_again(client, tmp_path, monkeypat
     monkeypatch.setattr(cluster, "MOST_ATTEMPTS", 1)
     with pytest.raises(WorkerError, match="kills every Dask worker"):
         run_match(killer(tmp_path / "b", lives=2), "sleepy", games=1, executor=client)
-    client.wait_for_workers(2)
+    client.wait_for_workers(2, timeout=60)
 
 
 def busy(client):
