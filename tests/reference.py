@@ -90,13 +90,15 @@ def squares(scores, pattern, *, blocks=None, no_transposes=False, trust_pattern=
     return grids
 
 
-def merit(grid, scores, pattern, *, include=(), symmetric=False, diagonals=False, **_):
+def merit(grid, scores, pattern, *, prefer=(), objective="lowest", **options):
     """Words that were asked for count as the list's best."""
-    typed = typed_in_full(without_classes(pattern), symmetric, diagonals)
-    asked = {*include, *(entry[-1] for entry in typed)}
+    diagonals = options.get("diagonals")
+    typed = typed_in_full(without_classes(pattern), options.get("symmetric"), diagonals)
+    asked = {*options.get("include", ()), *prefer, *(entry[-1] for entry in typed)}
     words = entries(grid.split("/"), diagonals)
     counts_for = [max(scores.values()) if word in asked else scores[word] for word in words]
-    return min(counts_for), sum(counts_for)
+    preferred = sum(len(word) for word in words if word in prefer)
+    return preferred, min(counts_for) if objective == "lowest" else None, sum(counts_for)
 
 
 def fills(

@@ -43,6 +43,9 @@ cdef class Arena:
 
     # Zeroed memory, aligned to a cache line, that is freed with the arena.
     cdef void* take(self, size_t size) except NULL
+    # The same but not zeroed, which saves time where most of it will never be used.
+    cdef void* reserve(self, size_t size) except NULL
+    cdef void* keep(self, void** block, size_t size) except NULL    # private
 
 
 @cython.final

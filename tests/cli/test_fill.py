@@ -127,9 +127,52 @@ def test_the_default_fill_is_the_best(run):
     assert run("fill ../#. --words words.txt --format line").out == "de/#f\n"
 
 
+@pytest.mark.parametrize("command", ["fill", "squares --distinct --pattern"])
+def test_a_dozen_names_become_a_personal_mini(run, command):
+    names = [
+        "Anna",
+        "Maria",
+        "Oslo",
+        "Tom",
+        "Paris",
+        "Lucy",
+        "Peter",
+        "Rome",
+        "David",
+        "Emma",
+        "Milan",
+        "Sofia",
+        "Li-An",
+    ]
+    Path("family.txt").write_text("\r\n".join(names), encoding="utf-8-sig")
+    result = run(command, "/".join(["....."] * 5), "--blocks=4", "--prefer=family.txt")
+    answers = reference.entries(result.out.split())
+    used = [word for word in answers if word.title() in names or word == "lian"]
+    assert sum(map(len, used)) == 14 and "#" in result.out
+    assert result.err.startswith("proven best: 14 preferred letters, lowest score ")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ("fill .../.../... --prefer theme.txt --random 3", "--prefer goes with --best"),
+        ("squares --objective sum --limit 3", "--objective goes with --best"),
+        ("squares --size 3 --prefer theme.txt --count", "--count and --prefer"),
+        ("squares --tries 9 --estimate", "--estimate and --tries"),
+        ("squares --size 3 --prefer theme.txt --shard 1/2", "--shard cannot"),
+        ("squares --prefer theme.txt", "they have 3 letters, and the entries 5"),
+        ("squares --prefer nowhere.txt", "nowhere.txt"),
+        ("fill .../.../... --prefer theme.txt --output theme.txt", "different files"),
+    ],
+)
+def test_what_cannot_go_with_a_theme_is_refused(run, arguments, cause):
+    Path("theme.txt").write_text("tom\n")
+    assert run(arguments).refused(cause)
+
+
 def test_a_terminal_shows_progress_and_the_entries_by_number():
     shown = in_terminal(f"fill {FIFTEEN} --seconds 1.5").read()
-    assert re.search(r"tries, best: lowest \d+", shown)
+    assert re.search(r"tries, best: lowest score \d+", shown)
     assert re.search(r"\d+-(Across|Down)", shown)
 
 

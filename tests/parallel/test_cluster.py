@@ -15,6 +15,7 @@ from unittest import mock
 import pytest
 from bots import SMALL, bot, first_letter, write
 from helpers import start, wait_until
+from samples import SEVEN
 
 from wordsworth import (
     WorkerError,
@@ -67,6 +68,14 @@ def test_dask_gives_the_local_results(client, run):
         run("squares --size 2 --words own.txt --count --scheduler", client.scheduler.address).out
         == "7\n"
     )
+
+
+def test_a_cluster_improves_a_fill_as_threads_do(client, run):
+    Path("theme.txt").write_text("anna\nmaria\ntom\noslo\nnatalie\n")
+    line = f"fill {SEVEN} --prefer theme.txt --objective sum --tries 5000"
+    with mock.patch.object(cluster, "connect", wraps=cluster.connect) as connect:
+        assert run(line, "--scheduler", client.scheduler.address).out == run(line).out != ""
+    connect.assert_called_once()
 
 
 def test_a_census_connects_once(client, run):

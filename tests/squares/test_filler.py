@@ -8,14 +8,12 @@ import pytest
 import reference
 from samples import FIFTEEN, MINI, SEVEN
 
-from wordsworth import Grid, InputError, Lexicon, count_squares, estimate_squares, find_squares
+from wordsworth import InputError, Lexicon, count_squares, estimate_squares, find_squares
 from wordsworth.kernels import fill
 from wordsworth.squares.blocks import Layouts
 from wordsworth.squares.diagnosis import why_nothing_fits
-from wordsworth.squares.filler.best import best_fills
 from wordsworth.squares.filler.problems import Problem, Tables
 from wordsworth.squares.options import make_query
-from wordsworth.squares.search import Progress
 from wordsworth.squares.vocabulary import Vocabulary
 
 NINE = "...#...../...#...../...#...../........./###...###/........./.....#.../.....#.../.....#..."
@@ -93,24 +91,11 @@ def test_familiar_words_are_tried_first_in_a_hard_grid_too(monkeypatch):
         tables = tables_for("large", pattern=FIFTEEN, distinct=True)
         problem = Problem(tables.query, tables)
         fills = [problem.lines(problem.filler(seed), 10**5, most=1)[:-1] for seed in range(3)]
-        return sum(problem.ranked(line).merit[1] for line in fills) / 3 / 76
+        return sum(problem.ranked(line).merit.total for line in fills) / 3 / 76
 
     usual = mean_score()
     monkeypatch.setattr("wordsworth.squares.filler.problems.APPEAL", 0)
     assert usual > mean_score() + 8
-
-
-def test_the_best_so_far_rises_to_everyday_words_and_beyond():
-    merits = []
-    for event in best_fills(tables_for("large", pattern=FIFTEEN, distinct=True), 1):
-        assert isinstance(event, Progress)
-        merits += [leader.merit for leader in event.leaders]
-        if event.steps > 25_000:
-            break
-    assert merits == sorted(merits)
-    assert merits[0][0] < 50 <= merits[-1][0]
-    assert merits[-1][1] > 72 * 76
-    assert is_fill(Grid(event.leaders[0].line), FIFTEEN, words="large")
 
 
 def test_seconds_end_a_search_with_what_it_found():
@@ -192,6 +177,7 @@ def test_the_kernel_refuses_what_would_crash_it():
     options = {"required": [], "distinct": False, "stock": None, "shown_size": 2}
     problem = fill.Problem([(table, [0, 1], 1)], template, sources, **options)
     filler = fill.Filler(problem, [3, 3], 0, 1)
+    tastes = dict.fromkeys(["per_letter", "per_point", "weak_score", "weakness", "noise"], 0)
     for make, cause in [
         (lambda: fill.WordTable(b"\0\2", 2, 2, [(1, 50, 0)]), "no letter 2"),
         (lambda: fill.WordTable(b"\0\1", 2, 2, [(2, 50, 0)]), "every word"),
@@ -211,6 +197,8 @@ def test_the_kernel_refuses_what_would_crash_it():
         (lambda: filler.suppose(1, 0), "no such entry"),
         (lambda: filler.strike(-1, [0]), "no such entry"),
         (lambda: filler.last_word(1), "no such entry"),
+        (lambda: fill.Beam(filler, 0, tastes), "a width"),
+        (lambda: filler.run(1, 1) + fill.Beam(filler, 9, tastes), "a new filler"),
     ]:
         with pytest.raises(ValueError, match=cause):
             make()

@@ -10,7 +10,7 @@ import reference
 from hypothesis import given
 from hypothesis import strategies as st
 
-from wordsworth import Lexicon, NoFillError, Puzzle, candidates, fills
+from wordsworth import Lexicon, NoFillError, Puzzle, candidates, fill, fills
 
 ENDINGS = ("s", "es", "ness")  # all that can be spelled with LETTERS
 LETTERS = "aes"
@@ -69,6 +69,26 @@ def found_by_fills(puzzle, lexicon, **options):
         for filled in fills(puzzle, lexicon, limit=10**6, clean=False, **options):
             found.append(filled)
     return found
+
+
+@given(SEEDS, st.sampled_from(["lowest", "sum"]))
+def test_the_best_fill_by_a_constructors_rules(seed, objective):
+    puzzle, words, max_shared = job_from(seed)
+    rng, typed = random.Random(seed), {entry.answer.lower() for entry in puzzle.entries}
+    scores = {word: rng.choice([10, 50, 60]) for word in sorted(words)}
+    scores |= {"a" * length: 90 for length in range(2, 7)}
+    lengths = [len(entry.answer) for entry in puzzle.entries]
+    theme = {"".join(rng.choices(LETTERS, k=length)) for length in lengths * 2}
+
+    def merit(answers):
+        worths = [90 if word in theme | typed else scores[word] for word in answers]
+        preferred = sum(len(word) for word in answers if word in theme)
+        return preferred, min(worths) if objective == "lowest" else 0, sum(worths)
+
+    if expected := list(every_fill(puzzle, scores.keys() | theme, max_shared)):
+        options = {"prefer": theme, "objective": objective, "max_shared": max_shared}
+        filled = fill(puzzle, Lexicon(scores), clean=False, **options)
+        assert merit(answers_of(puzzle, filled.cells)) == max(map(merit, expected))
 
 
 @given(SEEDS)

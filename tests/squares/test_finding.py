@@ -14,7 +14,6 @@ from wordsworth.squares.enumerator import parts, tasks
 from wordsworth.squares.enumerator.runner import TaskRunner
 from wordsworth.squares.enumerator.search import EnumeratorSearch
 from wordsworth.squares.filler.search import FillerSearch
-from wordsworth.squares.search import Progress
 
 TEN = ["accordance", "adolescent", "agreements", "amplifiers", "antiseptic"]
 
@@ -72,13 +71,16 @@ def test_a_search_that_has_all_that_was_asked_is_not_out_of_time(clock):
 @pytest.mark.parametrize("query", [{"size": 4}, {"pattern": SEVEN}, {"size": 5, "blocks": 4}])
 @pytest.mark.parametrize("way", [{"best": 1}, {"best": 4, "varied": True}])
 def test_a_stopped_best_has_a_grid_once_limit_would(query, way, clock, monkeypatch):
-    def fruitless(*_):
-        clock.now = math.inf
-        yield Progress(None)
+    def with_no_time(best):
+        def stopped_at_once(*arguments):
+            clock.now = math.inf
+            return best(*arguments)
+
+        return stopped_at_once
 
     first = next(find_squares(limit=1, **query))
     for search in (EnumeratorSearch, FillerSearch):
-        monkeypatch.setattr(search, "best", fruitless)
+        monkeypatch.setattr(search, "best", with_no_time(search.best))
     with pytest.warns(OutOfTimeWarning, match="unproven"):  # even if only one grid is read
         assert next(find_squares(seconds=9, **way, **query)) == first
 
@@ -91,7 +93,7 @@ def test_a_stopped_best_has_what_an_unfinished_batch_has_seen(clock, monkeypatch
 
     def until_a_sighting(*arguments):
         for event in best(*arguments):
-            if any(each.merit[1] > 120 for each in event.sighted):
+            if any(each.merit.total > 120 for each in event.leaders):
                 clock.now = math.inf
             yield event
 
@@ -147,7 +149,8 @@ def test_a_grid_of_only_included_words_does_not_end_a_varied_search(run, way):
     ran = run(f"{line} {way}")
     assert len(ran.out.split()) == 2
     assert "ab/bd" in ran.out
-    assert ran.err == ("only 2 grids: every other one shares a word with those\n" if way else "")
+    notes = ran.err.removeprefix("proven best: lowest score 50, sum 200\n")
+    assert notes == ("only 2 grids: every other one shares a word with those\n" if way else "")
 
 
 @pytest.mark.parametrize("flags", ["--exclude THINKS", "--exclude-file banned"])

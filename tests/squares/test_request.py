@@ -6,8 +6,10 @@ from samples import FIFTEEN, SEVEN
 from wordsworth import Lexicon
 from wordsworth.squares.enumerator.search import EnumeratorSearch
 from wordsworth.squares.filler.search import FillerSearch
+from wordsworth.squares.merit import ranked_anywhere
 from wordsworth.squares.request import Request
 from wordsworth.squares.search import WHOLE, Progress
+from wordsworth.squares.vocabulary import Vocabulary
 
 GOALS = ("count", "all", "best", "some")
 
@@ -40,17 +42,18 @@ def test_both_searches_give_the_same_grids():
     lexicon, query = request.lexicon, request.query
     searches = (
         EnumeratorSearch(lexicon, query, request.open_pool, WHOLE),
-        FillerSearch(lexicon, query),
+        FillerSearch(lexicon, query, request.open_pool),
     )
 
     def lines(events):
         return sorted("".join(event for event in events if isinstance(event, str)).split())
 
     expected, merits = lines(searches[0].grids()), []
+    first = ranked_anywhere(expected[0], query, Vocabulary(lexicon, query))
     for search in searches:
         assert lines(search.grids()) == lines(search.sample(10**6, seed=1)) == expected
         assert sum(progress.found for progress in search.count()) == len(expected) > 100
-        *_, last = search.best(5)
+        *_, last = search.best(5, [first], seed=0)
         assert isinstance(last, Progress)
         merits.append([leader.merit for leader in last.leaders])
     assert merits[0] == merits[1] and len(merits[0]) == 5

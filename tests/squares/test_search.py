@@ -102,8 +102,10 @@ def only(search):
             "wordsworth.squares.filler.portfolio", STEPS_A_TURN=7, MOST_AT_ONCE=2, FIRST_PATIENCE=1
         ),
         mock.patch.multiple(
-            "wordsworth.squares.filler.best", FEW_ENTRIES=5, CLIMBS=1, REPAIRS=1, POLISHES=1
+            "wordsworth.squares.filler.proof", STEPS_A_TURN=3, FEWEST_STEPS=6, MOST_STEPS=6
         ),
+        mock.patch.multiple("wordsworth.squares.filler.best", EVEN_SHARES=8),
+        mock.patch.multiple("wordsworth.squares.filler.walks", FIRST_STEPS=100, WIDTH=(1, 30)),
     ):
         yield
 
@@ -159,6 +161,32 @@ def test_the_best_the_first_and_some_at_random(query, count, search):
     for chosen in (best, first, sample):
         assert len(set(chosen) & expected) == len(chosen) == min(count, len(expected))
     assert sorted(everything) == sorted(expected)
+
+
+@at_least(200)
+@given(queries(), st.randoms(use_true_random=True))
+def test_the_best_by_preferred_words_and_by_sum(query, rng):
+    scores, pattern, options = query
+    if expected_or_refused(*query) is None:
+        return
+    letters = sorted({*"".join(word for word in scores if len(word) == 2)})[:3]
+    plain = reference.without_classes(pattern).split("/")
+    lengths = [len(entry) for entry in reference.entries(plain, options.get("diagonals"))]
+    lengths = [length for length in lengths if length > 2 or "blocks" not in options]
+    theme = {"".join(rng.choices(letters, k=n)) for n in lengths[: rng.choice([0, 2, 8])]}
+    theme -= options.get("exclude", set())
+    ranking = {"objective": rng.choice(["lowest", "sum"])} | ({"prefer": theme} if theme else {})
+    expected = reference.squares(scores | dict.fromkeys(theme, 90), pattern, **options)
+
+    def merit(grid):
+        return reference.merit(grid, scores, pattern, **options, **ranking)
+
+    count = rng.choice([1, 1, 5])
+    for search in SEARCHES:
+        with only(search):
+            best = texts(*query, best=count, seed=rng.randrange(99), **ranking)
+        assert len(set(best) & expected) == len(best)
+        assert list(map(merit, best)) == sorted(map(merit, expected), reverse=True)[:count], search
 
 
 @at_least(120)

@@ -22,6 +22,7 @@ from wordsworth.cli.squares_output import (
     drain,
     grids_on_a_screen,
     output_options,
+    ranking_options,
     tell,
     text_writer,
     write_grids,
@@ -33,7 +34,7 @@ from wordsworth.cli.terminal import (
 )
 from wordsworth.lexicon import Lexicon
 from wordsworth.squares.finding import Amount, Finding, Selection, why_no_grid
-from wordsworth.squares.options import QueryOptions
+from wordsworth.squares.options import QueryOptions, Ranking
 from wordsworth.squares.request import Request
 from wordsworth.squares.search import WHOLE, Shard
 from wordsworth.text import counted
@@ -82,6 +83,7 @@ query_options = option_group(
 @click.option("--count", is_flag=True, help="Print how many there are.")
 @click.option("--estimate", is_flag=True, help="Predict the count and the time from a sample.")
 @amount_options
+@ranking_options
 @output_options
 @threads_option
 @checkpoint_option
@@ -93,6 +95,7 @@ def command(
     count: bool,
     estimate: bool,
     amount: Amount,
+    ranking: Ranking,
     destination: Destination,
     threads: int | None,
     checkpoint: str | None,
@@ -101,11 +104,13 @@ def command(
 ) -> int:
     """Find word squares and fill crosswords: grids whose rows and columns are all words."""
     _refuse_contradictions(amount, checkpoint, destination, count=count, estimate=estimate)
-    request = Request(lexicon, query, threads=threads, executor=executor, shard=shard)
+    request = Request(
+        lexicon, query, threads=threads, executor=executor, shard=shard, ranking=ranking
+    )
     if estimate:
         _estimate(request, amount["seed"])
         return 0
-    selection = Selection(**amount, clean=clean_as_given())  # which checks them
+    selection = Selection(**amount, clean=clean_as_given(), ranking=ranking)  # which checks them
     if count:
         _count(request, checkpoint, destination.path)
         return 0
@@ -117,7 +122,7 @@ def command(
         amount["limit"] = 1
     elif selection.count is None and destination.is_screen:
         amount["limit"] = screenful = grids_on_a_screen(request, destination.style)
-    selection = Selection(**amount, clean=clean_as_given())
+    selection = Selection(**amount, clean=clean_as_given(), ranking=ranking)
     finding = Finding(request, selection)
     status = write_grids(finding, destination)
     if finding.found == screenful:
@@ -130,7 +135,7 @@ def _refuse_contradictions(
     amount: Amount, checkpoint: str | None, to: Destination, *, count: bool, estimate: bool
 ) -> None:
     """Among the flags that choose what the command does. The library checks all the others."""
-    for keyword in ("limit", "best", "random", "varied", "max_uses", "seconds"):
+    for keyword in sorted({*amount, *Ranking._fields} - {"seed"}):
         flag, given = f"--{keyword}".replace("_", "-"), was_given(keyword)
         refuse_together({"--count": count, flag: given})
         refuse_together({"--estimate": estimate, "--checkpoint": checkpoint, flag: given})
@@ -149,7 +154,7 @@ def _go_on(
     from wordsworth.squares.checkpoint import open_checkpoint  # most start faster without
 
     with open_checkpoint(request, checkpoint, output, style) as saved:
-        return drain(saved.events(), saved.count)
+        return drain(saved.events(), request.query, saved.count)
 
 
 def _count(request: Request, checkpoint: str | None, path: str | None) -> None:
@@ -157,7 +162,7 @@ def _count(request: Request, checkpoint: str | None, path: str | None) -> None:
         if checkpoint:
             found = _go_on(request, checkpoint)
         else:
-            found = drain(request.search("count").count())
+            found = drain(request.search("count").count(), request.query)
         write(f"{found}\n")
     if found == 0 and request.shard == WHOLE:
         from wordsworth.squares.diagnosis import why_nothing_fits  # most start faster without

@@ -18,6 +18,8 @@ from wordsworth.cli.terminal import INTERRUPTED, NOTHING_FOUND, ProgressBar, not
 from wordsworth.errors import InputError
 from wordsworth.squares.finding import UNPROVEN, Amount, Finding
 from wordsworth.squares.listings import LISTING_STYLES, Formatter, annotated, formatter
+from wordsworth.squares.merit import described
+from wordsworth.squares.options import OBJECTIVES, Ranking
 from wordsworth.squares.query import Query
 from wordsworth.squares.request import Request
 from wordsworth.squares.search import WHOLE, Progress, SearchEvents, lines_of
@@ -206,17 +208,46 @@ amount_options = option_group(
     "amount",
     Amount,
     click.option("--limit", type=POSITIVE, metavar="N", help="The first N."),
-    click.option("--best", type=POSITIVE, metavar="N", help="The N with the most familiar words."),
+    click.option("--best", type=POSITIVE, metavar="N", help="The best N: see --objective."),
     click.option("--random", type=POSITIVE, metavar="N", help="N at random."),
-    click.option("--seed", type=int, metavar="N", help="Makes --random repeatable."),
+    click.option("--seed", type=int, metavar="N", help="Repeats --random, or varies --best."),
     click.option("--max-uses", type=POSITIVE, metavar="N", help="No word is in more than N."),
     click.option("--varied", is_flag=True, help="No two of them share a word."),
     click.option("--seconds", type=float, metavar="S", help="Stop then, with what was found."),
+    click.option(
+        "--tries", type=POSITIVE, metavar="N", help="Stop --best after this much work, repeatably."
+    ),
+)
+
+
+def _ranking(prefer: tuple[str, ...], objective: str | None) -> Ranking:
+    return Ranking([*map(Path, prefer)] or None, objective)
+
+
+ranking_options = option_group(
+    "ranking",
+    _ranking,
+    click.option(
+        "--prefer",
+        multiple=True,
+        metavar="FILE",
+        help="Theme words: the best grid has the most letters in these; repeatable.",
+    ),
+    click.option(
+        "--objective",
+        type=click.Choice(OBJECTIVES),
+        help="The best grid has the highest lowest score (the default), or the highest sum.",
+    ),
 )
 
 
 def drain(
-    events: SearchEvents, found: int = 0, write: Write | None = None, *, on_screen: bool = False
+    events: SearchEvents,
+    query: Query,
+    found: int = 0,
+    write: Write | None = None,
+    *,
+    on_screen: bool = False,
 ) -> int:
     """Run a search to its end under a progress bar, and add its grids to those `found` before."""
     with ProgressBar("Searching") as bar, closing(events):
@@ -229,15 +260,14 @@ def drain(
                 found += event.count("\n")
             else:
                 found += 0 if write else event.found
-                bar.update(event.fraction, _status_of(event, found))
+                bar.update(event.fraction, _status_of(event, found, query))
     return found
 
 
-def _status_of(progress: Progress, found: int) -> str:
+def _status_of(progress: Progress, found: int, query: Query) -> str:
     status = counted(found, "grid")
     if progress.leaders:
-        lowest, total = progress.leaders[0].merit
-        status = f"best: lowest {lowest}, sum {total:,}"
+        status = f"best: {described(progress.leaders[0].merit, query)}"
     return f"{progress.steps:,} tries, {status}" if progress.steps else status
 
 
@@ -249,7 +279,8 @@ def write_grids(finding: Finding, destination: Destination, *, for_a_puzzle: boo
     request, selection, is_interrupted = finding.request, finding.selection, False
     with destination.open(request, selection.count) as write:
         try:
-            found = drain(finding.events(), write=write, on_screen=destination.is_screen)
+            events = finding.events()
+            found = drain(events, request.query, write=write, on_screen=destination.is_screen)
         except KeyboardInterrupt:
             if selection.way != "best" or not (finding.leaders or finding.found):
                 raise
@@ -258,6 +289,7 @@ def write_grids(finding: Finding, destination: Destination, *, for_a_puzzle: boo
         if request.shard != WHOLE:
             write("")  # shards' files get joined, so an empty one is a result
     tell(destination.account_of(found, selection.count))
+    tell(finding.account)
     if is_interrupted:
         tell(UNPROVEN)
         return INTERRUPTED

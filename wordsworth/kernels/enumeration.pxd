@@ -77,7 +77,7 @@ cdef class Constraints:
     cdef bint distinct, early                # no word twice; and check that at every step
     cdef bint counts_letters, overdrawn
     cdef int32_t[MAX_LETTERS] stock          # by letter: how many the open cells must use
-    cdef bint has_floor
+    cdef bint has_floor, by_sum_alone
     cdef int64_t floor_lowest, floor_sum     # the scores that a grid must beat
     cdef bint drops_transposes
     cdef uint8_t[256] collation              # by byte of the text: its place in the alphabet

@@ -9,6 +9,12 @@
 #   branching.pxi      picks an entry and a word for it, or a required word and an entry for it
 #   filler.pxi         tries that word, strikes it if it fails, and restarts now and then
 #
+# A beam looks for a good fill, and proves nothing. It starts from a filler's domains:
+#
+#   beliefs.pxi        weighs each word by its worth, and by how well it suits its crossings
+#   tries.pxi          sorts an entry's words by their letters, in the order of the sweep
+#   beam.pxi           sweeps the open cells, and keeps the most promising partial fills
+#
 # Nothing depends on the clock or the processor, so a seed settles the order of the results.
 
 cimport cython
@@ -33,6 +39,7 @@ cdef struct Chunk:
 cdef struct Words:
     int length, letters
     uint32_t count, chunk_count
+    uint32_t preferred      # the first so many are wanted for their letters, before any score
     uint8_t* spellings      # [word][position]
     int32_t* scores         # by word, never rising
     float* appeals          # by word: how much sooner to try it, as a logarithm
@@ -123,9 +130,14 @@ cdef struct Level:
 
 # Wanted grids have no word under `lowest`, and beat `total` unless all their words beat `tie`.
 # The first and the last do not apply to entries that were given in full.
+# With `preferred`, all that holds only for grids with just so many letters in preferred words:
+# every grid with more is wanted, and none with fewer.
 cdef struct Floor:
-    bint is_set
-    int64_t lowest, total, tie
+    bint is_set, has_preferred
+    int64_t lowest, total, tie, preferred
+
+cdef struct Bounds:              # on the grids that some domains allow
+    int64_t preferred, lowest, total
 
 cdef struct Lost:
     uint64_t[MAX_LENGTH] at      # by position: the letters lost since the last revision
@@ -145,6 +157,7 @@ cdef struct Search:
     Lost* lost                   # by entry
 
     Floor floor
+    bint wants_preferred         # some entry may yet take a preferred word or not, as it likes
     uint8_t[MAX_ENTRIES] is_given
     const Decision* old_paths    # those of earlier restarts, each after a header with its length
     size_t old_paths_length
@@ -157,3 +170,72 @@ cdef struct Search:
     uint32_t* last_fill          # by entry, once a probe has found one: words to try again first
     float noise
     uint64_t rng
+
+
+# The state of a beam's sweep, for one thread at a time.
+
+cdef enum:
+    BARRED = -1000000            # the share of a word that may not be in the grid
+
+# What a word is worth to a sweep. One that is worth 1 more is taken as e times as likely.
+cdef struct Tastes:
+    double per_letter            # of a preferred word
+    double per_point             # of its score
+    int32_t weak_score           # at this or below, it loses `weakness`
+    double weakness
+    float noise                  # the most that chance adds to a weight, as a share of it
+
+cdef struct Option:              # a word of an entry's domain
+    double weight
+    uint32_t word
+
+cdef struct Message:
+    double[MAX_LETTERS] of       # by letter: how welcome it is in a cell
+
+cdef struct Branch:              # a node of a trie
+    uint32_t start, stop         # its options
+    uint32_t first_child         # the others follow, in the order of their letters
+    float share                  # the log of its part of its parent's weight
+    uint64_t letters             # of its children; 0 until it has them
+    uint64_t key                 # the same for nodes that go on alike; 0 for a root or a leaf
+
+cdef struct OpenEntry:           # one that has more than one word left
+    int index                    # in the layout
+    const Words* words
+    uint32_t open_positions      # a bit for each that the sweep has yet to reach
+    Option* options
+    uint32_t option_count, child_count
+    Message* heard               # by position
+    Branch* nodes                # the level of its trie that the rows are at
+    Branch* children             # the next
+
+cdef struct Rows:                # partial fills
+    size_t count
+    uint32_t* nodes              # [row][column]: an open entry's node or, once it is full, its word
+    float* promises
+    uint64_t* keys               # those of a row's nodes, combined
+
+cdef struct Move:                # a row with one more letter
+    float promise
+    uint32_t row, letter
+
+cdef struct Stage:               # the cell that the sweep is at
+    int count                    # of entries through it
+    (OpenEntry*)[MAX_CROSSINGS] entries
+    int[MAX_CROSSINGS] columns
+    float[MAX_LETTERS] hearsay   # by letter: the log of what its messages have added to weights
+
+cdef struct Sweep:
+    Tastes tastes
+    size_t width                 # the most rows that it keeps
+    int entry_count
+    OpenEntry* entries           # by column
+    uint16_t[MAX_ENTRIES] columns        # by entry of the layout, if it is open
+    int full_count
+    uint16_t[MAX_ENTRIES] full_columns   # of the entries that have their words
+    Rows rows, next_rows
+    Move* moves
+    size_t move_count
+    uint32_t* slots              # a hash table of the next rows, numbered from 1
+    Option* scratch
+    uint64_t work                # rows and words gone through

@@ -22,7 +22,7 @@ _OTHER_HEADINGS = (
 
 
 def cut_entries(
-    text: str, name: str, options: ReadOptions, exclude_from: Container[str] | None
+    text: str, name: str, options: ReadOptions, beside: Container[str] | None
 ) -> Entries:
     form = options.form
     if form in (None, "grids", "json", "scored") and (entries := answers.read_answers(text, name)):
@@ -30,7 +30,7 @@ def cut_entries(
     grids = answers.paragraphs_as_grids(text) if form in (None, "grids") else []
     if form == "grids" and not grids:
         raise InputError(f"{name} holds no grids, which `form='grids'` needs")
-    verdict = bool(grids) and (form == "grids" or answers.are_grids(grids, text, exclude_from))
+    verdict = bool(grids) and (form == "grids" or answers.are_grids(grids, text, beside))
     if verdict:
         return answers.answers_in(grids)
     entries = _cut_list(text, name, options)

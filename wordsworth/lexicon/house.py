@@ -1,7 +1,9 @@
 """Words that a user names, one by one or in files, to add to a list or to take out of it."""
 
+import os
 import re
 from collections.abc import Iterable
+from pathlib import Path
 
 from wordsworth.errors import InputError
 from wordsworth.lexicon.lexicon import (
@@ -13,10 +15,12 @@ from wordsworth.lexicon.lexicon import (
     unamended,
 )
 from wordsworth.lexicon.options import ReadOptions
+from wordsworth.storage import StrPath
 from wordsworth.storage.paths import Paths
-from wordsworth.validation import boolean, file_paths, items_of
+from wordsworth.validation import boolean, file_path, file_paths, items_of
 
 Words = str | Iterable[str]
+Preferred = StrPath | Iterable[StrPath]
 
 
 def typed_word(text: str, keyword: str, lexicon: Lexicon, *, joined: bool = False) -> str:
@@ -42,19 +46,35 @@ def words_in_files(paths: Paths | None, lexicon: Lexicon) -> frozenset[str]:
     """The words of `exclude_file`, spelled as the list spells its own."""
     words: set[str] = set()
     for path in file_paths("exclude_file", paths):
-        from wordsworth.lexicon.reading import read_words  # most runs start faster without
-
-        pairs, folded = spelling_in(lexicon)
-        phrases = keeps_phrases(lexicon)
-        options = ReadOptions(
-            capitals="words", spell=dict(pairs), fold_accents=folded, phrases=phrases
-        )
-        reading = read_words(path, options, exclude_from=lexicon)
-        if reading.skipped:  # an empty file excludes nothing, but a misread one must not pass
-            reading.require_words()
-        reading.warn(with_advice=False)  # the options are for the list, not for this file
-        words.update(reading.kept.select(None))
+        words.update(_read_beside(path, lexicon, phrases=keeps_phrases(lexicon), may_be_empty=True))
     return frozenset(words)
+
+
+def preferred_words(given: Preferred | None, lexicon: Lexicon) -> frozenset[str]:
+    """A lone text names a file. Among several, a text is a word or phrase, and a path is a file."""
+    if isinstance(given, str | os.PathLike):
+        given = [Path(file_path("prefer", given))]
+    words: set[str] = set()
+    for each in items_of("prefer", given or (), "a file's path, or words"):
+        if isinstance(each, os.PathLike):
+            words.update(_read_beside(each, lexicon, phrases=True, may_be_empty=False))
+        else:
+            words.add(typed_word(each, "prefer", lexicon, joined=True))
+    return frozenset(words)
+
+
+def _read_beside(
+    path: StrPath, lexicon: Lexicon, *, phrases: bool, may_be_empty: bool
+) -> Iterable[str]:
+    from wordsworth.lexicon.reading import read_words  # most runs start faster without
+
+    pairs, folded = spelling_in(lexicon)
+    options = ReadOptions(capitals="words", spell=dict(pairs), fold_accents=folded, phrases=phrases)
+    reading = read_words(path, options, beside=lexicon)
+    if reading.skipped or not may_be_empty:  # a misread file must not pass for an empty one
+        reading.require_words()
+    reading.warn(with_advice=False)  # the options are for the list, not for this file
+    return reading.kept.select(None)
 
 
 def with_house_words(

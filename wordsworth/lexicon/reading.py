@@ -116,22 +116,22 @@ def _name_of(source: StrPath) -> str:
 
 
 def read_words(
-    source: StrPath, options: ReadOptions, *, exclude_from: Container[str] | None = None
+    source: StrPath, options: ReadOptions, *, beside: Container[str] | None = None
 ) -> Reading:
-    """A list to `exclude_from` settles some doubts, and then every loss is mentioned."""
+    """A list that the words stand `beside` settles some doubts. Every loss is then mentioned."""
     name, is_bundled = _name_of(source), source in bundled.NAMES
     if is_bundled:
         encoding, scores = "ascii", bundled.select(name, None)
         entries = Entries("bundled", scores, Scores(list(scores.values())))
     else:
-        entries, encoding = _read_entries(source, name, options, exclude_from)
+        entries, encoding = _read_entries(source, name, options, beside)
         check_entry_count(len(entries.texts), name)
     entries.joins_phrases |= bool(options.phrases)
     words, flaws = sift(entries, options)
     for at, text in entries.texts.numbered(sorted(flaws)):
         entries.leave_out(flaws[at], [text])
     reading = Reading(name, encoding, entries, KeptWords(words, entries.scores, is_bundled))
-    strays = max(1, FEW_WORDS * len(entries.texts)) if exclude_from is None else 0
+    strays = max(1, FEW_WORDS * len(entries.texts)) if beside is None else 0
     _mention_losses(reading, options, strays)
     del entries  # a long list needs the room
     letters = alphabet.alphabet_of(words.characters)
@@ -144,7 +144,7 @@ def read_words(
 
 
 def _read_entries(
-    source: StrPath, name: str, options: ReadOptions, exclude_from: Container[str] | None
+    source: StrPath, name: str, options: ReadOptions, beside: Container[str] | None
 ) -> tuple[Entries, str]:
     path = Path(source)
     if path.suffix.lower() == ".aff":
@@ -163,7 +163,7 @@ def _read_entries(
         entries = hunspell.read_dictionary(text, rules, encoding, affixes=options.affixes)
         entries.texts = TextLines(_visible_and_composed(entries.texts.text))
     else:
-        entries = cut_entries(_visible_and_composed(text), name, options, exclude_from)
+        entries = cut_entries(_visible_and_composed(text), name, options, beside)
     if not named and encoding not in UNMISTAKABLE:
         example = re.search(r"\w{0,20}[^\0-\x7f]\w{0,20}", text)
         finding = f"guessed that it is in {encoding}"

@@ -1,11 +1,13 @@
 """Opening the pool that a caller asked for."""
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 
 from wordsworth.parallel.pool import Executor, Pool
 from wordsworth.parallel.threads import ThreadPool
 from wordsworth.validation import refuse
+
+PoolOpener = Callable[[object], AbstractContextManager[Pool]]  # takes the jobs' shared object
 
 
 def checked_executor(executor: Executor | str | None) -> Executor | str | None:

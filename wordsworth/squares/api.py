@@ -6,11 +6,12 @@ from contextlib import closing
 
 from wordsworth.errors import OutOfTimeWarning
 from wordsworth.grid import Grid, unchecked_grid
+from wordsworth.lexicon.house import Preferred
 from wordsworth.lexicon.lexicon import Lexicon, as_lexicon
 from wordsworth.parallel.pool import Executor
 from wordsworth.squares.estimate import Estimate, estimate
 from wordsworth.squares.finding import Finding, Selection
-from wordsworth.squares.options import QueryOptions
+from wordsworth.squares.options import QueryOptions, Ranking
 from wordsworth.squares.request import Request
 from wordsworth.squares.search import Progress, Shard
 from wordsworth.storage import StrPath
@@ -32,8 +33,18 @@ class FoundGrids(Iterator[Grid]):
 
     @property
     def is_out_of_time(self) -> bool:
-        """Whether `seconds` has cut the search short."""
+        """Whether `seconds` or `tries` has cut the search short."""
         return self._finding.is_out_of_time
+
+    @property
+    def is_proven(self) -> bool:
+        """Once it has ended: whether it was a search for the best, and there are none better."""
+        return self._finding.is_proven
+
+    @property
+    def account(self) -> str | None:
+        """Of a search for the best: what its first grid has, and how much more one could have."""
+        return self._finding.account
 
     @property
     def reason(self) -> str | None:
@@ -98,10 +109,13 @@ def find_squares(
     limit: int | None = None,
     best: int | None = None,
     random: int | None = None,
+    prefer: Preferred | None = None,
+    objective: str | None = None,
     seed: int | None = None,
     varied: bool = False,
     max_uses: int | None = None,
     seconds: float | None = None,
+    tries: int | None = None,
     threads: int | None = None,
     executor: Executor | str | None = None,
     shard: Shard | None = None,
@@ -117,14 +131,19 @@ def find_squares(
     Args:
         lexicon: The words: a Lexicon, a bundled list's name or a file's path.
         limit: Only the first so many.
-        best: Only so many, the highest by lowest word score and then by sum of scores. A word
-            that was included or typed counts as the most familiar.
+        best: Only so many, the highest by `prefer` and `objective`. A word that was included,
+            preferred or typed counts as the most familiar.
         random: Only so many, spread over the search.
-        seed: Makes `random` repeatable.
+        prefer: Words to fit as many letters of as can be, before anything else counts: a file's
+            path, or a list of words and Paths. They join the list. This implies `best=1`.
+        objective: What counts next: "lowest", the lowest score and then the sum, which is the
+            default; or "sum" alone. This implies `best=1`.
+        seed: Makes `random` repeatable. Another seed sends `best` down other paths.
         varied: No two grids share a word, other than those that were asked for.
         max_uses: No such word is in more than so many grids, and no two have the same words.
         seconds: Stop this long after the first grid is asked for, with an `OutOfTimeWarning`.
             For `best`, that gives the best so far.
+        tries: Stop improving the first grid after this much work, which repeats exactly.
         threads: How many to search on; by default one for each core.
         executor: Where to search instead: a concurrent.futures executor, a Dask client or a
             Dask scheduler's address.
@@ -141,7 +160,10 @@ def find_squares(
         ('heart', 'ember', 'abuse', 'resin', 'trend')
     """
     lexicon = as_lexicon(lexicon, clean=clean)
-    request = Request(lexicon, query, threads=threads, executor=executor, shard=shard)
+    ranking = Ranking(prefer, objective)
+    request = Request(
+        lexicon, query, threads=threads, executor=executor, shard=shard, ranking=ranking
+    )
     selection = Selection(
         limit=limit,
         best=best,
@@ -150,7 +172,9 @@ def find_squares(
         varied=varied,
         max_uses=max_uses,
         seconds=seconds,
+        tries=tries,
         clean=clean,
+        ranking=ranking,
     )
     return FoundGrids(Finding(request, selection))
 
@@ -198,7 +222,7 @@ def lines_found(finding: Finding) -> Generator[str, None, None]:
         for event in events:
             if isinstance(event, str):
                 yield event
-            elif event.is_out_of_time and not has_warned:
+            elif event.is_out_of_time and finding.is_past_deadline and not has_warned:
                 has_warned = True
                 warnings.warn(
                     f"`seconds` ran out; {finding.reason}", OutOfTimeWarning, stacklevel=4

@@ -8,11 +8,12 @@ from numpy.typing import NDArray
 
 from wordsworth.errors import InputError
 from wordsworth.grid import cell_type, cells_of
+from wordsworth.lexicon.house import Preferred
 from wordsworth.lexicon.lexicon import Lexicon, as_lexicon
 from wordsworth.parallel.pool import Executor
 from wordsworth.squares.api import lines_found
 from wordsworth.squares.finding import Finding, Selection
-from wordsworth.squares.options import QueryOptions
+from wordsworth.squares.options import QueryOptions, Ranking
 from wordsworth.squares.request import Request
 from wordsworth.squares.search import Shard
 from wordsworth.storage import StrPath
@@ -27,10 +28,13 @@ def squares_array(
     limit: int | None = None,
     best: int | None = None,
     random: int | None = None,
+    prefer: Preferred | None = None,
+    objective: str | None = None,
     seed: int | None = None,
     varied: bool = False,
     max_uses: int | None = None,
     seconds: float | None = None,
+    tries: int | None = None,
     threads: int | None = None,
     executor: Executor | str | None = None,
     shard: Shard | None = None,
@@ -47,10 +51,13 @@ def squares_array(
         limit: Only the first so many.
         best: Only so many, the most familiar.
         random: Only so many, spread over the search.
-        seed: Makes `random` repeatable.
+        prefer: Words to fit as many letters of as can be, as for `find_squares`.
+        objective: "lowest" or "sum", as for `find_squares`.
+        seed: Makes `random` repeatable. Another seed sends `best` down other paths.
         varied: No two grids share a word, other than those that were asked for.
         max_uses: No such word is in more than so many grids, and no two have the same words.
         seconds: Stop after this long, with the grids found so far and an `OutOfTimeWarning`.
+        tries: Stop improving the first grid after this much work, which repeats exactly.
         threads: How many to search on; by default one for each core.
         executor: Where to search instead, as for `find_squares`.
         shard: (i, n) searches only the ith, from 1, of n disjoint parts.
@@ -68,7 +75,10 @@ def squares_array(
         (541968, 5, 5)
     """
     lexicon = as_lexicon(lexicon, clean=clean)
-    request = Request(lexicon, query, threads=threads, executor=executor, shard=shard)
+    ranking = Ranking(prefer, objective)
+    request = Request(
+        lexicon, query, threads=threads, executor=executor, shard=shard, ranking=ranking
+    )
     selection = Selection(
         limit=limit,
         best=best,
@@ -77,7 +87,9 @@ def squares_array(
         varied=varied,
         max_uses=max_uses,
         seconds=seconds,
+        tries=tries,
         clean=clean,
+        ranking=ranking,
     )
     finding, cells = Finding(request, selection), bytearray()
     with closing(lines_found(finding)) as chunks:

@@ -4,7 +4,6 @@ A set of cells is an integer, with a bit for each character of the grid's text. 
 moves it across, and the separators keep it from wrapping round.
 """
 
-import dataclasses
 import math
 import random
 from collections import Counter
@@ -151,10 +150,7 @@ class Layouts:
         if not query.diagonals and self._wanted - self._lengths(blocks):
             return None
         text = "".join(BLOCK if blocks >> i & 1 else c for i, c in enumerate(str(query.pattern)))
-        pattern = unchecked_grid(text, self._columns)
-        return dataclasses.replace(
-            query, pattern=pattern, blocks=None, no_transposes=False, is_a_layout=True
-        )
+        return query.laid_out(unchecked_grid(text, self._columns))
 
     def _bits(self, cells: list[Cell]) -> int:
         return sum(1 << row * self._stride + column for row, column in set(cells))

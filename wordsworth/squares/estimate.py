@@ -48,7 +48,7 @@ def estimate(request: Request, seed: int | None) -> Estimate:
     lexicon, query, shard, seed = request.lexicon, request.query, request.shard, checked_seed(seed)
     started, count = time.monotonic(), 0
     if suits_filler("count", query):
-        count, is_all = FillerSearch(lexicon, query).count_briefly()
+        count, is_all = FillerSearch(lexicon, query, request.open_pool).count_briefly()
         if is_all and shard == WHOLE:
             seconds = time.monotonic() - started
             return Estimate(_total([count], 1), _total([seconds], 1), share_searched=1.0)

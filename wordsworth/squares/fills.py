@@ -9,7 +9,9 @@ from typing import TypedDict
 
 from wordsworth.errors import InputError, NoFillError
 from wordsworth.grid import BLOCK, EMPTY, MAX_SIDE, Cell, Grid, unchecked_grid
+from wordsworth.lexicon.house import Preferred
 from wordsworth.lexicon.lexicon import Lexicon, amend, amendments_of, as_lexicon, unamended
+from wordsworth.parallel.pool import Executor
 from wordsworth.puzzles.puzzle import (
     Puzzle,
     as_cell_text,
@@ -20,7 +22,7 @@ from wordsworth.puzzles.puzzle import (
     rewritten,
 )
 from wordsworth.squares.finding import Amount, Finding, Selection
-from wordsworth.squares.options import Filling, QueryOptions, given_pattern
+from wordsworth.squares.options import Filling, QueryOptions, Ranking, given_pattern
 from wordsworth.squares.request import Request
 from wordsworth.storage import StrPath
 from wordsworth.text import listed
@@ -67,7 +69,12 @@ def fill(
     puzzle: Puzzle | Grid | StrPath,
     lexicon: Lexicon | StrPath = "standard",
     *,
+    prefer: Preferred | None = None,
+    objective: str | None = None,
     seconds: float | None = None,
+    tries: int | None = None,
+    seed: int | None = None,
+    executor: Executor | str | None = None,
     **options: Unpack[FillOptions],
 ) -> Puzzle:
     """The same puzzle, with the best fill that is found in a few seconds.
@@ -78,8 +85,16 @@ def fill(
     Args:
         puzzle: A Puzzle or the path of its file; or a Grid or its text.
         lexicon: The words: a Lexicon, a bundled list's name or a file's path.
+        prefer: Words to fit as many letters of as can be, before anything else counts: a file's
+            path, or a list of words and Paths. They join the list.
+        objective: What counts next: "lowest", the lowest score and then the sum, which is the
+            default; or "sum" alone.
         seconds: Stop after this long. By default it improves a fill for 3 s, and looks for a
             first one for a minute.
+        tries: Improve the first fill for this much work instead, which repeats exactly.
+        seed: Another sends the search down other paths.
+        executor: Where to improve it instead of on threads: a concurrent.futures executor, a Dask
+            client or a Dask scheduler's address.
         **options: What to fill and with what: clear, only, max_shared, include, exclude,
             exclude_file, min_score, blocks, clean and threads. `FillOptions` explains each.
 
@@ -90,7 +105,17 @@ def fill(
         >>> fill("cat/.../...").grid.is_full
         True
     """
-    [filled] = fills(puzzle, lexicon, seconds=seconds, **options)
+    [filled] = fills(
+        puzzle,
+        lexicon,
+        prefer=prefer,
+        objective=objective,
+        seconds=seconds,
+        tries=tries,
+        seed=seed,
+        executor=executor,
+        **options,
+    )
     return filled
 
 
@@ -101,10 +126,14 @@ def fills(
     best: int | None = None,
     random: int | None = None,
     limit: int | None = None,
+    prefer: Preferred | None = None,
+    objective: str | None = None,
     seed: int | None = None,
     max_uses: int | None = None,
     varied: bool = False,
     seconds: float | None = None,
+    tries: int | None = None,
+    executor: Executor | str | None = None,
     **options: Unpack[FillOptions],
 ) -> Iterator[Puzzle]:
     """A series of fills, by the rules of `fill`. No two have the same set of answers.
@@ -115,10 +144,14 @@ def fills(
         best: So many, the best that are found. With none of this and the next two, it is 1.
         random: So many at random, of everyday words for as long as those last.
         limit: The first so many that are found.
-        seed: Makes `random` repeatable.
+        prefer: With `best`, words to fit as many letters of as can be, as for `fill`.
+        objective: With `best`, "lowest" or "sum", as for `fill`.
+        seed: Makes `random` repeatable. Another seed sends `best` down other paths.
         max_uses: No word is in more than so many of them, unless it was typed or included.
         varied: The same as a `max_uses` of 1.
         seconds: Stop after this long. By default it takes as long as `fill` may for each.
+        tries: With `best`, the work to spend on improving each, as for `fill`.
+        executor: Where to improve them, as for `fill`.
         **options: What to fill and with what: clear, only, max_shared, include, exclude,
             exclude_file, min_score, blocks, clean and threads. `FillOptions` explains each.
 
@@ -137,8 +170,11 @@ def fills(
         max_uses=max_uses,
         varied=varied,
         seconds=seconds,
+        tries=tries,
     )
-    return _puzzles_of(Finding(request_for(puzzle, lexicon, options), selection_for(amount)))
+    ranking = Ranking(prefer, objective)
+    request = request_for(puzzle, lexicon, options, ranking, executor)
+    return _puzzles_of(Finding(request, selection_for(amount, ranking)))
 
 
 def _puzzles_of(finding: Finding) -> Iterator[Puzzle]:
@@ -150,19 +186,23 @@ def _puzzles_of(finding: Finding) -> Iterator[Puzzle]:
         raise NoFillError(finding.reason)
 
 
-def selection_for(amount: Amount) -> Selection:
+def selection_for(amount: Amount, ranking: Ranking) -> Selection:
     counts = [amount["best"], amount["random"], amount["limit"]]
     if counts == [None] * 3:
         amount = amount | {"best": 1}
-    selection = Selection(**amount, clean=False)  # a request for a fill has a clean list
-    if selection.seconds == math.inf:
+    selection = Selection(**amount, clean=False, ranking=ranking)  # its list is clean already
+    if selection.seconds == math.inf and not selection.tries:
         selection.improving_seconds = SECONDS_TO_IMPROVE * (selection.count or 0)
         selection.seconds = SECONDS_TO_FIND * (selection.count or 1)
     return selection
 
 
 def request_for(
-    given: Puzzle | Grid | StrPath, words: Lexicon | StrPath, options: FillOptions
+    given: Puzzle | Grid | StrPath,
+    words: Lexicon | StrPath,
+    options: FillOptions,
+    ranking: Ranking | None = None,
+    executor: Executor | str | None = None,
 ) -> Request:
     check_keywords(options, FillOptions)
     clean = options.get("clean")
@@ -190,9 +230,10 @@ def request_for(
         _with_broken_answers(lexicon, puzzle, cleared),
         query,
         threads=options.get("threads"),
-        executor=None,
+        executor=executor,
         shard=None,
         filling=Filling(cleared, only, max_shared),
+        ranking=ranking,
     )
 
 

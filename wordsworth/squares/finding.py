@@ -5,7 +5,7 @@ import math
 import sys
 import time
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import closing
 from functools import cached_property, partial
 from typing import TypedDict
@@ -14,8 +14,8 @@ from wordsworth.errors import InputError
 from wordsworth.grid import EMPTY
 from wordsworth.lexicon.lexicon import amend, amendments_of, bundled_offensive, unamended
 from wordsworth.lexicon.options import UNSCORED
-from wordsworth.squares.merit import ranked_anywhere, with_fallback
-from wordsworth.squares.options import mention_unscored
+from wordsworth.squares.merit import described, ranked_anywhere, room_above
+from wordsworth.squares.options import Ranking, mention_unscored
 from wordsworth.squares.query import Query
 from wordsworth.squares.request import Request
 from wordsworth.squares.search import WHOLE, Progress, Ranked, SearchEvents, first_grids, until
@@ -40,6 +40,7 @@ class Amount(TypedDict):
     varied: bool
     max_uses: int | None
     seconds: float | None
+    tries: int | None
 
 
 class Selection:
@@ -55,7 +56,9 @@ class Selection:
         varied: bool = False,
         max_uses: int | None = None,
         seconds: float | None = None,
+        tries: int | None = None,
         clean: bool | None = None,
+        ranking: Ranking | None = None,
         improving_seconds: float = math.inf,
     ) -> None:
         """After `improving_seconds`, `best` gives the best so far, as soon as it has any."""
@@ -63,11 +66,18 @@ class Selection:
         ways = [way for way, count in counts.items() if count is not None]
         if len(ways) > 1:
             raise InputError(f"`{ways[0]}` and `{ways[1]}` cannot be used together")
-        if seed is not None and random is None:
-            raise InputError("`seed` goes with `random`")
         self.way = ways[0] if ways else None
+        for keyword in keywords_for_the_best(ranking or Ranking(), tries):
+            if self.way is None:
+                self.way, counts["best"] = "best", 1
+            elif self.way != "best":
+                raise InputError(f"`{keyword}` goes with `best`, and not with `{self.way}`")
+        if seed is not None and self.way not in ("random", "best"):
+            raise InputError("`seed` goes with `random` or `best`")
         self.count = whole_number(self.way, counts[self.way], 0) if self.way else None
-        self.seed, self.improving_seconds = checked_seed(seed), improving_seconds
+        self.seed = 0 if seed is None and self.way == "best" else checked_seed(seed)
+        self.tries = None if tries is None else whole_number("tries", tries, 1)
+        self.improving_seconds = improving_seconds
         self.max_uses = None if max_uses is None else whole_number("max_uses", max_uses, 1)
         if boolean("varied", varied):
             if max_uses not in (None, 1):
@@ -76,6 +86,12 @@ class Selection:
         self.seconds = math.inf if seconds is None else real_number("seconds", seconds, 1e-3, 1e9)
         # Unless told otherwise, grids that are chosen for someone have no offensive word.
         self.is_clean = clean is None and bool(self.way or self.max_uses)
+
+
+def keywords_for_the_best(ranking: Ranking, tries: int | None) -> list[str]:
+    """Those that were given, of the ones that ask for the best grid by themselves."""
+    given = {**ranking._asdict(), "tries": tries}
+    return [keyword for keyword, value in given.items() if value is not None]
 
 
 def checked_seed(seed: int | None) -> int:
@@ -116,7 +132,8 @@ class Finding:
             mention_unscored(request.lexicon, request.query.lengths, "`best`")
         self.request, self.selection = request, selection
         self.found, self.is_out_of_time = 0, False
-        self.leaders: tuple[Ranked, ...] = ()  # the best so far, which have yet to be given
+        self.leaders: Sequence[Ranked] = ()  # the best so far, which have yet to be given
+        self._top = Progress(None)  # the last word on the first grid, of a search for the best
         self._query = request.query  # less the words that it may not use, or has used
         if selection.is_clean:
             self._query = request.query.without_offensive(bundled_offensive(request.lexicon))
@@ -137,6 +154,8 @@ class Finding:
                     self.found, self.leaders = self.found + event.count("\n"), ()
                 else:
                     self.leaders = event.leaders
+                    if event.leaders and not self.found:
+                        self._top = event
                     self.is_out_of_time |= event.is_out_of_time
                 yield event
         self._seconds = time.monotonic() - started
@@ -170,7 +189,8 @@ class Finding:
             with closing(events):
                 for event in _line_by_line(events):
                     if isinstance(event, Progress):
-                        leaders = tuple(e for e in event.leaders[:1] if series.admits(e.line))
+                        is_next = event.leaders and series.admits(event.leaders[0].line)
+                        leaders = [event.leaders[0]] if is_next else []
                         share = self.found / selection.count if selection.count else None
                         yield event._replace(fraction=share, leaders=leaders)
                         continue
@@ -199,7 +219,7 @@ class Finding:
     def _pick(self, query: Query, count: int, seed: int, improving_ends: float) -> SearchEvents:
         request, way = self.request, self.selection.way
         if way == "best":
-            return self._best(query, count, improving_ends)
+            return self._best(query, count, seed, improving_ends)
         if request.shard != WHOLE:  # fewer words would make other tasks, and so another shard
             events = _without_offensive(request.search("some").grids(), query)
         else:
@@ -207,9 +227,11 @@ class Finding:
             events = search.sample(count, seed) if way == "random" else search.grids()
         return first_grids(until(events, self._deadline), count)
 
-    def _best(self, query: Query, count: int, improving_ends: float) -> SearchEvents:
+    def _best(self, query: Query, count: int, seed: int, improving_ends: float) -> SearchEvents:
         """Start as `limit` does, so that there is a grid to give as soon as it would have one."""
-        scout, search = self.request.search("some", query), self.request.search("best", query)
+        tries = self.selection.tries
+        scout = self.request.search("some", query)
+        search = self.request.search("better" if tries else "best", query)
         if type(scout) is type(search):
             scout = search  # which then goes on from what it has built and learned
         with closing(until(scout.grids(), self._deadline)) as events:
@@ -222,8 +244,28 @@ class Finding:
         vocabulary = Vocabulary(self.request.lexicon, query)
         rank = partial(ranked_anywhere, query=query, vocabulary=vocabulary)
         first = list(map(rank, event.splitlines()[:count]))
-        improving = with_fallback(search.best(count), first, count)
-        yield from until(improving, improving_ends)
+        yield from until(search.best(count, first, seed), improving_ends, tries or math.inf)
+
+    @property
+    def is_past_deadline(self) -> bool:
+        """Without `tries`, nothing else cuts a search short."""
+        return not self.selection.tries or time.monotonic() > self._deadline
+
+    @property
+    def is_proven(self) -> bool:
+        """Whether a search for the best has run to its end, and found some."""
+        return bool(self._top.leaders) and self._seconds is not None and not self.is_out_of_time
+
+    @property
+    def account(self) -> str | None:
+        """Of a search for the best: what its first grid has, and how much more one could have."""
+        if not self._top.leaders:
+            return None
+        merit, bound = self._top.leaders[0].merit, self._top.bound
+        has = described(merit, self._query)
+        if self.is_proven or bound == merit:
+            return f"proven best: {has}"
+        return f"best so far: {has}" + (f"; {room_above(merit, bound)}" if bound else "")
 
     @property
     def reason(self) -> str | None:

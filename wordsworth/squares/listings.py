@@ -112,7 +112,8 @@ def annotated(line: str, lexicon: Lexicon, query: Query, width: int) -> str:
         direction: " ".join(word for entry, word in words.items() if entry.direction == direction)
         for direction in ((DOWN, DIAGONAL) if is_plain else (ACROSS, DOWN))
     }
-    if chosen := [(entry, word) for entry, word in words.items() if word not in query.asked_for]:
+    facts["theme"] = " ".join(word for word in words.values() if word in query.prefer)
+    if chosen := [(entry, word) for entry, word in words.items() if word not in query.favoured]:
         entry, weakest = min(chosen, key=lambda each: score_of(each[1], lexicon))
         place = "" if entry.number is None else f" at {printable(entry.describe(grid))}"
         facts["weakest"] = f"{weakest}{place}, which scores {score_of(weakest, lexicon)}"

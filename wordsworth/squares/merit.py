@@ -1,12 +1,14 @@
-"""Ranking grids by how familiar their words are."""
+"""Ranking grids by their preferred words, and by how familiar their words are."""
 
-from collections.abc import Callable, Iterable, Sequence
-from contextlib import closing
-from operator import attrgetter
+import heapq
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import count
+from typing import Any
 
 from wordsworth.squares.query import Query
-from wordsworth.squares.search import Merit, Progress, Ranked, SearchEvents
+from wordsworth.squares.search import Merit, Ranked
 from wordsworth.squares.vocabulary import Vocabulary
+from wordsworth.text import counted
 
 
 def merit_reader(query: Query, vocabulary: Vocabulary) -> Callable[[str], Ranked]:
@@ -14,56 +16,74 @@ def merit_reader(query: Query, vocabulary: Vocabulary) -> Callable[[str], Ranked
     read = query.reader_of(query.entries_in(query.pattern))
 
     def ranked(line: str) -> Ranked:
-        scores = [vocabulary.score("".join(letters)) for letters in read(line)]
-        return Ranked((min(scores), sum(scores)), line)
+        return Ranked(_merit_of([*map("".join, read(line))], query, vocabulary), line)
 
     return ranked
 
 
 def ranked_anywhere(line: str, query: Query, vocabulary: Vocabulary) -> Ranked:
     """Ranks a grid wherever its blocks are."""
-    scores = [vocabulary.score(word) for word in query.words_in(line)]
-    return Ranked((min(scores), sum(scores)), line)
+    return Ranked(_merit_of(query.words_in(line), query, vocabulary), line)
 
 
-class Leaders:
-    """The best so many of the grids seen. Of equals, the first seen stays."""
+def _merit_of(words: list[str], query: Query, vocabulary: Vocabulary) -> Merit:
+    scores = [*map(vocabulary.score, words)]
+    preferred = sum(len(word) for word in words if word in query.prefer) if query.prefer else 0
+    return Merit(preferred, min(scores) if query.objective == "lowest" else None, sum(scores))
 
-    def __init__(self, count: int) -> None:
-        self.count = count
-        self.ranked: tuple[Ranked, ...] = ()
+
+class Leaders(Sequence[Ranked]):
+    """The best so many of the grids seen, the best first. Of equals, the first seen comes first."""
+
+    def __init__(self, wanted: int) -> None:
+        self.wanted = wanted
+        self._heap: list[tuple[Merit, int, Ranked]] = []  # with the worst on top
+        self._lines: set[str] = set()
+        self._arrivals = count(0, -1)
+        self._best: Ranked | None = None
 
     def add(self, more: Iterable[Ranked]) -> None:
-        if fresh := list(more):
-            different = dict.fromkeys([*self.ranked, *fresh])
-            self.ranked = tuple(sorted(different, key=attrgetter("merit"), reverse=True))[
-                : self.count
-            ]
-
-    def has_room_for(self, grid: Ranked) -> bool:
-        return self.floor is None or grid.merit > self.floor
+        for grid in more:
+            floor = self.floor
+            if grid.line in self._lines or (floor and grid.merit <= floor):
+                continue
+            self._lines.add(grid.line)
+            heapq.heappush(self._heap, (grid.merit, next(self._arrivals), grid))
+            if floor:
+                self._lines.remove(heapq.heappop(self._heap)[-1].line)
+            if self._best is None or grid.merit > self._best.merit:
+                self._best = grid
 
     @property
     def floor(self) -> Merit | None:
         """What a grid must beat to join them."""
-        return self.ranked[-1].merit if len(self.ranked) == self.count else None
+        return self._heap[0][0] if len(self._heap) == self.wanted else None
+
+    def floor_with(self, other: Merit | None) -> Merit | None:
+        return max(filter(None, [self.floor, other]), default=None)
+
+    def __len__(self) -> int:
+        return len(self._heap)
+
+    def __iter__(self) -> Iterator[Ranked]:
+        return (grid for *_, grid in sorted(self._heap, reverse=True))
+
+    def __getitem__(self, index: Any) -> Any:
+        """The best is at hand, but any other takes a sort."""
+        return self._best if index == 0 and self._best else [*self][index]
 
 
-def with_fallback(events: SearchEvents, first: Sequence[Ranked], count: int) -> SearchEvents:
-    """A search for the best, whose leaders are the best of all that have been seen so far.
+def described(merit: Merit, query: Query) -> str:
+    parts = [counted(merit.preferred, "preferred letter")] if query.prefer else []
+    if merit.lowest is not None:
+        parts.append(f"lowest score {merit.lowest}")
+    return ", ".join([*parts, f"sum {merit.total:,}"])
 
-    Of equals its own come first, so left to finish it gives what it would alone.
-    """
-    sighted, shown = Leaders(count), Leaders(count)
-    sighted.add(first)
-    own: tuple[Ranked, ...] | None = None
-    yield Progress(None, leaders=sighted.ranked)
-    with closing(events):
-        for event in events:
-            assert isinstance(event, Progress)
-            if event.leaders is not own or event.sighted:
-                own, shown = event.leaders, Leaders(count)
-                sighted.add(event.sighted)
-                shown.ranked = own
-                shown.add(each for each in sighted.ranked if shown.has_room_for(each))
-            yield event._replace(leaders=shown.ranked)
+
+def room_above(merit: Merit, bound: Merit) -> str:
+    """How much better a grid could be, in the first respect that is still open."""
+    if bound.preferred > merit.preferred:
+        return f"none has more than {counted(bound.preferred, 'preferred letter')}"
+    if bound.lowest != merit.lowest:
+        return f"a better one has a lowest score of at most {bound.lowest}"
+    return f"a better one has a sum of at most {bound.total:,}"

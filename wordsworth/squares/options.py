@@ -12,17 +12,26 @@ from typing import NamedTuple, TypedDict
 from wordsworth.errors import InputError
 from wordsworth.grid import BLOCK, EMPTY, MAX_SIDE, Cell, Grid, cell_name
 from wordsworth.lexicon import Lexicon
-from wordsworth.lexicon.house import Words, typed_word, typed_words, words_in_files
-from wordsworth.lexicon.lexicon import tiers_of, unscored_among_scored
+from wordsworth.lexicon.house import (
+    Preferred,
+    Words,
+    preferred_words,
+    typed_word,
+    typed_words,
+    words_in_files,
+)
+from wordsworth.lexicon.lexicon import amendments_of, tiers_of, unscored_among_scored
 from wordsworth.lexicon.options import MAX_SCORE, UNSCORED
 from wordsworth.puzzles.puzzle import Puzzle
 from wordsworth.puzzles.text import parse_pattern
 from wordsworth.squares.query import Pattern, Query
+from wordsworth.squares.vocabulary import unmatched
 from wordsworth.storage import StrPath
-from wordsworth.text import counted
+from wordsworth.text import counted, listed
 from wordsworth.validation import boolean, check_keywords, file_path, items_of, refuse, whole_number
 
 DEFAULT_SIZE = 5
+OBJECTIVES = ("lowest", "sum")
 MOST_INCLUDED = 160
 MOST_REBUS_LETTERS = 350
 SYMBOL = "0"  # stands for a cell with neither letters nor digits, and is in no word
@@ -79,17 +88,50 @@ class Filling(NamedTuple):
     max_shared: int
 
 
-def make_query(lexicon: Lexicon, options: QueryOptions, filling: Filling | None = None) -> Query:
+class Ranking(NamedTuple):
+    """What makes a grid one of the best."""
+
+    prefer: Preferred | None = None  # first, the most letters in these words
+    objective: str | None = None  # then one of the OBJECTIVES, by default the first
+
+
+def make_query(
+    lexicon: Lexicon,
+    options: QueryOptions,
+    filling: Filling | None = None,
+    ranking: Ranking | None = None,
+) -> Query:
     """Check the options against each other and the list, and spell them as the list does."""
     query = spelled_query(lexicon, options, filling.cleared if filling else frozenset())
     if filling:
         query = dataclasses.replace(query, only=filling.only, max_shared=filling.max_shared)
     _check_shape(query)
     query = query.with_typed_entries()
+    if ranking:
+        query = _ranked(query, ranking, lexicon)
     _check_words(query, lexicon)
     if query.min_score is not None:
         mention_unscored(lexicon, query.lengths, "`min_score`")
     return query
+
+
+def _ranked(query: Query, ranking: Ranking, lexicon: Lexicon) -> Query:
+    objective = OBJECTIVES[0] if ranking.objective is None else ranking.objective
+    if objective not in OBJECTIVES:
+        refuse("objective", " or ".join(map(repr, OBJECTIVES)), objective)
+    given = preferred_words(ranking.prefer, lexicon)
+    allowed = unmatched(given - query.exclude - amendments_of(lexicon).exclude, query.wildcards)
+    prefer = frozenset(word for word in allowed if len(word) in query.lengths)
+    if allowed and not prefer:
+        raise InputError(
+            f"no word of `prefer` is as long as an entry: they have {_span(map(len, allowed))}"
+            f" letters, and the entries {_span(query.lengths)}"
+        )
+    return dataclasses.replace(query, prefer=prefer, objective=objective)
+
+
+def _span(lengths: Iterable[int]) -> str:
+    return listed([str(length) for length in sorted(set(lengths))])
 
 
 def mention_unscored(lexicon: Lexicon, lengths: Iterable[int], purpose: str) -> None:
@@ -205,11 +247,12 @@ def _check_words(query: Query, lexicon: Lexicon) -> None:
     to_find = {
         len(entry.cells): entry for entry in reversed(entries) if not query.is_trusted(entry)
     }
+    brought = {*map(len, query.include), *map(len, query.prefer)}
     for length, entry in sorted(to_find.items()):
         place = "" if entry.number is None else f", for {entry.describe(query.pattern)}"
         if length > MAX_SIDE:
             raise InputError(f"an entry has at most {MAX_SIDE} letters, not {length}{place}")
-        if not tiers_of(lexicon, length) and length not in map(len, query.include):
+        if not tiers_of(lexicon, length) and length not in brought:
             raise InputError(f"{lexicon.name} has no word of {length} letters{place}")
 
 

@@ -40,6 +40,10 @@ class Query:
     letters: str | None  # sorted
     min_score: int | None
 
+    # What makes one grid better than another. A Ranking explains these.
+    prefer: frozenset[str] = frozenset()
+    objective: str = "lowest"
+
     # The puzzle that the pattern is from, as it was given. It has any bars, numbers and clues.
     puzzle: Puzzle | None = field(default=None, compare=False)
     rebus: dict[Cell, str] = field(default_factory=dict, hash=False)  # cells that no Grid can hold
@@ -141,6 +145,11 @@ class Query:
     def asked_for(self) -> frozenset[str]:
         return frozenset([*self.include, *self.typed.values()])
 
+    @cached_property
+    def favoured(self) -> frozenset[str]:
+        """These count as the most familiar, so that they hold no grid down."""
+        return self.asked_for | self.prefer
+
     def is_trusted(self, entry: Entry) -> bool:
         return self.trust_pattern and entry in self.typed
 
@@ -163,7 +172,18 @@ class Query:
 
     def without_offensive(self, words: frozenset[str]) -> "Query":
         fitting = frozenset(word for word in words if len(word) in self.lengths)
-        return dataclasses.replace(self, offensive=fitting - self.asked_for)
+        return dataclasses.replace(self, offensive=fitting - self.favoured)
+
+    def layout_of(self, line: str) -> Grid:
+        """The pattern, with the blocks of one of its grids."""
+        cells = (b if b == BLOCK else a for a, b in zip(str(self.pattern), line, strict=True))
+        return unchecked_grid("".join(cells), self.pattern.shape[1])
+
+    def laid_out(self, layout: Grid) -> "Query":
+        """For one way to place its blocks."""
+        return dataclasses.replace(
+            self, pattern=layout, blocks=None, no_transposes=False, is_a_layout=True
+        )
 
     def words_of(self, grid: Grid) -> dict[Entry, str]:
         """Wherever its blocks are."""

@@ -17,17 +17,19 @@ from wordsworth.kernels import enumeration
 from wordsworth.lexicon import Lexicon
 from wordsworth.parallel.opening import checked_executor, open_pool
 from wordsworth.parallel.pool import Executor, Pool, worker_count
-from wordsworth.squares.options import Filling, QueryOptions, make_query
+from wordsworth.squares.options import Filling, QueryOptions, Ranking, make_query
 from wordsworth.squares.query import Query
 from wordsworth.squares.search import WHOLE, Search, Shard, checked_shard
 
 # What a search is wanted for. "some" is the first few grids, or a few at random.
-Goal = Literal["count", "all", "some", "best"]
+# "better" is the best that some number of the filler's steps can find.
+Goal = Literal["count", "all", "some", "best", "better"]
 
 # The most entries for which the enumerator is quicker at going through every grid.
 MOST_ENTRIES_TO_LIST = 24
 # From this mean length of entry, it is quicker at finding even one, if no line is cut in two.
 LONG_ENTRIES = 6.6
+LONG_FOR_A_THEME = 6  # from here, it is quicker at fitting preferred words into an open grid
 MOST_PLACEMENTS = 2000  # of the included words: the enumerator prepares each before it starts
 
 
@@ -41,8 +43,9 @@ class Request:
         executor: Executor | str | None,
         shard: Shard | None,
         filling: Filling | None = None,
+        ranking: Ranking | None = None,
     ) -> None:
-        self.lexicon, self.query = lexicon, make_query(lexicon, options, filling)
+        self.lexicon, self.query = lexicon, make_query(lexicon, options, filling, ranking)
         self.threads, self.shard = worker_count("threads", threads), checked_shard(shard)
         self._executor = checked_executor(executor)
         if self.shard != WHOLE:
@@ -61,7 +64,7 @@ class Request:
         if self.shard == WHOLE and suits_filler(goal, query):
             from wordsworth.squares.filler.search import FillerSearch
 
-            filler = FillerSearch(self.lexicon, query)
+            filler = FillerSearch(self.lexicon, query, self.open_pool)
             if goal != "count" or has_many_placements(query) or beyond_the_enumerator(query):
                 return filler
             _, has_few = filler.count_briefly()
@@ -97,10 +100,12 @@ def beyond_the_enumerator(query: Query) -> str | None:
 
 def suits_filler(goal: Goal, query: Query) -> bool:
     """The fewer grids are wanted, the more queries do."""
-    if beyond_the_enumerator(query):
+    if beyond_the_enumerator(query) or goal == "better":
         return True
     if query.blocks is not None:
         return goal != "count"
+    if goal == "best" and query.prefer and max(query.lengths) < LONG_FOR_A_THEME:
+        return True
     if BLOCK not in str(query.pattern):
         return False
     if len(query.entries) > MOST_ENTRIES_TO_LIST or has_many_placements(query):

@@ -1,24 +1,33 @@
 """A Search: what the enumerator and the filler both do, and the events that they yield."""
 
+import math
 import time
 from abc import ABC, abstractmethod
-from collections.abc import Generator
+from collections.abc import Generator, Sequence
 from contextlib import closing
 from typing import NamedTuple
 
 from wordsworth.errors import InputError
 from wordsworth.lexicon import Lexicon
+from wordsworth.parallel.opening import PoolOpener
 from wordsworth.squares.query import Query
 from wordsworth.validation import whole_number
 
 Shard = tuple[int, int]  # this part, from 1, of so many
 WHOLE: Shard = (1, 1)
-Merit = tuple[int, int]  # a grid's lowest word score, and the sum of its word scores
 
 
 class Batch(NamedTuple):
     part: int
     tasks: range
+
+
+class Merit(NamedTuple):
+    """What grids are ranked by, in this order."""
+
+    preferred: int  # the letters of its entries that have a preferred word
+    lowest: int | None  # of its words' scores; None if the objective is their sum alone
+    total: int
 
 
 class Ranked(NamedTuple):
@@ -31,8 +40,8 @@ class Progress(NamedTuple):
     found: int = 0  # grids counted since the last report
     batch: Batch | None = None  # the one that just finished
     steps: int = 0  # words that the filler has tried
-    leaders: tuple[Ranked, ...] = ()  # the best grids so far, which have yet to be given
-    sighted: tuple[Ranked, ...] = ()  # grids to fall back on, if it is stopped before it beats them
+    leaders: Sequence[Ranked] = ()  # the best grids so far, which have yet to be given
+    bound: Merit | None = None  # that no grid beats, if that is known
     is_out_of_time: bool = False  # and so the search ends unfinished, with only its leaders to come
 
 
@@ -47,8 +56,8 @@ class Search(ABC):
     yields several times a second, also while it gets ready, so that its caller can keep the time.
     """
 
-    def __init__(self, lexicon: Lexicon, query: Query) -> None:
-        self.lexicon, self.query = lexicon, query
+    def __init__(self, lexicon: Lexicon, query: Query, open_pool: PoolOpener) -> None:
+        self.lexicon, self.query, self._open_pool = lexicon, query, open_pool
 
     @abstractmethod
     def count(self) -> SearchEvents:
@@ -63,8 +72,8 @@ class Search(ABC):
         """Different grids at random: at least `count`, if there are so many."""
 
     @abstractmethod
-    def best(self, count: int) -> SearchEvents:
-        """Only progress, whose last `leaders` are the best so many."""
+    def best(self, count: int, first: Sequence[Ranked], seed: int) -> SearchEvents:
+        """Only progress, whose last `leaders` are the best so many. `first` has a grid at least."""
 
 
 def checked_shard(shard: Shard | None) -> Shard:
@@ -76,7 +85,7 @@ def checked_shard(shard: Shard | None) -> Shard:
     return whole_number("the shard", shard[0], 1, shards), shards
 
 
-def lines_of(leaders: tuple[Ranked, ...]) -> str:
+def lines_of(leaders: Sequence[Ranked]) -> str:
     return "".join(f"{leader.line}\n" for leader in leaders)
 
 
@@ -95,16 +104,16 @@ def first_grids(events: SearchEvents, limit: int) -> SearchEvents:
             yield event
 
 
-def until(events: SearchEvents, deadline: float) -> SearchEvents:
-    """Run a search to its end or to a time on the monotonic clock, and then give its leaders."""
-    leaders: tuple[Ranked, ...] = ()
+def until(events: SearchEvents, deadline: float, steps: float = math.inf) -> SearchEvents:
+    """Run a search to its end, a time on the monotonic clock or a step; then give its leaders."""
+    last = Progress(None)
     with closing(events):
         for event in events:
             if isinstance(event, Progress):
-                leaders = event.leaders or leaders
+                last = event
             yield event
-            if time.monotonic() > deadline:
-                yield Progress(None, leaders=leaders, is_out_of_time=True)
+            if time.monotonic() > deadline or last.steps >= steps:
+                yield Progress(None, leaders=last.leaders, bound=last.bound, is_out_of_time=True)
                 break
-    if leaders:
-        yield lines_of(leaders)
+    if last.leaders:
+        yield lines_of(last.leaders)

@@ -5,7 +5,7 @@ import fnmatch
 import re
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from itertools import chain, filterfalse
 
@@ -22,10 +22,7 @@ Tiers = dict[int, Sequence[str]]  # by score, from the highest: its words, sorte
 
 
 class Vocabulary:
-    """A word that was asked for counts as the most familiar, so that it holds no grid down.
-
-    With `shuffle`, the letters are numbered at random, which varies the order of a search.
-    """
+    """With `shuffle`, the letters are numbered at random, which varies the order of a search."""
 
     def __init__(self, lexicon: Lexicon, query: Query, shuffle: int | None = None) -> None:
         self._lexicon, self._query, self._shuffle = lexicon, query, shuffle
@@ -33,32 +30,33 @@ class Vocabulary:
         self.top_score = max(chain(*listed.values()), default=UNSCORED)
         self.tiers = {length: self._usable(tiers, length) for length, tiers in listed.items()}
         self._words: dict[int, list[str]] = {}
+        self._rankings: dict[int, list[tuple[int, Sequence[str]]]] = {}
 
     def _usable(self, listed: Tiers, length: int) -> Tiers:
         query = self._query
         tiers = {s: w for s, w in listed.items() if query.min_score is None or s >= query.min_score}
         tiers = _without(tiers, query.exclude | query.offensive)
         if query.wildcards:
-            is_excluded = re.compile("|".join(map(fnmatch.translate, query.wildcards))).match
-            tiers = {score: [*filterfalse(is_excluded, words)] for score, words in tiers.items()}
-        asked = {word for word in query.asked_for if len(word) == length}
-        if asked:
-            allowed = asked.intersection(chain(query.include, *tiers.values()))
-            tiers = _without(tiers, asked)
+            tiers = {score: unmatched(words, query.wildcards) for score, words in tiers.items()}
+        if favoured := {word for word in query.favoured if len(word) == length}:
+            allowed = favoured.intersection(chain(query.include, query.prefer, *tiers.values()))
+            tiers = _without(tiers, favoured)
             tiers[self.top_score] = sorted([*allowed, *tiers.get(self.top_score, ())])
         if query.reversible:
             backwards = {word[::-1] for words in tiers.values() for word in words}
             tiers = {score: sorted(backwards.intersection(words)) for score, words in tiers.items()}
         if query.letters is not None:
             tiers = {score: _spelled_from(words, query.letters) for score, words in tiers.items()}
-        tiers = _without(tiers, query.spent - asked)
+        tiers = _without(tiers, query.spent - query.asked_for)
         scores = (score for score in tiers if query.floor is None or score >= query.floor)
         return {score: tiers[score] for score in sorted(scores, reverse=True) if tiers[score]}
 
     @cached_property
     def alphabet(self) -> str:
-        typed = "".join(filter(str.isalpha, f"{self._query.pattern}{self._query.tail}"))
-        if self._lexicon.alphabet == ENGLISH and "".join([typed, *self._query.include]).isascii():
+        query = self._query
+        typed = "".join(filter(str.isalpha, f"{query.pattern}{query.tail}"))
+        brought = "".join([typed, *query.include, *query.prefer])
+        if self._lexicon.alphabet == ENGLISH and brought.isascii():
             letters = list(ENGLISH)
         else:
             words = ("".join(words) for tiers in self.tiers.values() for words in tiers.values())
@@ -95,10 +93,20 @@ class Vocabulary:
     def count(self, length: int) -> int:
         return sum(map(len, self.tiers.get(length, {}).values()))
 
+    def ranking(self, length: int) -> list[tuple[int, Sequence[str]]]:
+        """Runs of sorted words, each with its score: the preferred words, and then the tiers."""
+        if length not in self._rankings:
+            tiers, prefer = dict(self.tiers.get(length, {})), self._query.prefer
+            preferred = sorted(prefer.intersection(tiers.get(self.top_score, ()))) if prefer else []
+            if preferred:
+                tiers[self.top_score] = [*filterfalse(prefer.__contains__, tiers[self.top_score])]
+            self._rankings[length] = [(self.top_score, preferred), *tiers.items()]
+        return self._rankings[length]
+
     def rank(self, word: str) -> int | None:
-        """Its place among the words of its length, taken tier by tier; None if it is not one."""
+        """Its place in the ranking of its length; None if it is not there."""
         before = 0
-        for words in self.tiers.get(len(word), {}).values():
+        for _, words in self.ranking(len(word)):
             at = bisect_left(words, word)
             if word in words[at : at + 1]:
                 return before + at
@@ -108,9 +116,11 @@ class Vocabulary:
     def __contains__(self, word: str) -> bool:
         return self.rank(word) is not None
 
-    def scores(self, words: Sequence[str]) -> list[int]:
-        """Of some words of one length."""
-        if self._query.asked_for or not words:
+    def worths(self, words: Sequence[str]) -> list[int]:
+        """Of some words of one length, what counts first: preferred letters, or else scores."""
+        if self._query.prefer:
+            return [len(word) if word in self._query.prefer else 0 for word in words]
+        if self._query.favoured or not words:
             return list(map(self.score, words))
         return list(map(scores_of(self._lexicon, len(words[0])).__getitem__, words))
 
@@ -121,9 +131,14 @@ class Vocabulary:
         return sizes
 
     def score(self, word: str) -> int:
-        if word in self._query.asked_for:
+        if word in self._query.favoured:
             return self.top_score
         return scores_of(self._lexicon, len(word))[word]
+
+
+def unmatched(words: Iterable[str], wildcards: Sequence[str]) -> list[str]:
+    is_match = re.compile("|".join(map(fnmatch.translate, wildcards))).match
+    return [*filterfalse(is_match, words)] if wildcards else [*words]
 
 
 def _without(tiers: Tiers, unwanted: frozenset[str] | set[str]) -> Tiers:

@@ -5,7 +5,7 @@
 import os
 
 cimport cython
-from libc.stdlib cimport calloc, free
+from libc.stdlib cimport calloc, free, malloc
 
 cdef extern from "core/processor.h":
     bint has_avx2_level()
@@ -40,10 +40,15 @@ def uses_avx512():
 
 @cython.final
 cdef class Arena:
-    """Hands out zeroed, aligned memory that lasts as long as the arena."""
+    """Hands out aligned memory that lasts as long as the arena."""
 
     cdef void* take(self, size_t size) except NULL:
-        cdef void** block = <void**>calloc(size + 2 * CACHE_LINE, 1)
+        return self.keep(<void**>calloc(size + 2 * CACHE_LINE, 1), size)
+
+    cdef void* reserve(self, size_t size) except NULL:
+        return self.keep(<void**>malloc(size + 2 * CACHE_LINE), size)
+
+    cdef void* keep(self, void** block, size_t size) except NULL:
         if block == NULL:
             raise MemoryError(f"no room for a table of {size} bytes")
         block[0] = self.last_block

@@ -1,6 +1,7 @@
 # The conditions on a grid that no trie can hold, checked on its text as it fills.
 
 cimport cython
+from libc.stdint cimport INT32_MIN
 from libc.string cimport memcpy
 
 from wordsworth._core cimport MAX_LETTERS, Node, child_of
@@ -31,9 +32,13 @@ cdef class Constraints:
             self.collation[letter] = place
 
     def set_floor(self, floor):
-        """Admit only grids above this (lowest word score, sum of scores); None admits all."""
-        self.has_floor = floor is not None
-        self.floor_lowest, self.floor_sum = floor or (0, 0)
+        """Admit only grids above this (lowest word score, sum of scores); None admits all.
+
+        With None for the lowest score, only the sum counts.
+        """
+        lowest, self.floor_sum = floor or (0, 0)
+        self.has_floor, self.by_sum_alone = floor is not None, lowest is None
+        self.floor_lowest = INT32_MIN if lowest is None else lowest
 
     cdef inline bint apply_after(self, int steps_done) noexcept nogil:
         if self.distinct and (self.early or steps_done == self.program.step_count):
@@ -74,7 +79,7 @@ cdef class Constraints:
         cdef const Entry* entry
         cdef Node node
         cdef int64_t best, total = 0
-        cdef bint at_floor = False
+        cdef bint at_floor = self.by_sum_alone
         cdef int index, depth
         for index in range(self.program.entry_count):
             entry = &self.program.entries[index]

@@ -3,13 +3,16 @@
 # The entry is the one with the fewest words for the conflicts at its open cells, so the search
 # goes first where it has been failing (Boussemart and others, 2004: dom/wdeg). The word is the one
 # that leaves the crossing entries the most words, with familiar words counting for more.
+#
+# Under a floor of preferred letters, the preferred words are all decided before any other (Botea
+# and Bulitko, 2021: tiered expansion). They are few, and the floor then cuts most branches short.
 
 from libc.math cimport logf
 
 from wordsworth._core cimport MAX_LENGTH, MAX_LETTERS
 from wordsworth.kernels.rng cimport random_unit
 from wordsworth.kernels.simd cimport count_bits, lowest_bit
-# From problem.pxi: first_word, having, letters_of
+# From problem.pxi: first_word, having, letters_of, preferred_letters
 # From consistency.pxi: NO_ENTRY, holds, is_single, take_word
 
 cdef float WORST = -1e30
@@ -22,6 +25,8 @@ cdef float CONFLICT_SHARE = 0.1  # of those beside its home, that count as a wor
 cdef bint choose_decision(Search* search, Decision* decision) noexcept nogil:
     """False if the grid is full."""
     cdef float urgency = 0
+    if search.wants_preferred and choose_preferred(search, decision):
+        return True
     cdef int entry = choose_entry(search, &urgency)
     if choose_home(search, urgency, decision):
         return True
@@ -29,6 +34,20 @@ cdef bint choose_decision(Search* search, Decision* decision) noexcept nogil:
         return False
     decision[0] = Decision(word=choose_word(search, entry), entry=entry, taken=True)
     return True
+
+
+cdef bint choose_preferred(const Search* search, Decision* decision) noexcept nogil:
+    """The first word of the entry that has the most to add. False if none has any."""
+    cdef const Domain* domain
+    cdef int index, letters, most = 0
+    cdef uint32_t fewest = 0
+    for index in range(search.layout.entry_count):
+        domain = &search.level.domains[index]
+        letters = preferred_letters(&search.layout.entries[index], first_word(domain))
+        if domain.count > 1 and (letters > most or (letters == most and domain.count < fewest)):
+            most, fewest = letters, domain.count
+            decision[0] = Decision(word=first_word(domain), entry=index, taken=True)
+    return most > 0
 
 
 cdef int choose_entry(const Search* search, float* highest) noexcept nogil:

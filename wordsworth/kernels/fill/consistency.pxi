@@ -152,6 +152,7 @@ cdef inline void remove_letters(
 
 cdef bint make_consistent(Search* search) noexcept nogil:
     """Revise entries until none waits. False if a domain runs empty."""
+    cdef uint32_t word
     cdef int entry
     while search.waiting_count:
         entry = pop_smallest(search)
@@ -163,11 +164,12 @@ cdef bint make_consistent(Search* search) noexcept nogil:
         drop_letters(search, entry)
         if search.level.domains[entry].count > 1:
             continue
-        if search.layout.relatives.max_shared and has_a_relative(search, entry):
+        word = first_word(&search.level.domains[entry])
+        if search.layout.relatives.max_shared and has_a_relative(search, entry, word):
             count_conflict(search, entry)
             return False
         if search.layout.distinct:
-            strike_elsewhere(search, entry)
+            strike_elsewhere(search, entry, word)
     return True
 
 
@@ -317,9 +319,8 @@ cdef inline uint64_t still_unseen(
     return letters
 
 
-cdef void strike_elsewhere(Search* search, int settled) noexcept nogil:
+cdef void strike_elsewhere(Search* search, int settled, uint32_t word) noexcept nogil:
     cdef const Layout* layout = search.layout
-    cdef uint32_t word = first_word(&search.level.domains[settled])
     cdef int other
     for other in range(layout.entry_count):
         if other != settled and layout.entries[other].words == layout.entries[settled].words:

@@ -5,10 +5,12 @@ from libc.string cimport memcpy, memset
 
 from wordsworth._core cimport MAX_LETTERS
 from wordsworth.kernels.simd cimport lowest_bit
-# From problem.pxi: count_scoring, first_word
+# From problem.pxi: count_scoring, first_word, preferred_letters
 # From consistency.pxi: NO_ENTRY, clear_waiting, is_single, keep_first_words, make_consistent,
 #     remove_letters, strike_word
 # From branching.pxi: apply_required
+
+cdef int64_t ENDLESS = 2**60
 
 
 cdef bint propagate(Search* search) noexcept nogil:
@@ -16,7 +18,9 @@ cdef bint propagate(Search* search) noexcept nogil:
     cdef bint possible = True
     while possible:
         possible = make_consistent(search)
-        if possible and search.floor.is_set:
+        if possible and search.floor.has_preferred:
+            possible = apply_preferred(search)
+        elif possible and search.floor.is_set:
             possible = apply_floor(search)
         if possible and not search.waiting_count:
             possible = apply_required(search)
@@ -34,17 +38,55 @@ cdef inline int64_t best_score(const Search* search, int entry) noexcept nogil:
     return search.layout.entries[entry].words.scores[first_word(&search.level.domains[entry])]
 
 
+cdef inline int most_preferred(const Search* search, int entry) noexcept nogil:
+    """The letters that an entry may add. Preferred words come first, so its first word tells."""
+    cdef uint32_t word = first_word(&search.level.domains[entry])
+    return preferred_letters(&search.layout.entries[entry], word)
+
+
+cdef Bounds bounds_of(const Search* search) noexcept nogil:
+    """What a grid would have if every entry got its best word."""
+    cdef Bounds bounds = Bounds(preferred=0, lowest=ENDLESS, total=0)
+    cdef int entry
+    for entry in range(search.layout.entry_count):
+        bounds.preferred += most_preferred(search, entry)
+        bounds.total += best_score(search, entry) * search.layout.entries[entry].weight
+        if not search.is_given[entry]:
+            bounds.lowest = min(bounds.lowest, best_score(search, entry))
+    return bounds
+
+
+cdef inline bint may_beat_scores(Bounds bounds, const Floor* floor) noexcept nogil:
+    if bounds.lowest < floor.lowest:
+        return False
+    return bounds.total > floor.total or bounds.lowest > floor.tie
+
+
+cdef bint apply_preferred(Search* search) noexcept nogil:
+    """Keep an entry to its preferred words if the floor cannot be reached without them."""
+    cdef Bounds bounds = bounds_of(search)
+    cdef int64_t spare = bounds.preferred - search.floor.preferred
+    cdef bint may_tie = may_beat_scores(bounds, &search.floor)
+    cdef int entry
+    if not may_tie:
+        spare -= 1
+    if spare < 0:
+        return False
+    search.wants_preferred = spare > 0
+    for entry in range(search.layout.entry_count):
+        if most_preferred(search, entry) > spare:
+            keep_first_words(search, entry, search.layout.entries[entry].words.preferred)
+    return apply_floor(search) if may_tie and spare == 0 else True
+
+
 cdef bint apply_floor(Search* search) noexcept nogil:
     """Strike the words that would miss the floor even if every other entry got its best."""
     cdef const Layout* layout = search.layout
     cdef Floor floor = search.floor
-    cdef int64_t spare = -floor.total - 1, least
-    cdef bint may_beat_tie = True
+    cdef Bounds bounds = bounds_of(search)
+    cdef int64_t spare = bounds.total - floor.total - 1, least
+    cdef bint may_beat_tie = bounds.lowest > floor.tie
     cdef int entry
-    for entry in range(layout.entry_count):
-        spare += best_score(search, entry) * layout.entries[entry].weight
-        if not search.is_given[entry] and best_score(search, entry) <= floor.tie:
-            may_beat_tie = False
     if spare < 0 and not may_beat_tie:
         return False
     for entry in range(layout.entry_count):

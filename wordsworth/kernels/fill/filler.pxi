@@ -12,12 +12,11 @@ from wordsworth.kernels.simd cimport lowest_bit
 # From problem.pxi: first_word, letters_of
 # From consistency.pxi: add_to_waiting, clear_waiting, holds, is_single, strike_word, take_word
 # From branching.pxi: choose_decision, penalise_homes
-# From constraints.pxi: propagate
+# From constraints.pxi: ENDLESS, bounds_of, propagate
 
 cdef double FIRST_PATIENCE = 60     # failures before a restart
 cdef double PATIENCE_GROWTH = 1.15
 cdef float FADING = 0.9             # of the conflicts, at each restart
-cdef int64_t ENDLESS = 2**60
 
 cdef enum Outcome:
     FOUND
@@ -57,8 +56,8 @@ cdef class Filler:
         # Room for the worst case. Pages that are never touched take no memory.
         self.problem, self.arena = problem, Arena()
         self.make_levels(depths)
-        self.levels.free_chunks = <Chunk*>self.arena.take(depths * chunks * sizeof(Chunk))
-        search.path = <Decision*>self.arena.take((words + depths) * sizeof(Decision))
+        self.levels.free_chunks = <Chunk*>self.arena.reserve(depths * chunks * sizeof(Chunk))
+        search.path = <Decision*>self.arena.reserve((words + depths) * sizeof(Decision))
         search.lost = <Lost*>self.arena.take(depths * sizeof(Lost))
         search.penalties = <float*>self.arena.take(layout.required_count * depths * sizeof(float))
         search.layout, search.level = layout, self.levels
@@ -70,8 +69,8 @@ cdef class Filler:
 
     cdef make_levels(self, size_t depths):
         cdef size_t cells = self.problem.layout.text_size, entries = depths - 1, depth
-        cdef uint64_t* masks = <uint64_t*>self.arena.take(depths * cells * sizeof(uint64_t))
-        cdef Domain* domains = <Domain*>self.arena.take(depths * entries * sizeof(Domain))
+        cdef uint64_t* masks = <uint64_t*>self.arena.reserve(depths * cells * sizeof(uint64_t))
+        cdef Domain* domains = <Domain*>self.arena.reserve(depths * entries * sizeof(Domain))
         self.levels = <Level*>self.arena.take(depths * sizeof(Level))
         for depth in range(depths):
             self.levels[depth].masks = masks + depth * cells
@@ -91,15 +90,25 @@ cdef class Filler:
                 mask &= ~<uint64_t>0 >> MAX_LETTERS - letters
             self.levels.masks[offset] = mask if cell.copies else 0
 
-    def set_floor(self, int lowest, total=None, tie=None):
+    def set_floor(self, int lowest, total=None, tie=None, preferred=None):
         """Want only grids with no word under `lowest`. Floors may only rise.
 
         With `total`, their sum must beat that too; with `tie`, unless every word beats that.
+        With `preferred`, want those only at so many preferred letters, and every grid with more.
         """
         cdef Floor* floor = &self.search.floor
         floor.is_set, floor.lowest = True, lowest
         floor.total = -ENDLESS if total is None else total
         floor.tie = ENDLESS if tie is None else tie
+        floor.has_preferred, floor.preferred = preferred is not None, preferred or 0
+
+    def bounds(self):
+        """Of a new filler: what none of its grids can beat. None if it plainly has no grid."""
+        self.is_exhausted |= not propagate(&self.search)
+        if self.is_exhausted:
+            return None
+        cdef Bounds bounds = bounds_of(&self.search)
+        return bounds.preferred, bounds.lowest, bounds.total
 
     def run(self, uint64_t steps, size_t most):
         """Search for so many steps or until `most` grids are found, and return their text."""
@@ -209,6 +218,10 @@ cdef class Filler:
         search.old_paths_length = len(self.old_paths) // sizeof(Decision)
         search.level, search.depth, search.path_length = self.levels, 0, start
         clear_waiting(search)
+
+    def masks(self):
+        """By cell: the letters that the grids which are left may have there."""
+        return [self.levels.masks[cell] for cell in range(self.search.layout.text_size)]
 
     def conflicts(self):
         """By cell: how often it has emptied a domain, recent times counting for more."""

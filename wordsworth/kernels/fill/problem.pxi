@@ -10,15 +10,21 @@ from wordsworth.kernels.simd cimport lowest_bit
 
 @cython.final
 cdef class WordTable:
-    """`words` come best first, in `tiers` that are each (number of words, score, appeal)."""
+    """`words` come best first, in `tiers` that are each (number of words, score, appeal).
 
-    def __init__(self, const uint8_t[::1] words, int length, int letters, tiers):
+    The first so many are `preferred`.
+    """
+
+    def __init__(
+        self, const uint8_t[::1] words, int length, int letters, tiers, uint32_t preferred=0
+    ):
         cdef Words* table = &self.words
         cdef size_t count = count_words(words, length, ()), chunks = (count + 63) // 64
         if not 1 <= letters <= MAX_LETTERS:
             raise ValueError(f"there must be 1 to {MAX_LETTERS} letters")
         self.arena = Arena()
         table.length, table.letters, table.count, table.chunk_count = length, letters, count, chunks
+        table.preferred = preferred
         table.spellings = <uint8_t*>self.arena.take(count * length + LANES)
         table.scores = <int32_t*>self.arena.take(count * sizeof(int32_t))
         table.appeals = <float*>self.arena.take(count * sizeof(float))
@@ -69,6 +75,10 @@ cdef inline uint64_t* having(const Words* words, size_t position, size_t letter)
 
 cdef inline const uint8_t* letters_of(const Words* words, size_t word) noexcept nogil:
     return words.spellings + word * words.length
+
+
+cdef inline int preferred_letters(const Entry* entry, uint32_t word) noexcept nogil:
+    return entry.words.length * entry.weight if word < entry.words.preferred else 0
 
 
 cdef inline uint32_t first_word(const Domain* domain) noexcept nogil:

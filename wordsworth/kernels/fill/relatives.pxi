@@ -12,37 +12,40 @@ cdef enum:
     SHORTEST_STEM = 2
 
 
-cdef bint has_a_relative(const Search* search, int entry) noexcept nogil:
-    """Of an entry that has one word left. Words that were all asked for may be alike."""
+cdef bint has_a_relative(const Search* search, int entry, uint32_t word) noexcept nogil:
+    """Of a word for an entry. Words that were all asked for may be alike."""
     cdef const Relatives* relatives = &search.layout.relatives
-    cdef Text own = answer_of(search, entry)
+    cdef const Words* words = search.layout.entries[entry].words
+    cdef const Words* others
+    cdef Text own = spelling_of(words, word)
+    cdef uint32_t answer
     cdef int other
     for other in range(relatives.typed_count):
-        if are_relatives(relatives, own, relatives.typed[other]) and not is_required(search, entry):
-            return True
+        if are_relatives(relatives, own, relatives.typed[other]):
+            if not is_required(search, words, word):
+                return True
     for other in range(search.layout.entry_count):
         # One that waits will be compared with this one in its turn.
         if other == entry or search.level.domains[other].count != 1 or search.is_waiting[other]:
             continue
-        if are_relatives(relatives, own, answer_of(search, other)):
-            if not (is_required(search, entry) and is_required(search, other)):
+        others = search.layout.entries[other].words
+        answer = first_word(&search.level.domains[other])
+        if are_relatives(relatives, own, spelling_of(others, answer)):
+            if not (is_required(search, words, word) and is_required(search, others, answer)):
                 return True
     return False
 
 
-cdef inline Text answer_of(const Search* search, int entry) noexcept nogil:
-    cdef const Words* words = search.layout.entries[entry].words
-    return Text(letters_of(words, first_word(&search.level.domains[entry])), words.length)
+cdef inline Text spelling_of(const Words* words, uint32_t word) noexcept nogil:
+    return Text(letters_of(words, word), words.length)
 
 
-cdef bint is_required(const Search* search, int entry) noexcept nogil:
+cdef bint is_required(const Search* search, const Words* words, uint32_t word) noexcept nogil:
     cdef const Layout* layout = search.layout
-    cdef uint32_t word = first_word(&search.level.domains[entry])
     cdef int i
     for i in range(layout.required_count):
-        if layout.required[i].words == layout.entries[entry].words:
-            if layout.required[i].word == word:
-                return True
+        if layout.required[i].words == words and layout.required[i].word == word:
+            return True
     return False
 
 

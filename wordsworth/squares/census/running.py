@@ -1,7 +1,7 @@
 """Taking a census: its shapes in turn, cheapest first. The function and the command share it."""
 
 import warnings
-from collections.abc import Generator, Iterator
+from collections.abc import Generator, Iterator, Sequence
 from contextlib import AbstractContextManager, closing
 from functools import partial
 from typing import NamedTuple
@@ -10,7 +10,7 @@ from wordsworth import storage
 from wordsworth.errors import InputError
 from wordsworth.grid import Grid
 from wordsworth.lexicon import Lexicon
-from wordsworth.parallel.opening import checked_executor, connected, open_pool
+from wordsworth.parallel.opening import PoolOpener, checked_executor, connected, open_pool
 from wordsworth.parallel.pool import Executor, Pool, worker_count
 from wordsworth.squares.census.shapes import (
     Shape,
@@ -25,11 +25,11 @@ from wordsworth.squares.census.shapes import (
 from wordsworth.squares.census.state import CensusState, Count, with_shape
 from wordsworth.squares.checkpoint import Bookmark
 from wordsworth.squares.enumerator.best import best_grids
-from wordsworth.squares.enumerator.workload import PoolOpener, Workload
+from wordsworth.squares.enumerator.workload import Workload
 from wordsworth.squares.merit import merit_reader
 from wordsworth.squares.options import QueryOptions, mention_unscored, spelled_query
 from wordsworth.squares.query import Query
-from wordsworth.squares.search import Progress
+from wordsworth.squares.search import Progress, Ranked
 from wordsworth.squares.vocabulary import Vocabulary
 
 # Costs are in partial grids, as a fill order's is.
@@ -202,7 +202,7 @@ def _most_familiar(
     if count.grids and not known:
         return
     top = max((ranked.merit for ranked in known), default=None)
-    leaders = tuple(ranked for ranked in known if ranked.merit == top)
+    leaders: Sequence[Ranked] = [ranked for ranked in known if ranked.merit == top]
     if len(leaders) != 1:  # of equals, the best is the first that this search meets
         with closing(best_grids(lexicon, query, 1, open_pool, known)) as events:
             for event in events:

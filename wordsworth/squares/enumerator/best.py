@@ -6,8 +6,9 @@ from contextlib import closing, suppress
 
 from wordsworth.grid import Grid
 from wordsworth.lexicon import Lexicon
+from wordsworth.parallel.opening import PoolOpener
 from wordsworth.parallel.pool import Done, JobContext
-from wordsworth.squares.enumerator.workload import PoolOpener, Workload
+from wordsworth.squares.enumerator.workload import Workload
 from wordsworth.squares.merit import Leaders, merit_reader
 from wordsworth.squares.query import Query
 from wordsworth.squares.search import Batch, Merit, Progress, Ranked, SearchEvents
@@ -26,22 +27,27 @@ def best_grids(
     count: int,
     open_pool: PoolOpener,
     known: Sequence[Ranked] = (),
+    first: Sequence[Ranked] = (),
     barren: Batch | None = None,
 ) -> SearchEvents:
     """Search ever larger lists, best words first, until one gives enough grids.
 
-    Any grid that a list misses has a lower-scoring word than every grid that it gives.
+    Any grid that a list misses has a lower-scoring word than every grid that it gives. Where that
+    is not what counts most, the short lists just raise the floor for the whole one.
     If all the query's grids are `known`, only their tasks are run, and ties fall the same way.
     Nor are the whole list's tasks run up to the end of a batch that is known to be `barren`.
     """
-    leaders = Leaders(count)
+    # If it is stopped, it falls back on all that it has seen, in an order that timing may affect.
+    leaders, seen = Leaders(count), Leaders(count)
+    seen.add(first)
+    yield Progress(None, leaders=seen)
     for floor in _floors(Vocabulary(lexicon, query)):
-        expected = [line for merit, line in known if floor is None or merit[0] >= floor]
+        expected = [line for merit, line in known if floor is None or (merit.lowest or 0) >= floor]
         if known and not expected:
             continue
         workload = Workload(lexicon, dataclasses.replace(query, floor=floor), scored=True)
         for _ in workload.prepare(shards=1):
-            yield Progress(None, leaders=leaders.ranked)
+            yield Progress(None, leaders=seen)
         ranked = merit_reader(query, workload.vocabulary)
         jobs, done = list(_small_batches(workload.shard())), 0
         if known:
@@ -58,11 +64,14 @@ def best_grids(
                     for event in events:
                         if isinstance(event, Done):
                             leaders.add(event.result)
+                            seen.add(event.result)
                             done += 1
-                        early = (ranked(event.rstrip()),) if isinstance(event, str) else ()
-                        yield Progress(done / len(jobs), leaders=leaders.ranked, sighted=early)
-        if leaders.floor:
-            return
+                        elif event:
+                            seen.add([ranked(event.rstrip())])
+                        yield Progress(done / len(jobs), leaders=seen)
+        if leaders.floor and query.objective == "lowest" and not query.prefer:
+            break
+    yield Progress(1, leaders=leaders)
 
 
 def _floors(vocabulary: Vocabulary) -> Iterator[int | None]:
@@ -111,16 +120,16 @@ def _after(last: Batch, batch: Batch) -> Batch:
 
 def _best_of_batch(
     workload: Workload, context: JobContext, item: tuple[Batch, Merit | None, int]
-) -> tuple[Ranked, ...]:
+) -> list[Ranked]:
     batch, floor, count = item
     leaders, ranked = Leaders(count), merit_reader(workload.query, workload.vocabulary)
 
     def receive(text: str) -> None:
-        before = leaders.ranked[:1]
+        before = leaders[0] if leaders else None
         leaders.add(map(ranked, text.splitlines()))
-        if leaders.ranked[:1] != before:  # a batch of a long list may outlast the time allowed
-            context.emit(f"{leaders.ranked[0].line}\n")
+        if leaders[0] != before:  # a batch of a long list may outlast the time allowed
+            context.emit(f"{leaders[0].line}\n")
 
     runner = workload.runner(batch.part)
-    runner.run(batch.tasks, context.stop, receive, floor=lambda: leaders.floor or floor)
-    return leaders.ranked
+    runner.run(batch.tasks, context.stop, receive, floor=lambda: leaders.floor_with(floor))
+    return [*leaders]

@@ -36,12 +36,12 @@ class Candidates:
         return encode("".join(self.words), self._vocabulary.alphabet)
 
     @cached_property
-    def _scores(self) -> "array[int]":
-        return array("i", self._vocabulary.scores(self.words))
+    def _worths(self) -> "array[int]":
+        return array("i", self._vocabulary.worths(self.words))
 
     def trie(self, positions: tuple[int, ...], *, scored: bool) -> Trie:
         if (positions, scored) not in self._tries:
-            scores = self._scores if scored else None
+            scores = self._worths if scored else None
             self._tries[positions, scored] = Trie(self._encoded, self.length, positions, scores)
         return self._tries[positions, scored]
 

@@ -94,7 +94,7 @@ class TaskRunner:
     ) -> int:
         """Count the tasks' grids, and list them if there is a sink.
 
-        Grids that do not beat `floor()`, which is asked again after each chunk, are left out.
+        Grids that do not beat `floor()`, which is asked again after each chunk, may be left out.
         With `share`, only that piece of the words for the first entry after the task's is tried.
         """
         build = enumeration if sink else kernels.for_counting()
@@ -112,14 +112,20 @@ class TaskRunner:
                 dropped += text.count("\n") - kept.count("\n")
                 text = kept
             declined = sink(text) if sink and text else None
-            enumerator.constraints.set_floor(floor())
+            enumerator.constraints.set_floor(self._kernel_floor(floor()))
             return declined
 
-        enumerator.constraints.set_floor(floor())
+        enumerator.constraints.set_floor(self._kernel_floor(floor()))
         ranges = (each for task in tasks for each in self._ranges(task, share))
         count = enumerator.run(ranges, stop, receive if sink or self._python_drops else None)
         self._idle[build].append(enumerator)
         return count - dropped
+
+    def _kernel_floor(self, floor: Merit | None) -> tuple[int | None, int] | None:
+        """With preferred words, the tries hold those letters for scores, and a tie must pass."""
+        if floor is None:
+            return None
+        return (None, floor.preferred - 1) if self._query.prefer else (floor.lowest, floor.total)
 
     def _ranges(self, task: int, share: Share | None) -> Iterator[tuple[Range, ...]]:
         """A range of ranks for each step: once, unless the task's run suits another order."""

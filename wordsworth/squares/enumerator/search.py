@@ -1,14 +1,16 @@
 """The enumerator as a Search."""
 
 import random
+from collections.abc import Sequence
 from contextlib import closing
 
 from wordsworth.lexicon import Lexicon
+from wordsworth.parallel.opening import PoolOpener
 from wordsworth.parallel.pool import Done, JobContext
 from wordsworth.squares.enumerator.best import best_grids
-from wordsworth.squares.enumerator.workload import PoolOpener, Workload
+from wordsworth.squares.enumerator.workload import Workload
 from wordsworth.squares.query import Query
-from wordsworth.squares.search import Batch, Progress, Search, SearchEvents, Shard
+from wordsworth.squares.search import Batch, Progress, Ranked, Search, SearchEvents, Shard
 from wordsworth.squares.transposes import drops_transposes, without_losers
 from wordsworth.squares.vocabulary import Vocabulary
 
@@ -19,8 +21,8 @@ class EnumeratorSearch(Search):
     """It runs on a pool. Only `count` and `grids` keep to a shard, or place blocks."""
 
     def __init__(self, lexicon: Lexicon, query: Query, open_pool: PoolOpener, shard: Shard) -> None:
-        super().__init__(lexicon, query)
-        self._open_pool, self._shard = open_pool, shard
+        super().__init__(lexicon, query, open_pool)
+        self._shard = shard
         self._barren: Batch | None = None  # the last that `grids` finished before it found one
 
     def count(self) -> SearchEvents:
@@ -66,8 +68,9 @@ class EnumeratorSearch(Search):
                         yield Progress(len(seen) / count)
                 tasks, quota = unspent, quota * 4
 
-    def best(self, count: int) -> SearchEvents:
-        return best_grids(self.lexicon, self.query, count, self._open_pool, barren=self._barren)
+    def best(self, count: int, first: Sequence[Ranked], seed: int) -> SearchEvents:
+        lexicon, query = self.lexicon, self.query
+        return best_grids(lexicon, query, count, self._open_pool, first=first, barren=self._barren)
 
     def _run(self, *, listing: bool) -> SearchEvents:
         if self.query.blocks is None:

@@ -2,8 +2,8 @@
 
 import threading
 import time
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import AbstractContextManager, closing
+from collections.abc import Iterator, Sequence
+from contextlib import closing
 from functools import partial
 from typing import Any
 
@@ -113,6 +113,3 @@ def _run_batch(
     runner, start = workload.runner(batch.part), time.thread_time()
     found = runner.run(batch.tasks, context.stop, context.emit if listing else None)
     return found, time.thread_time() - start
-
-
-PoolOpener = Callable[[Workload], AbstractContextManager[Pool]]

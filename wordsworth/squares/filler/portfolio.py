@@ -22,7 +22,19 @@ class Attempt:
     turns: int = 0
 
     def lines(self, most: int) -> str:
-        return self.problem.lines(self.filler, STEPS_A_TURN, most)
+        before = self.filler.steps
+        lines = self.problem.lines(self.filler, STEPS_A_TURN, most)
+        self.problem.tables.steps += self.filler.steps - before
+        return lines
+
+
+def layouts_of(tables: Tables, rng: random.Random) -> Iterator[Query | None]:
+    """None is a sign of life."""
+    if tables.query.blocks is None:
+        return iter([tables.query])
+    from wordsworth.squares.blocks import Layouts  # most searches start faster without
+
+    return Layouts(tables.query, tables.vocabulary).promising_first(rng)
 
 
 class Portfolio:
@@ -38,17 +50,9 @@ class Portfolio:
         self._running: deque[Attempt] = deque()
         self._postponed: deque[tuple[Query, float]] = deque()
 
-    def _layouts(self) -> Iterator[Query | None]:
-        query = self._tables.query
-        if query.blocks is None:
-            return iter([query])
-        from wordsworth.squares.blocks import Layouts
-
-        return Layouts(query, self._tables.vocabulary).promising_first(self._rng)
-
     def turns(self) -> Iterator[Attempt | None]:
         """The attempt to run for a turn, or None as a sign of life."""
-        for layout in self._layouts():
+        for layout in layouts_of(self._tables, self._rng):
             if layout is not None:
                 yield from self._admit(layout, FIRST_PATIENCE)
             yield self._next_turn()

@@ -1,23 +1,29 @@
 """From a query to the filler's terms, and from its output to text."""
 
+import math
 from collections import Counter
-from collections.abc import Callable, Collection, Sequence
-from functools import cached_property
+from collections.abc import Callable, Collection, Mapping, Sequence
+from functools import cached_property, lru_cache
+from itertools import chain
+from typing import Any
 
-from wordsworth.grid import EMPTY, MAX_SIDE
+from wordsworth._core import StopFlag
+from wordsworth.grid import EMPTY, MAX_SIDE, Grid
 from wordsworth.kernels import fill
 from wordsworth.lexicon import Lexicon
 from wordsworth.lexicon.alphabet import encode
+from wordsworth.lexicon.options import NO_SCORE
 from wordsworth.puzzles.entries import ACROSS, Entry, offsets_of
 from wordsworth.squares.merit import merit_reader
 from wordsworth.squares.query import Query
-from wordsworth.squares.search import Ranked
+from wordsworth.squares.search import Merit, Ranked
 from wordsworth.squares.transposes import drops_transposes, transposed_offsets, without_losers
 from wordsworth.squares.vocabulary import Vocabulary
 
 # The most familiar words are tried as if they left e to this power more ways to go on.
 APPEAL = 3.0
 USUAL_NOISE = 0.7
+PROBLEMS_KEPT = 128
 ANY_LETTER = 2**64 - 1
 # What a word ends with, and what the same word may end with instead.
 ENDINGS = [
@@ -35,10 +41,30 @@ class Tables:
     """A query's words, as the filler takes them. The problems of all its layouts share them."""
 
     def __init__(self, lexicon: Lexicon, query: Query) -> None:
-        self.query, self.vocabulary = query, Vocabulary(lexicon, query)
+        self._lexicon, self.query, self.vocabulary = lexicon, query, Vocabulary(lexicon, query)
         self.alphabet = self.vocabulary.alphabet
         self._tables: dict[int, fill.WordTable] = {}
-        self.steps = 0  # that fillers have taken with these words
+        self.steps = 0  # that fillers have taken with these words, on the caller's thread
+        self.problem_for = lru_cache(PROBLEMS_KEPT)(self._problem_for)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Tables, (self._lexicon, self.query)
+
+    def _problem_for(self, layout: Grid) -> "Problem":
+        query = self.query if self.query.blocks is None else self.query.laid_out(layout)
+        return Problem(query, self)
+
+    @cached_property
+    def deviation(self) -> float:
+        """How far a word's score commonly is from the mean for its length. It is never 0."""
+        squares = count = 0.0
+        for length, tiers in self.vocabulary.tiers.items():
+            sizes = {score: len(words) for score, words in tiers.items()}
+            total = sum(score * size for score, size in sizes.items())
+            mean = total / max(self.vocabulary.count(length), 1)
+            squares += sum(size * (score - mean) ** 2 for score, size in sizes.items())
+            count += self.vocabulary.count(length)
+        return math.sqrt(squares / count) if squares else 1.0
 
     @cached_property
     def _appeals(self) -> dict[int, float]:
@@ -52,10 +78,11 @@ class Tables:
 
     def __getitem__(self, length: int) -> fill.WordTable:
         if length not in self._tables:
-            tiers = self.vocabulary.tiers[length]
-            letters = encode("".join(map("".join, tiers.values())), self.alphabet)
-            sizes = [(len(words), score, self._appeals[score]) for score, words in tiers.items()]
-            self._tables[length] = fill.WordTable(letters, length, len(self.alphabet), sizes)
+            runs = self.vocabulary.ranking(length)
+            letters = encode("".join("".join(words) for _, words in runs), self.alphabet)
+            sizes = [(len(words), score, self._appeals[score]) for score, words in runs if words]
+            table = fill.WordTable(letters, length, len(self.alphabet), sizes, len(runs[0][1]))
+            self._tables.setdefault(length, table)  # threads must agree on one
         return self._tables[length]
 
 
@@ -63,7 +90,7 @@ class Problem:
     """One layout of blocks, ready for fillers. With `only`, other entries need not be words."""
 
     def __init__(self, query: Query, tables: Tables, only: Collection[Entry] | None = None) -> None:
-        self.query, self._tables = query, tables
+        self.query, self.tables = query, tables
         self._vocabulary = vocabulary = tables.vocabulary
         strangers = [entry for entry in query.entries if self._is_beyond_question(entry)]
         self.entries = [
@@ -73,7 +100,12 @@ class Problem:
             query.offsets_of(entry._replace(cells=tuple(map(query.canonical, entry.cells))))
             for entry in self.entries
         ]
-        self.total_elsewhere = vocabulary.top_score * sum(map(self._weight, strangers))
+        preferred = [entry for entry in strangers if query.typed[entry] in query.prefer]
+        self._elsewhere = Merit(  # what the entries that the kernel does not see add to a fill's
+            preferred=sum(len(entry.cells) * self._weight(entry) for entry in preferred),
+            lowest=None,
+            total=vocabulary.top_score * sum(map(self._weight, strangers)),
+        )
 
         self._typed = trusted = [query.typed[entry] for entry in strangers]
         ranks = {word: vocabulary.rank(word) for word in query.include if word not in trusted}
@@ -98,9 +130,9 @@ class Problem:
 
     @cached_property
     def _kernel(self) -> fill.Problem:
-        query, alphabet = self.query, self._tables.alphabet
+        query, alphabet = self.query, self.tables.alphabet
         entries = [
-            (self._tables[len(cells)], cells, self._weight(entry))
+            (self.tables[len(cells)], cells, self._weight(entry))
             for entry, cells in zip(self.entries, self.cells, strict=True)
         ]
         template = self._vocabulary.encode_line(str(query.pattern).replace(EMPTY, alphabet[0]))
@@ -137,13 +169,13 @@ class Problem:
         return masks
 
     def _mask(self, letters: str) -> int:
-        alphabet = self._tables.alphabet
+        alphabet = self.tables.alphabet
         return sum(1 << alphabet.index(letter) for letter in letters if letter in alphabet)
 
     def masks_keeping(self, line: str, freed: Collection[int]) -> list[int]:
         """The letters of a fill, but for the cells at some offsets."""
         codes = self._vocabulary.encode_line(line)
-        masks = [1 << code if code < len(self._tables.alphabet) else 0 for code in codes]
+        masks = [1 << code if code < len(self.tables.alphabet) else 0 for code in codes]
         masks += self.masks[len(masks) :]
         for offset in freed:
             masks[offset] = self.masks[offset]
@@ -157,15 +189,63 @@ class Problem:
 
     def lines(self, filler: fill.Filler, steps: int, most: int) -> str:
         """Run a filler on, and return the wanted grids that it finds."""
-        before = filler.steps
-        text = self._vocabulary.decode_lines(filler.run(steps, most))
-        self._tables.steps += filler.steps - before
-        if drops_transposes(self._tables.query):
-            return without_losers(text, self._tables.query, self._vocabulary)
+        return self._wanted(filler.run(steps, most))
+
+    def swept(
+        self, filler: fill.Filler, width: int, tastes: Mapping[str, float], stop: StopFlag
+    ) -> Ranked | None:
+        """The fill that a beam finds in what a new filler has open."""
+        line = self._wanted(fill.Beam(filler, width, tastes).run(stop)).rstrip("\n")
+        return self.ranked(line) if line else None
+
+    def _wanted(self, codes: bytes) -> str:
+        text = self._vocabulary.decode_lines(codes)
+        if drops_transposes(self.tables.query):
+            return without_losers(text, self.tables.query, self._vocabulary)
         return text
+
+    def set_floor(self, filler: fill.Filler, floor: Merit) -> None:
+        """From now on the filler wants only what beats it."""
+        lowest = NO_SCORE if floor.lowest is None else floor.lowest
+        preferred = floor.preferred - self._elsewhere.preferred if self.query.prefer else None
+        filler.set_floor(lowest, floor.total - self._elsewhere.total, floor.lowest, preferred)
+
+    def bound_on(self, filler: fill.Filler) -> Merit | None:
+        """None of a new filler's fills beats any one of its parts. None if it plainly has none."""
+        if (bounds := filler.bounds()) is None:
+            return None
+        preferred, lowest, total = bounds
+        return Merit(
+            min(preferred, self._preferred_once_each) + self._elsewhere.preferred,
+            min(lowest, self._vocabulary.top_score) if self.query.objective == "lowest" else None,
+            total + self._elsewhere.total,
+        )
+
+    @cached_property
+    def bound(self) -> Merit | None:
+        return self.bound_on(self.filler(seed=0))
+
+    @cached_property
+    def _preferred_once_each(self) -> int:
+        """The most preferred letters that there is room for, if no word may come twice."""
+        homes = Counter(map(len, self.cells))
+        if self.query.distinct:
+            homes &= Counter(len(word) for word in self.query.prefer if word in self._vocabulary)
+        return sum(homes.elements()) * max(map(self._weight, self.entries), default=1)
+
+    @cached_property
+    def offsets(self) -> list[int]:
+        """Of the cells in its entries, but for the letters of a rebus."""
+        return sorted({*chain(*self.cells)}.intersection(range(len(str(self.query.pattern)))))
+
+    def _words_in(self, line: str) -> list[str]:
+        line += self.query.tail
+        return ["".join([line[cell] for cell in cells]) for cells in self.cells]
 
     def scores(self, line: str) -> list[int]:
         """Of a fill's words, by entry."""
-        line += self.query.tail
-        words = ("".join([line[cell] for cell in cells]) for cells in self.cells)
-        return list(map(self._vocabulary.score, words))
+        return list(map(self._vocabulary.score, self._words_in(line)))
+
+    def cells_of_favourites(self, line: str) -> set[int]:
+        entries = zip(self.cells, self._words_in(line), strict=True)
+        return {cell for cells, word in entries if word in self.query.favoured for cell in cells}

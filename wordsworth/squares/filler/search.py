@@ -1,14 +1,13 @@
 """The filler as a Search."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 from wordsworth.lexicon.options import UNSCORED
-from wordsworth.squares.filler.best import best_fills
 from wordsworth.squares.filler.portfolio import STEPS_A_TURN, Portfolio
 from wordsworth.squares.filler.problems import USUAL_NOISE, Tables
-from wordsworth.squares.search import Progress, Search, SearchEvents
+from wordsworth.squares.search import Progress, Ranked, Search, SearchEvents
 
 RANDOM_NOISE = 3.0
 # Every restart is remembered, and costs a little ever after. So the first this many fills at
@@ -20,7 +19,7 @@ SHORT_SEARCH = 20_000  # steps
 
 
 class FillerSearch(Search):
-    """It runs on the caller's thread, and has no shards."""
+    """Only `best` runs on a pool, and the rest on the caller's thread. It has no shards."""
 
     _total: int | None = None  # of its fills, once they have all been counted
 
@@ -52,8 +51,13 @@ class FillerSearch(Search):
     def sample(self, count: int, seed: int) -> SearchEvents:
         yield from _everyday_first(self._tables, seed)
 
-    def best(self, count: int) -> SearchEvents:
-        yield from best_fills(self._tables, count)
+    def best(self, count: int, first: Sequence[Ranked], seed: int) -> SearchEvents:
+        from wordsworth.squares.filler.best import BestFills  # other searches start faster without
+
+        search = BestFills(self._tables, count, first[0], seed)
+        yield search.progress
+        with self._open_pool(self._tables) as pool:
+            yield from search.events(pool)
 
 
 def _everyday_first(tables: Tables, seed: int | None) -> SearchEvents:
