@@ -6,11 +6,21 @@ the same slow spells. A process that ends starts again, and so the load stays th
 
 import os
 import signal
+import statistics
 import subprocess
 import time
 from collections.abc import Sequence
 from contextlib import ExitStack
 from typing import NamedTuple
+
+import pytest
+from commands import arguments_of
+
+from wordsworth.parallel.pool import usable_cores
+
+two_cores = pytest.mark.skipif(
+    usable_cores() < 2 or "PYTEST_XDIST_WORKER" in os.environ, reason="needs two cores to itself"
+)
 
 
 class Lap(NamedTuple):
@@ -83,3 +93,14 @@ def race(*sides: Side) -> None:
         while not all(runner.laps for runner in runners):
             for side in sides:
                 side.take_turn()
+
+
+def times_as_fast_on_two_threads(line: str) -> tuple[float, str]:
+    """One thread's speed is taken from two processes at once, so both sides get the same cores."""
+    threaded = Runner(arguments_of(f"{line} --threads 2"))
+    singles = [Runner(arguments_of(f"{line} --threads 1")) for _ in range(2)]
+    race(Side([threaded], 0.05), Side(singles, 0.1))
+    assert len({runner.laps[0].output for runner in [threaded, *singles]}) == 1
+    one = statistics.harmonic_mean([runner.laps[0].clock_seconds for runner in singles])
+    two = threaded.laps[0].clock_seconds
+    return one / two, f"times as fast ({two:.1f} s to {one:.1f} s)"

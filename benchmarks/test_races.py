@@ -1,7 +1,6 @@
 """The long races of enumeration: against the baseline, and on more than one core."""
 
 import math
-import os
 import statistics
 import subprocess
 import time
@@ -10,19 +9,14 @@ from pathlib import Path
 import pytest
 from commands import arguments_of, command, peak_megabytes
 from counts import COUNTS, PORTABLE_TO_USUAL, RATIO_TARGETS
-from races import Runner, Side, race
+from races import Runner, Side, race, times_as_fast_on_two_threads, two_cores
 from timing import Alternation, Reference, cpu_seconds
 
 from wordsworth import Lexicon, count_squares
-from wordsworth.parallel.pool import usable_cores
 
 pytestmark = pytest.mark.long
 
 LONG_SEARCH_SECONDS = 20  # on one thread: twice what the target for two threads asks for
-
-two_cores = pytest.mark.skipif(
-    usable_cores() < 2 or "PYTEST_XDIST_WORKER" in os.environ, reason="needs two cores to itself"
-)
 
 
 @pytest.fixture(scope="module")
@@ -70,15 +64,8 @@ def test_against_the_baseline(meter, baseline, name):
 @two_cores
 @pytest.mark.benchmark(group="in parallel")
 def test_two_threads(meter, long_search_shards):
-    """One thread's speed is taken from two processes at once, so both sides get the same cores."""
-    line = f"squares --count --words large --size 7 --shard 1/{long_search_shards} --threads"
-    threaded = Runner(arguments_of(f"{line} 2"))
-    singles = [Runner(arguments_of(f"{line} 1")) for _ in range(2)]
-    meter.once(lambda: race(Side([threaded], 0.05), Side(singles, 0.1)))
-    assert len({runner.laps[0].output for runner in [threaded, *singles]}) == 1
-    one = statistics.harmonic_mean([runner.laps[0].clock_seconds for runner in singles])
-    two = threaded.laps[0].clock_seconds
-    meter.hold(one / two, f"times as fast ({two:.1f} s to {one:.1f} s)", at_least=1.85)
+    line = f"squares --count --words large --size 7 --shard 1/{long_search_shards}"
+    meter.hold(*meter.once(lambda: times_as_fast_on_two_threads(line)), at_least=1.85)
 
 
 @two_cores

@@ -41,7 +41,7 @@ def test_command_examples(page, run):
     """What an example shows must be all that it prints, but where it has a line of three dots."""
     for example in "".join(blocks(page, "console")).split("$ wordsworth ")[1:]:
         line, _, shown = example.partition("\n")
-        ran = run("", *shlex.split(line, comments=True))
+        ran = run("", *shlex.split(line.replace("examples/", f"{ROOT}/examples/"), comments=True))
         found_none = shown.startswith("no grid exists") or ": no, " in shown
         assert ran.status == (1 if found_none else 0), line
         printed = "".join(

@@ -149,8 +149,7 @@ def test_a_grid_of_only_included_words_does_not_end_a_varied_search(run, way):
     ran = run(f"{line} {way}")
     assert len(ran.out.split()) == 2
     assert "ab/bd" in ran.out
-    notes = ran.err.removeprefix("proven best: lowest score 50, sum 200\n")
-    assert notes == ("only 2 grids: every other one shares a word with those\n" if way else "")
+    assert ran.err == ("only 2 grids: every other one shares a word with those\n" if way else "")
 
 
 @pytest.mark.parametrize("flags", ["--exclude THINKS", "--exclude-file banned"])

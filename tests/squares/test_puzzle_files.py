@@ -182,7 +182,7 @@ def test_a_long_fill_shows_the_best_so_far_and_ctrl_c_gives_it():
     child = in_terminal(
         f"squares --pattern {FIFTEEN} --distinct --best 1 --format line --output out"
     )
-    child.expect(r"\d s +[\d,]+ tries, best: lowest \d+, sum")
+    child.expect(r"\d s +[\d,]+ tries, best: lowest score \d+, sum")
     child.kill(signal.SIGINT)
     child.expect(pexpect.EOF)
     child.close()

@@ -13,7 +13,7 @@ import click
 
 from wordsworth import storage
 from wordsworth.cli.files import check_files
-from wordsworth.cli.options import option_group, output_option
+from wordsworth.cli.options import option_group, output_option, was_given
 from wordsworth.cli.terminal import INTERRUPTED, NOTHING_FOUND, ProgressBar, note, with_flags
 from wordsworth.errors import InputError
 from wordsworth.squares.finding import UNPROVEN, Amount, Finding
@@ -289,7 +289,8 @@ def write_grids(finding: Finding, destination: Destination, *, for_a_puzzle: boo
         if request.shard != WHOLE:
             write("")  # shards' files get joined, so an empty one is a result
     tell(destination.account_of(found, selection.count))
-    tell(finding.account)
+    if was_given(*Ranking._fields, "tries") or not finding.is_proven:
+        tell(finding.account)
     if is_interrupted:
         tell(UNPROVEN)
         return INTERRUPTED

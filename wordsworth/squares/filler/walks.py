@@ -30,8 +30,8 @@ class Aim(Enum):
 
 SHARE_OF_WALKS = {Aim.PREFERRED: 2, Aim.LOWEST: 1, Aim.TOTAL: 1}
 CARE_FOR_SCORES = {Aim.PREFERRED: 0.1, Aim.LOWEST: 0.0, Aim.TOTAL: 1.0}
-FIRST_WALKS, MOST_WALKS = 4, 256  # in a round
-FIRST_STEPS, MOST_STEPS = 2000, 30_000  # of a walk
+FIRST_WALKS, MOST_WALKS = 8, 256  # in a round
+FIRST_STEPS, MOST_STEPS = 1500, 30_000  # of a walk
 GROWTH = 0.25  # of both, after each round that finds nothing better
 STEPS_TO_START = 60  # a sweep's own steps leave out its setting up
 TEMPERATURE = 3.0  # in preferred letters
@@ -98,7 +98,7 @@ class Walkers:
         if self.steps and self.best is self._best_before:
             self.scale += GROWTH
         self._best_before, best = self.best, _position_of(self.best, problem)
-        size = min(MOST_WALKS, FIRST_WALKS * int(self.scale))
+        size = int(min(MOST_WALKS, FIRST_WALKS * self.scale))
         steps = int(min(MOST_STEPS, FIRST_STEPS * self.scale))
         return [
             Walk(start, aim, self._rng.getrandbits(64), steps, widening=math.sqrt(self.scale))
