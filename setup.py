@@ -54,7 +54,7 @@ else:
     # make the builds round differently, and so play differently.
     FLAGS = ["-O3", "-g0", "-fno-strict-aliasing", "-ffp-contract=off"]
     AVX2_FLAGS = ["-mavx2", "-mbmi", "-mbmi2", "-mpopcnt"]
-    AVX512_FLAGS = [*AVX2_FLAGS, "-mavx512f", "-mavx512vl", "-mavx512bw"]
+    AVX512_FLAGS = [*AVX2_FLAGS, "-mavx512f", "-mavx512vl", "-mavx512bw", "-funroll-loops"]
 if sys.platform == "darwin":  # one command may compile for Arm too
     AVX2_FLAGS = [word for flag in AVX2_FLAGS for word in ("-Xarch_x86_64", flag)]
     AVX512_FLAGS = [word for flag in AVX512_FLAGS for word in ("-Xarch_x86_64", flag)]

@@ -66,7 +66,7 @@ def test_docstrings_explain_each_field(name):
 
 
 @pytest.mark.parametrize(
-    "name", ["count_squares", "find_squares", "estimate_squares", "squares_array"]
+    "name", ["count_by_word", "count_squares", "find_squares", "estimate_squares", "squares_array"]
 )
 def test_docstrings_list_the_query_keywords(name):
     keywords = typing.get_type_hints(wordsworth.QueryOptions)
@@ -163,6 +163,7 @@ def good_calls():
         "candidates": {"puzzle": grid, "entry": "1a"},
         "census": {"sizes": 2},
         "compare": {"a": "sleepy", "b": "random", **contest},
+        "count_by_word": {"size": 2},
         "count_squares": {"size": 2},
         "estimate_squares": {"size": 2},
         "evaluate": {"grid": grid, "method": "sample"},

@@ -55,6 +55,7 @@ from .parallel.pool import Executor as Executor
 from .puzzles.puzzle import Puzzle as Puzzle
 from .puzzles.puzzle import PuzzleEntry as PuzzleEntry
 from .squares.api import FoundGrids as FoundGrids
+from .squares.api import count_by_word as count_by_word
 from .squares.api import count_squares as count_squares
 from .squares.api import estimate_squares as estimate_squares
 from .squares.api import find_squares as find_squares

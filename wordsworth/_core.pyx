@@ -3,6 +3,7 @@
 include "kernels/core/support.pxi"
 include "kernels/core/text.pxi"
 include "kernels/core/trie.pxi"
+include "kernels/core/tally.pxi"
 include "kernels/core/interner.pxi"
 include "kernels/core/automaton.pxi"
 include "kernels/core/expectation.pxi"

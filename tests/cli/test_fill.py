@@ -170,6 +170,18 @@ def test_what_cannot_go_with_a_theme_is_refused(run, arguments, cause):
     assert run(arguments).refused(cause)
 
 
+def test_only_what_is_written_counts_towards_a_theme(run):
+    Path("theme.txt").write_text("david\nmilan\nparis\nsofia\n")
+    ran = run("fill", "/".join(["....."] * 5), "--only=1a", "--prefer=theme.txt")
+    assert ran.out.split()[0] in Path("theme.txt").read_text() and " 5 preferred" in ran.err
+
+
+def test_a_theme_with_letters_that_the_list_lacks_gets_a_warning(run):
+    Path("theme.txt").write_text("José\nZoë\nTom\n", encoding="utf-8")
+    ran = run("fill #.../..../..../...# --prefer theme.txt")
+    assert "2 words of --prefer, such as josé" in ran.err
+
+
 def test_a_terminal_shows_progress_and_the_entries_by_number():
     shown = in_terminal(f"fill {FIFTEEN} --seconds 1.5").read()
     assert re.search(r"tries, best: lowest score \d+", shown)

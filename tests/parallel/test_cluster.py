@@ -21,6 +21,7 @@ from wordsworth import (
     WorkerError,
     __version__,
     census,
+    count_by_word,
     count_squares,
     find_squares,
     load_games,
@@ -68,6 +69,13 @@ def test_dask_gives_the_local_results(client, run):
         run("squares --size 2 --words own.txt --count --scheduler", client.scheduler.address).out
         == "7\n"
     )
+
+
+def test_a_hunt_on_a_cluster_gives_the_local_results(client):
+    near = {"size": 6, "misses": 1, "down": "common", "limit": 9}
+    for query in ({"size": (5, 7), "limit": 50}, near):
+        assert list(find_squares(executor=client, **query)) == list(find_squares(**query)) != []
+    assert count_by_word("common", executor=client) == count_by_word("common")
 
 
 def test_a_cluster_improves_a_fill_as_threads_do(client, run):

@@ -1,5 +1,6 @@
 """A pool on a concurrent.futures executor."""
 
+import threading
 from concurrent.futures import ThreadPoolExecutor
 
 from wordsworth.parallel import executors
@@ -13,6 +14,17 @@ class Counting(ThreadPoolExecutor):
     def submit(self, function, key, pickled, *more):
         self.carried += bool(pickled)
         return super().submit(function, key, pickled, *more)
+
+
+def test_a_slow_job_does_not_idle_the_other_workers():
+    last_has_run = threading.Event()
+
+    def job(_, __, item):
+        return last_has_run.wait(20) if item == 0 else item == 200 and last_has_run.set()
+
+    with ThreadPoolExecutor(2) as executor, open_pool(None, 2, executor) as pool:
+        first = next(event for event in pool.run(job, range(201)) if isinstance(event, Done))
+    assert first.result is True
 
 
 def test_the_shared_object_is_sent_again_only_to_a_worker_that_lacks_it():

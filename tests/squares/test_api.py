@@ -113,7 +113,9 @@ def test_bad_queries_are_refused_before_the_first_grid():
 def test_an_estimate_from_a_sample_holds_the_truth(monkeypatch):
     monkeypatch.setattr("wordsworth.squares.estimate.SECONDS", 600)
     monkeypatch.setattr("wordsworth.squares.estimate.MOST_SAMPLES", 1000)
-    monkeypatch.setattr("wordsworth.squares.estimate.SAMPLE_COST", 30_000)  # over 5,000 pieces
+    monkeypatch.setattr(
+        "wordsworth.squares.enumerator.pieces.COST_OF_A_PIECE", 30_000
+    )  # over 5,000 pieces
     estimate = estimate_squares(seed=1)
     assert estimate.share_searched < 0.2
     assert estimate.grids.low < 1_787_056 < estimate.grids.high < 2 * estimate.grids.low
@@ -121,5 +123,5 @@ def test_an_estimate_from_a_sample_holds_the_truth(monkeypatch):
 
 def test_pieces_of_tasks_add_up(monkeypatch):
     monkeypatch.setattr("wordsworth.squares.estimate.SECONDS", 600)
-    monkeypatch.setattr("wordsworth.squares.estimate.SAMPLE_COST", 2000)
+    monkeypatch.setattr("wordsworth.squares.enumerator.pieces.COST_OF_A_PIECE", 2000)
     assert estimate_squares("common", size=4).grids.value == count_squares("common", size=4)

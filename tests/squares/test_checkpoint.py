@@ -100,7 +100,7 @@ def test_a_version_1_checkpoint_goes_on_even_under_another_order(reordered, monk
     if reordered:
 
         def upwards(part, lead=()):
-            return FillOrder(tuple(dict.fromkeys([*lead, 4, 3, 2, 1, 0])), 1e9)
+            return FillOrder(tuple(dict.fromkeys([*lead, 4, 3, 2, 1, 0])), 1e9, (1.0,) * 6)
 
         monkeypatch.setattr("wordsworth.squares.enumerator.tasks.choose_order", upwards)
     assert count_squares(checkpoint="saved") == 1_787_056

@@ -152,7 +152,7 @@ def test_the_shares_of_a_symmetric_task_add_up(pieces):
     query = {"size": 4, "symmetric": True}
     search = search_with(words, query, entries=("A1 across",), reading=(1, 2, 3, 0), run=len(words))
     shares = [search.runner(0).run([0], StopFlag(), share=(i, pieces)) for i in range(pieces)]
-    assert sum(shares) == count_squares(Lexicon(words), **query) > 0
+    assert sum(each.grids for each in shares) == count_squares(Lexicon(words), **query) > 0
 
 
 @pytest.mark.parametrize(
@@ -196,6 +196,20 @@ def test_a_mirror_puts_each_grid_in_the_task_that_its_rule_names(rule, side, let
     owner, tops = mirror_owner(words, lines, rule), sorted(words)
     expected = [(tops.index(owner(r)[lines[0]]), r) for r in rectangles(words, side, side)]
     assert sorted(found) == sorted(expected)
+
+
+@pytest.mark.parametrize(
+    ("side", "letters", "count", "lines"),
+    [(4, 3, 40, (1, 3, 0)), (4, 64, 90, (0, 1, 2)), (5, 2, 14, (4, 3, 2)), (5, 3, 70, (0, 1, 2))],
+)
+def test_the_third_mirror_rule_gives_each_grid_once(side, letters, count, lines):
+    words = random_words(side, letters, count)
+    names = tuple(f"A{line + 1} across" for line in lines)
+    split = {"entries": names[:1], "mirror": names, "reading": tuple(range(side)), "run": 1}
+    search = search_with(words, {"size": side}, mirror_rule=3, **split)
+    found = [rows for _, grids in grids_by_task(search) for rows in grids]
+    assert sorted(found) == sorted(rectangles(words, side, side)) != []
+    assert search.runner(0).run(range(len(words)), StopFlag()).grids == len(found)
 
 
 @pytest.mark.parametrize(
@@ -249,7 +263,14 @@ def test_an_old_checkpoint_keeps_its_mirror_rule_when_it_is_saved_again(run):
     copy_half_done(DATA / "half-done" / "v1-blank-count.json", total)
     run(line, "--count", "--checkpoint", "saved")
     saved = json.loads(Path("saved").read_text())
-    assert (saved["version"], saved["parts"][0]["mirror_rule"]) == (2, 1)
+    assert (saved["version"], saved["parts"][0]["mirror_rule"]) == (3, 1)
+
+
+def test_a_version_3_checkpoint_goes_on():
+    """It has mirror rule 3, whose weights must never change."""
+    saved = json.loads(Path(shutil.copy(DATA / "checkpoint-v3.json", "saved")).read_text())
+    assert saved["parts"][0]["mirror_rule"] == 3 and 0 < saved["count"] < 1_787_056
+    assert count_squares(checkpoint="saved") == 1_787_056
 
 
 def test_a_version_2_checkpoint_goes_on(run):

@@ -82,7 +82,7 @@ def test_random_fills_are_unlike_each_other_and_follow_the_seed():
 def test_the_first_fills_are_of_everyday_words_where_those_come_easily():
     lexicon = Lexicon.load("large")
     for pattern in (MINI, SEVEN):
-        for grid in find_squares(lexicon, pattern=pattern, distinct=True, random=5, seed=1):
+        for grid in find_squares(lexicon, pattern=pattern, distinct=True, limit=5):
             assert min(map(lexicon.score, words_of(grid))) >= 50
 
 

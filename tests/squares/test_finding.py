@@ -9,9 +9,8 @@ from types import SimpleNamespace
 import pytest
 from samples import SEVEN
 
-from wordsworth import InputError, Lexicon, OutOfTimeWarning, find_squares, squares_array
+from wordsworth import InputError, Lexicon, OutOfTimeWarning, fills, find_squares, squares_array
 from wordsworth.squares.enumerator import parts, tasks
-from wordsworth.squares.enumerator.runner import TaskRunner
 from wordsworth.squares.enumerator.search import EnumeratorSearch
 from wordsworth.squares.filler.search import FillerSearch
 
@@ -103,16 +102,16 @@ def test_a_stopped_best_has_what_an_unfinished_batch_has_seen(clock, monkeypatch
     assert sum(map(lexicon.score, grid.entries)) > 120
 
 
-def test_best_does_not_search_again_where_its_first_look_found_nothing(monkeypatch):
-    searched, run = [], TaskRunner.run
+def test_a_long_series_of_the_best_is_one_search_and_starts_with_the_best():
+    names = ["anna", "maria", "paris", "david"]
+    series = list(fills("/".join(["....."] * 5), prefer=names, best=40))
+    counts = [sum(entry.answer in names for entry in puzzle.entries) for puzzle in series]
+    assert counts == sorted(counts, reverse=True) and counts[0] == 2 and len(counts) == 40
 
-    def noting(self, numbers, *arguments, **options):
-        searched.extend(numbers)
-        return run(self, numbers, *arguments, **options)
 
-    monkeypatch.setattr(TaskRunner, "run", noting)
-    assert next(find_squares(Lexicon(Lexicon.load().words(7)), size=7, best=1, threads=1))
-    assert searched.count(0) == 1
+def test_a_series_with_no_time_to_improve_is_still_full(monkeypatch):
+    monkeypatch.setattr("wordsworth.squares.fills.SECONDS_TO_IMPROVE", 0)
+    assert len(set(fills(SEVEN, best=5))) == 5
 
 
 @pytest.mark.parametrize("way", [{}, {"limit": 1}, {"best": 1}, {"random": 1}])

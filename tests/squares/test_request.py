@@ -51,7 +51,7 @@ def test_both_searches_give_the_same_grids():
     expected, merits = lines(searches[0].grids()), []
     first = ranked_anywhere(expected[0], query, Vocabulary(lexicon, query))
     for search in searches:
-        assert lines(search.grids()) == lines(search.sample(10**6, seed=1)) == expected
+        assert lines(search.grids()) == lines(search.likeliest_first()) == expected
         assert sum(progress.found for progress in search.count()) == len(expected) > 100
         *_, last = search.best(5, [first], seed=0)
         assert isinstance(last, Progress)

@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 from samples import CYRILLIC_AND_LATIN
 
 from wordsworth import InputError, Lexicon, count_squares, find_squares
+from wordsworth.squares import drawing
 from wordsworth.squares.diagnosis import why_nothing_fits
 from wordsworth.squares.options import make_query
 
@@ -93,6 +94,7 @@ def only(search):
         return search == "filler" or (query.blocks is not None and goal != "count")
 
     with (
+        mock.patch.object(drawing, "suits_filler", suits_filler),
         mock.patch.multiple(
             "wordsworth.squares.request",
             suits_filler=suits_filler,
@@ -104,6 +106,7 @@ def only(search):
         mock.patch.multiple(
             "wordsworth.squares.filler.proof", STEPS_A_TURN=3, FEWEST_STEPS=6, MOST_STEPS=6
         ),
+        mock.patch("wordsworth.squares.enumerator.tasks.SIDE_FOR_LATEST_RULE", 4),
         mock.patch.multiple("wordsworth.squares.filler.best", EVEN_SHARES=8),
         mock.patch.multiple("wordsworth.squares.filler.walks", FIRST_STEPS=100, WIDTH=(1, 30)),
     ):

@@ -16,7 +16,7 @@ from wordsworth.errors import InputError
 from wordsworth.lexicon.lexicon import files_of_list
 from wordsworth.storage.paths import identity
 
-WORD_LISTS = ("words", "exclude_file", "prefer", "rescore", "sources")
+WORD_LISTS = ("words", "across", "down", "exclude_file", "prefer", "rescore", "sources")
 STRATEGIES = ("strategies", "against", "level")
 OTHER_INPUTS = ("pattern", "puzzle", "file")
 OUTPUTS = ("checkpoint", "save", "output", "key", "heatmap")

@@ -3,7 +3,7 @@
 import functools
 import inspect
 from collections.abc import Callable
-from dataclasses import asdict
+from dataclasses import asdict, fields
 from typing import Any
 
 import click
@@ -122,6 +122,12 @@ def clean_as_given() -> bool | None:
     """None if neither --clean nor --no-clean was."""
     clean: bool | None = click.get_current_context().params["clean"]
     return clean
+
+
+def load_beside(source: str) -> Lexicon:
+    """Another list of the current command, read as those of --words are."""
+    given = click.get_current_context().params
+    return Lexicon.load(source, **{field.name: given[field.name] for field in fields(ReadOptions)})
 
 
 def _load(words: tuple[str, ...], reading: ReadOptions, clean: bool | None) -> Lexicon:

@@ -16,13 +16,14 @@ from wordsworth.cli.files import check_files
 from wordsworth.cli.options import option_group, output_option, was_given
 from wordsworth.cli.terminal import INTERRUPTED, NOTHING_FOUND, ProgressBar, note, with_flags
 from wordsworth.errors import InputError
-from wordsworth.squares.finding import UNPROVEN, Amount, Finding
+from wordsworth.squares.finding import UNEVEN, UNPROVEN, Amount, Finding
 from wordsworth.squares.listings import LISTING_STYLES, Formatter, annotated, formatter
 from wordsworth.squares.merit import described
 from wordsworth.squares.options import OBJECTIVES, Ranking
 from wordsworth.squares.query import Query
 from wordsworth.squares.request import Request
 from wordsworth.squares.search import WHOLE, Progress, SearchEvents, lines_of
+from wordsworth.squares.vocabulary import Vocabulary
 from wordsworth.text import counted
 
 PUZZLE_STYLES = ("ipuz", "puz", "svg")
@@ -164,13 +165,13 @@ def text_writer(path: str | None) -> Iterator[Write]:
 def _for_the_eye(request: Request) -> Formatter:
     import shutil  # slow to load, and only a terminal needs it
 
-    width = shutil.get_terminal_size().columns
+    lexicon, query, width = request.lexicon, request.query, shutil.get_terminal_size().columns
+    vocabulary = Vocabulary(lexicon, query)
 
-    def render(lines: str) -> str:
-        grids = lines.splitlines()
-        return "".join(annotated(line, request.lexicon, request.query, width) for line in grids)
+    def render(line: str) -> str:
+        return annotated(line, lexicon, query, width, vocabulary.misses_in(line).values())
 
-    return Formatter(render)
+    return Formatter(lambda lines: "".join(map(render, lines.splitlines())))
 
 
 def grids_on_a_screen(request: Request, style: str) -> int:
@@ -207,9 +208,9 @@ POSITIVE = click.IntRange(min=1)
 amount_options = option_group(
     "amount",
     Amount,
-    click.option("--limit", type=POSITIVE, metavar="N", help="The first N."),
+    click.option("--limit", type=POSITIVE, metavar="N", help="N, from the likeliest places."),
     click.option("--best", type=POSITIVE, metavar="N", help="The best N: see --objective."),
-    click.option("--random", type=POSITIVE, metavar="N", help="N at random."),
+    click.option("--random", type=POSITIVE, metavar="N", help="N at random, each as likely."),
     click.option("--seed", type=int, metavar="N", help="Repeats --random, or varies --best."),
     click.option("--max-uses", type=POSITIVE, metavar="N", help="No word is in more than N."),
     click.option("--varied", is_flag=True, help="No two of them share a word."),
@@ -289,6 +290,8 @@ def write_grids(finding: Finding, destination: Destination, *, for_a_puzzle: boo
         if request.shard != WHOLE:
             write("")  # shards' files get joined, so an empty one is a result
     tell(destination.account_of(found, selection.count))
+    if found and finding.is_uneven:
+        tell(UNEVEN)
     if was_given(*Ranking._fields, "tries") or not finding.is_proven:
         tell(finding.account)
     if is_interrupted:

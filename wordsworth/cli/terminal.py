@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from rich.progress import Progress
 
 NOTHING_FOUND, BAD_INPUT, FAILURE, INTERRUPTED = 1, 2, 3, 130  # exit statuses
+UNFINISHED = NOTHING_FOUND
 QUIET_SECONDS = 0.7
 _WARNINGS = "wordsworth.warnings"
 

@@ -13,6 +13,9 @@
 #
 # enumerator.pxi drives these. Before a step, mirror.pxi, lookahead.pxi and constraints.pxi may drop
 # grids from its frontier, and reporter.pxi takes those that are finished.
+#
+# promise.pxi may keep one step to its likeliest grids, and descent.pxi finishes those in which an
+# entry may be no word.
 
 cimport cython
 from libc.stdint cimport int8_t, int32_t, int64_t, uint8_t, uint16_t, uint32_t, uint64_t
@@ -29,6 +32,7 @@ cdef enum:
     FRONTIER_SIZE = 8 * WIDE_BITS    # partial grids at one step
     BATCH = WIDE_BITS       # partial grids that are extended together, one to a bit of a Wide
     NOT_CROSSED = -1
+    MAX_LOOSE = 32
 
 
 # What to search for
@@ -36,6 +40,7 @@ cdef enum:
 cdef struct Entry:
     const TrieData* trie
     int length
+    uint32_t loose                      # if it may be a miss, a bit of its own; steps ignore it
     int weight                          # how often its word counts in a sum of scores
     uint8_t[MAX_SIDE] cells           # as the word reads
     uint8_t[MAX_SIDE] open_cells      # as the trie reads; no fixed letters
@@ -46,13 +51,24 @@ cdef struct Step:
     uint8_t[MAX_ENTRIES] filled         # by entry: its open cells that earlier steps filled
     int8_t[MAX_ENTRIES] crossing        # by entry: the depth of the letter that it gets here
 
+# The loose entries that may be no words, as sets of their bits.
+cdef struct Misses:
+    uint32_t most
+    uint32_t certain                    # no word fits these, and their tries are only stand-ins
+    bint with_transposes                # a grid with a miss stands for its transpose too
+    int group_count
+    uint32_t[MAX_LOOSE] groups          # each of these must have a miss
+
 
 # The entries and the steps. Read-only once made.
 @cython.final
 cdef class Program:
     cdef Arena arena
     cdef list tries                     # keeps the entries' tries alive
-    cdef int entry_count, step_count, text_size
+    cdef int entry_count, text_size
+    cdef int step_count, all_steps      # those beyond the first count are left to the descent
+    cdef Misses misses
+    cdef uint64_t[MAX_TEXT] classes     # by cell: the letters that it may hold
     cdef Entry* entries
     cdef Step* steps                    # with one more at the end, for its `filled`
     cdef bint symmetric                 # a word is written across and down at once
@@ -67,6 +83,7 @@ cdef class Program:
 
     # Private: the steps of building.
     cdef add_entry(self, Entry* entry, Trie trie, cells, open_cells, int weight)
+    cdef add_misses(self, misses, int steps)
     cdef add_step(self, Step* step, int chosen, list open_cells)
 
 
@@ -156,6 +173,7 @@ cdef struct Frontier:
     uint32_t* places        # a row for each lane
     Allowed* allowed        # by depth
     uint8_t* is_variant     # by rank: of the word before; NULL if this step tries every word
+    bint has_corners        # its walks keep only the grids that corners.pxi searches
     Lookahead lookahead
     Survey survey
     Hits hits

@@ -7,6 +7,7 @@ from wordsworth._core import StopFlag, Trie
 
 MAX_SIDE: Final = 15
 MERGED_STEPS: Final = 3
+LEVELS: Final = 4096
 
 def instruction_set() -> str: ...
 def project(
@@ -23,7 +24,15 @@ class Program:
         transposed: bytes,
         *,
         symmetric: bool,
+        misses: object = None,
+        steps: int = 0,
     ) -> None: ...
+
+@final
+class Promises:
+    @property
+    def log_of_grids(self) -> float: ...
+    def __init__(self, program: Program, step: int) -> None: ...
 
 @final
 class Constraints:
@@ -42,6 +51,10 @@ class Constraints:
 @final
 class Enumerator:
     constraints: Constraints
+    @property
+    def extended(self) -> int: ...
+    def keep_to(self, promises: Promises | None, band: tuple[int, int] | None) -> None: ...
+    def survey(self) -> dict[int, int]: ...
     def __init__(
         self, program: Program, constraints: Constraints, *, mirror_rule: int, merging: bool
     ) -> None: ...

@@ -10,10 +10,13 @@ include "enumeration/hits.pxi"
 include "enumeration/follow.pxi"
 include "enumeration/variants.pxi"
 include "enumeration/scan.pxi"
+include "enumeration/corners.pxi"
 include "enumeration/walk.pxi"
 include "enumeration/lookahead.pxi"
 include "enumeration/mirror.pxi"
 include "enumeration/reporter.pxi"
+include "enumeration/promise.pxi"
+include "enumeration/descent.pxi"
 include "enumeration/enumerator.pxi"
 
 

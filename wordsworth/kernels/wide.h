@@ -19,16 +19,13 @@ typedef Vector Wide;
 #define wide_xor vector_xor
 #define wide_add vector_add
 #define wide_left vector_left
+#define wide_right vector_right
 #define wide_bit_positions bit_positions
 #define wide_nonzero_words nonzero_words
+#define nonzero_wides nonzero_vectors
 
 static inline void wide_store_chosen(uint32_t *p, Wide a, uint32_t chosen) {
     vector_store(p, vector_keep(a, chosen));
-}
-
-static inline uint32_t store_eight(Wide *p, const Wide *eight) {
-    for (int i = 0; i < 8; i++) vector_store(p + i, eight[i]);
-    return nonzero_vectors(eight);
 }
 
 static inline void swap_bits(Wide *a, Wide *b, int distance, uint32_t mask) {

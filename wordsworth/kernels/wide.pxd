@@ -22,12 +22,13 @@ cdef extern from "wide.h" nogil:
     Wide wide_xor(Wide a, Wide b)
     Wide wide_add(Wide a, Wide b)
     Wide wide_left(Wide a, int n)
+    Wide wide_right(Wide a, int n)
     Wide wide_bit_positions(Wide a)
     uint32_t wide_nonzero_words(Wide a)
+    uint32_t nonzero_wides(const Wide* eight)
 
     # The words whose bits are set, and after them anything, up to a whole Wide.
     void wide_store_chosen(uint32_t* target, Wide a, uint32_t chosen)
-    uint32_t store_eight(Wide* target, const Wide* eight)    # bit i: the ith is not zero
 
     # In each word, exchange b's bits in `mask` with a's that are `distance` higher.
     void swap_bits(Wide* a, Wide* b, int distance, uint32_t mask)

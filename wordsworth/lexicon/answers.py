@@ -13,7 +13,13 @@ from wordsworth.lexicon.lines import most
 GRID = re.compile(r"(?<![^\s,;\"])(?:[^\W\d]|#){2,}(?:/(?:[^\W\d]|#){2,})+(?![^\s,;\"])")
 _CENSUS = re.compile(r'rows\Wcolumns\Wcount\Wbest|shape +grids|\{\s*"format": "wordsworth-census"')
 _OURS = re.compile(r'\{\s*"(?:format": ?"wordsworth-|grid": ?"[^" ]+/|grids": ?\[\s*\{)')
+_NO_WORD = re.compile(r"[ \n]\(no word: [\w ]+\)$", re.MULTILINE)
 _IPUZ = re.compile(r'(?s)\s*(ipuz\(\s*)?\{.*"kind"\s*:\s*\[[^\]]*ipuz\.org')
+
+
+def without_notes(text: str) -> str:
+    """A listing of near misses names them after each grid."""
+    return _NO_WORD.sub("", text) if "(no word: " in text else text
 
 
 def answers_in(grids: Iterable[str]) -> Entries:

@@ -24,7 +24,7 @@ _OTHER_HEADINGS = (
 def cut_entries(
     text: str, name: str, options: ReadOptions, beside: Container[str] | None
 ) -> Entries:
-    form = options.form
+    form, text = options.form, answers.without_notes(text)
     if form in (None, "grids", "json", "scored") and (entries := answers.read_answers(text, name)):
         return entries
     grids = answers.paragraphs_as_grids(text) if form in (None, "grids") else []

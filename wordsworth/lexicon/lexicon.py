@@ -305,6 +305,27 @@ class MergedLexicon(Lexicon):
         return self._words.only_bundled(bundled.offensive_respelled(self._spelling))
 
 
+class UnitedLexicon(Lexicon):
+    """The words of two lists that are spelled alike, each with the higher of its scores."""
+
+    def __init__(self, first: Lexicon, second: Lexicon) -> None:
+        self._first, self._second = first, second
+        letters = alphabet.alphabet_of([first.alphabet, second.alphabet])
+        self._set_up(f"{first.name} + {second.name}", first._spelling, letters)
+
+    def _select(self, length: int | None) -> dict[str, int]:
+        first, second = self._first._select(length), self._second._select(length)
+        return first | second | {w: max(first[w], second[w]) for w in first.keys() & second}
+
+    @cached_property
+    def _offensive(self) -> frozenset[str]:
+        return self._first._offensive | self._second._offensive
+
+    @cached_property
+    def _bundled_offensive(self) -> frozenset[str]:
+        return bundled_offensive(self._first) | bundled_offensive(self._second)
+
+
 class Amendments(NamedTuple):
     """Changes to a list. An allowed word is in it, whatever the others say."""
 
@@ -375,10 +396,12 @@ def of_spelled_words(scores: dict[str, int], name: str, spelling: Spelling) -> L
     return Lexicon.__new__(Lexicon)._adopt(scores, name, spelling)
 
 
-def as_lexicon(source: Lexicon | StrPath, *, clean: bool | None = False) -> Lexicon:
+def as_lexicon(
+    source: Lexicon | StrPath, *, clean: bool | None = False, keyword: str = "lexicon"
+) -> Lexicon:
     if not isinstance(source, Lexicon | str | os.PathLike):
         raise InputError(
-            "`lexicon` must be a Lexicon, a list's name or a path; wrap words in Lexicon()"
+            f"`{keyword}` must be a Lexicon, a list's name or a path; wrap words in Lexicon()"
         )
     lexicon = source if isinstance(source, Lexicon) else Lexicon.load(source)
     if not boolean("clean", clean):
@@ -418,6 +441,11 @@ def unscored_among_scored(lexicon: Lexicon, lengths: Iterable[int]) -> list[str]
 def cleaned_out(lexicon: Lexicon) -> frozenset[str]:
     """The words of the unamended list that `clean` objects to."""
     return lexicon._cleaned_out if isinstance(lexicon, AmendedLexicon) else frozenset()
+
+
+def removed_from(lexicon: Lexicon) -> frozenset[str]:
+    """The words that its amendments rule out, whether the unamended list has them or not."""
+    return lexicon._removed if isinstance(lexicon, AmendedLexicon) else frozenset()
 
 
 def keeps_phrases(lexicon: Lexicon) -> bool:

@@ -7,14 +7,16 @@ from collections import deque
 from collections.abc import Generator, Iterable
 from concurrent import futures
 from dataclasses import dataclass
-from itertools import islice
+from itertools import filterfalse, islice
 from typing import Any
 
 from wordsworth._core import StopFlag
 from wordsworth.errors import WordsworthError, WorkerError
 from wordsworth.parallel.pool import TICK_SECONDS, Done, Event, Executor, Job, JobContext
 
-JOBS_AHEAD = 6
+# For each worker.
+JOBS_AHEAD = 6  # that are unfinished or hold output
+RESULTS_AHEAD = 256  # with those that have only a result to give
 _KEPT = 4
 
 Answer = tuple[list[str], Any]  # a job's output and its result
@@ -43,6 +45,10 @@ def perform(
     return output, job(shared, JobContext(output.append, stop or StopFlag()), item)
 
 
+def _has_only_a_result(future: futures.Future[Answer]) -> bool:
+    return not (future.cancelled() or future.exception() or future.result()[0])
+
+
 @dataclass
 class Submitted:
     item: Any
@@ -68,15 +74,27 @@ class ExecutorPool:
     def run(self, job: Job, items: Iterable[Any]) -> Generator[Event, None, None]:
         remaining = iter(items)
         unread: deque[Submitted] = deque()
+        running: set[futures.Future[Answer]] = set()
+        heavy: set[futures.Future[Answer]] = set()  # unread, with output or an error
         try:
             while True:
-                for item in islice(remaining, max(0, JOBS_AHEAD * self.size - len(unread))):
+                # Behind a slow job, bare results may pile up, so that the workers stay busy.
+                room = JOBS_AHEAD * self.size - len(running) - len(heavy)
+                room = min(room, RESULTS_AHEAD * self.size - len(unread))
+                for item in islice(remaining, max(0, room)):
                     unread.append(Submitted(item, self._submit(job, item)))
+                    running.add(unread[-1].future)
                 if not unread:
                     return
                 first = unread[0]
-                futures.wait([first.future], TICK_SECONDS)
-                if not first.future.done() or self._retried(job, first):
+                if not first.future.done():
+                    done, running = futures.wait(running, TICK_SECONDS, futures.FIRST_COMPLETED)
+                    heavy.update(filterfalse(_has_only_a_result, done))
+                is_done = first.future.done()
+                running.discard(first.future)
+                heavy.discard(first.future)
+                if not is_done or self._retried(job, first):
+                    running.add(first.future)
                     self._check_alive()
                     yield None
                     continue
@@ -101,7 +119,8 @@ class ExecutorPool:
         """Whether a job failed and was given a new future. A broken executor stays broken."""
         if done.future.cancelled() or not isinstance(done.future.exception(), NotSentError):
             return False
-        self._to_carry = JOBS_AHEAD * self.size
+        if self._to_carry <= 0:
+            self._to_carry = JOBS_AHEAD * self.size
         done.future = self._submit(job, done.item)
         return True
 

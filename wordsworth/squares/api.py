@@ -3,6 +3,7 @@
 import warnings
 from collections.abc import Generator, Iterator
 from contextlib import closing
+from functools import cached_property
 
 from wordsworth.errors import OutOfTimeWarning
 from wordsworth.grid import Grid, unchecked_grid
@@ -14,8 +15,9 @@ from wordsworth.squares.finding import Finding, Selection
 from wordsworth.squares.options import QueryOptions, Ranking
 from wordsworth.squares.request import Request
 from wordsworth.squares.search import Progress, Shard
+from wordsworth.squares.vocabulary import Vocabulary
 from wordsworth.storage import StrPath
-from wordsworth.validation import Unpack
+from wordsworth.validation import Unpack, instance_of
 
 
 class FoundGrids(Iterator[Grid]):
@@ -33,8 +35,13 @@ class FoundGrids(Iterator[Grid]):
 
     @property
     def is_out_of_time(self) -> bool:
-        """Whether `seconds` or `tries` has cut the search short."""
-        return self._finding.is_out_of_time
+        """Whether `seconds` has cut the search short."""
+        return self._finding.stopped_by == "seconds"
+
+    @property
+    def is_uneven(self) -> bool:
+        """Whether `random` met too many grids to count, and so its draw is not exactly uniform."""
+        return self._finding.is_uneven
 
     @property
     def is_proven(self) -> bool:
@@ -53,6 +60,18 @@ class FoundGrids(Iterator[Grid]):
         Working that out can take a second search of a few seconds.
         """
         return self._finding.reason
+
+    def misses_in(self, grid: Grid) -> list[str]:
+        """The entries of one of its grids that are no words.
+
+        Args:
+            grid: One that it has given.
+        """
+        return [*self._vocabulary.misses_in(str(instance_of("grid", grid, Grid))).values()]
+
+    @cached_property
+    def _vocabulary(self) -> Vocabulary:
+        return Vocabulary(self._finding.request.lexicon, self._finding.request.query)
 
     def __next__(self) -> Grid:
         return next(self._grids)
@@ -83,8 +102,8 @@ def count_squares(
         checkpoint: A file to save progress in. The same call goes on from it.
         clean: Leave out English slurs, obscenities and sexual terms, unless included.
         **query: Which grids: size, pattern, trust_pattern, blocks, symmetric, distinct,
-            no_transposes, diagonals, reversible, include, exclude, exclude_file, letters and
-            min_score. `QueryOptions` explains each.
+            no_transposes, diagonals, reversible, include, exclude, exclude_file, letters,
+            min_score, misses, across and down. `QueryOptions` explains each.
 
     Example:
         >>> count_squares("standard", size=5, symmetric=True)
@@ -97,10 +116,44 @@ def count_squares(
         return sum(event.found for event in events if isinstance(event, Progress))
     from wordsworth.squares.checkpoint import checked_path, open_checkpoint  # slow to load
 
-    with open_checkpoint(request, checked_path(checkpoint, lexicon)) as saved:
+    with open_checkpoint(request, checked_path(checkpoint, request.lexicon)) as saved:
         for _ in saved.events():
             pass
     return saved.count
+
+
+def count_by_word(
+    lexicon: Lexicon | StrPath = "standard",
+    *,
+    threads: int | None = None,
+    executor: Executor | str | None = None,
+    shard: Shard | None = None,
+    clean: bool = False,
+    **query: Unpack[QueryOptions],
+) -> dict[str, int]:
+    """For each word that is in some grid, the number of grids that have it, the commonest first.
+
+    Args:
+        lexicon: The words: a Lexicon, a bundled list's name or a file's path.
+        threads: How many to search on; by default one for each core.
+        executor: Where to search instead, as for `count_squares`.
+        shard: (i, n) searches only the ith, from 1, of n disjoint parts.
+        clean: Leave out English slurs, obscenities and sexual terms, unless included.
+        **query: Which grids: size, pattern, trust_pattern, blocks, symmetric, distinct,
+            no_transposes, diagonals, reversible, include, exclude, exclude_file, letters,
+            min_score, misses, across and down. `QueryOptions` explains each.
+
+    Example:
+        >>> count_by_word(Lexicon(["at", "to", "ox"]), size=2)
+        {'to': 2, 'at': 1, 'ox': 1}
+    """
+    from wordsworth.squares.by_word import WordCounts  # most searches start faster without
+
+    lexicon = as_lexicon(lexicon, clean=clean)
+    counts = WordCounts(Request(lexicon, query, threads=threads, executor=executor, shard=shard))
+    for _ in counts.events():
+        pass
+    return counts.commonest_first()
 
 
 def find_squares(
@@ -130,10 +183,10 @@ def find_squares(
 
     Args:
         lexicon: The words: a Lexicon, a bundled list's name or a file's path.
-        limit: Only the first so many.
+        limit: Only so many, looked for where they are likeliest.
         best: Only so many, the highest by `prefer` and `objective`. A word that was included,
             preferred or typed counts as the most familiar.
-        random: Only so many, spread over the search.
+        random: Only so many, each as likely as any other.
         prefer: Words to fit as many letters of as can be, before anything else counts: a file's
             path, or a list of words and Paths. They join the list. This implies `best=1`.
         objective: What counts next: "lowest", the lowest score and then the sum, which is the
@@ -143,7 +196,7 @@ def find_squares(
         max_uses: No such word is in more than so many grids, and no two have the same words.
         seconds: Stop this long after the first grid is asked for, with an `OutOfTimeWarning`.
             For `best`, that gives the best so far.
-        tries: Stop improving the first grid after this much work, which repeats exactly.
+        tries: End `best` after this much work, and not by the clock, so that it repeats.
         threads: How many to search on; by default one for each core.
         executor: Where to search instead: a concurrent.futures executor, a Dask client or a
             Dask scheduler's address.
@@ -151,8 +204,8 @@ def find_squares(
         clean: Leave out English slurs, obscenities and sexual terms, unless included. By default,
             `limit`, `best`, `random` and `varied` leave out those of a bundled list.
         **query: Which grids: size, pattern, trust_pattern, blocks, symmetric, distinct,
-            no_transposes, diagonals, reversible, include, exclude, exclude_file, letters and
-            min_score. `QueryOptions` explains each.
+            no_transposes, diagonals, reversible, include, exclude, exclude_file, letters,
+            min_score, misses, across and down. `QueryOptions` explains each.
 
     Example:
         >>> pattern = "heart/...../...../...../trend"
@@ -183,6 +236,7 @@ def estimate_squares(
     lexicon: Lexicon | StrPath = "standard",
     *,
     seed: int | None = None,
+    seconds: float | None = None,
     threads: int | None = None,
     executor: Executor | str | None = None,
     shard: Shard | None = None,
@@ -194,14 +248,15 @@ def estimate_squares(
     Args:
         lexicon: The words: a Lexicon, a bundled list's name or a file's path.
         seed: Chooses the sample.
+        seconds: How long to sample for; about five by default.
         threads: How many to search on; by default one for each core.
         executor: Where to search instead: a concurrent.futures executor, a Dask client or a
             Dask scheduler's address.
         shard: (i, n) predicts for only the ith, from 1, of n disjoint parts.
         clean: Leave out English slurs, obscenities and sexual terms, unless included.
         **query: Which grids: size, pattern, trust_pattern, blocks, symmetric, distinct,
-            no_transposes, diagonals, reversible, include, exclude, exclude_file, letters and
-            min_score. `QueryOptions` explains each.
+            no_transposes, diagonals, reversible, include, exclude, exclude_file, letters,
+            min_score, misses, across and down. `QueryOptions` explains each.
 
     Raises:
         InputError: If too little of the search can be sampled, as in a large crossword.
@@ -212,7 +267,8 @@ def estimate_squares(
         (1.0, True)
     """
     lexicon = as_lexicon(lexicon, clean=clean)
-    return estimate(Request(lexicon, query, threads=threads, executor=executor, shard=shard), seed)
+    request = Request(lexicon, query, threads=threads, executor=executor, shard=shard)
+    return estimate(request, seed, seconds)[0]
 
 
 def lines_found(finding: Finding) -> Generator[str, None, None]:
@@ -222,7 +278,7 @@ def lines_found(finding: Finding) -> Generator[str, None, None]:
         for event in events:
             if isinstance(event, str):
                 yield event
-            elif event.is_out_of_time and finding.is_past_deadline and not has_warned:
+            elif event.stopped_by == "seconds" and not has_warned:
                 has_warned = True
                 warnings.warn(
                     f"`seconds` ran out; {finding.reason}", OutOfTimeWarning, stacklevel=4

@@ -50,22 +50,22 @@ def squares_array(
         lexicon: The words: a Lexicon, a bundled list's name or a file's path.
         limit: Only the first so many.
         best: Only so many, the most familiar.
-        random: Only so many, spread over the search.
+        random: Only so many, each as likely as any other.
         prefer: Words to fit as many letters of as can be, as for `find_squares`.
         objective: "lowest" or "sum", as for `find_squares`.
         seed: Makes `random` repeatable. Another seed sends `best` down other paths.
         varied: No two grids share a word, other than those that were asked for.
         max_uses: No such word is in more than so many grids, and no two have the same words.
         seconds: Stop after this long, with the grids found so far and an `OutOfTimeWarning`.
-        tries: Stop improving the first grid after this much work, which repeats exactly.
+        tries: End `best` after this much work, and not by the clock, so that it repeats.
         threads: How many to search on; by default one for each core.
         executor: Where to search instead, as for `find_squares`.
         shard: (i, n) searches only the ith, from 1, of n disjoint parts.
         clean: Leave out English slurs, obscenities and sexual terms, unless included. By default,
             `limit`, `best`, `random` and `varied` leave out those of a bundled list.
         **query: Which grids: size, pattern, trust_pattern, blocks, symmetric, distinct,
-            no_transposes, diagonals, reversible, include, exclude, exclude_file, letters and
-            min_score. `QueryOptions` explains each.
+            no_transposes, diagonals, reversible, include, exclude, exclude_file, letters,
+            min_score, misses, across and down. `QueryOptions` explains each.
 
     Raises:
         InputError: If the array would pass 4 GiB.
@@ -99,7 +99,7 @@ def squares_array(
                 raise InputError(
                     f"the grids take more than {MOST_BYTES >> 30} GiB: give a `limit` or a `shard`"
                 )
-    if not (cells or finding.is_out_of_time) and finding.reason:
+    if not (cells or finding.stopped_by) and finding.reason:
         warnings.warn(finding.reason, stacklevel=2)
     return np.frombuffer(cells, cell_type(lexicon.alphabet)).reshape(
         -1, *request.query.pattern.shape

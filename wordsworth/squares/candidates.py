@@ -79,7 +79,7 @@ def candidates(
         fitting = [query.typed[wanted]]
     else:
         cells, matcher = query.cells_of(wanted, query.pattern), Matcher(tables.vocabulary)
-        fitting = [*matcher.matching(cells, frozenset(), palindrome=False).words]
+        fitting = [*matcher.matching(wanted, cells, frozenset(), palindrome=False).words]
     scores = {word: score_of(word, request.lexicon) for word in fitting}
     words = sorted(fitting, key=scores.__getitem__, reverse=True)[:top]
     problem = Problem(query, tables)

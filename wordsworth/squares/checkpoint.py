@@ -30,7 +30,7 @@ from wordsworth.validation import file_path, instance_of, whole_number
 
 T = TypeVar("T")
 Fields = dict[str, Any]
-VERSIONS = {"checkpoint": 2, "census-checkpoint": 2}
+VERSIONS = {"checkpoint": 3, "census-checkpoint": 2}
 SAVE_SECONDS = 1.0
 
 
@@ -125,20 +125,23 @@ class Bookmark(NamedTuple):
         """The way back from `describe`."""
         splits = [_split_of(part) for part in saved["parts"]]
         workload = Workload(lexicon, query).prepared(splits, shards=shards)
-        for tasks in workload.parts:
+        for tasks, part in zip(workload.parts, saved["parts"], strict=True):
             _check_split(tasks)
+            if _name_of(tasks) != _name_in(part):
+                raise ValueError("its parts do not fit the query")
         if saved["last_task"] is None:
             return cls(workload)
-        part = [tasks.part.placed for tasks in workload.parts].index(saved["last_task"]["placed"])
-        return cls(workload, (part, workload.parts[part].number(saved["last_task"]["words"])))
+        last = saved["last_task"]
+        part = [*map(_name_of, workload.parts)].index(_name_in(last))
+        return cls(workload, (part, workload.parts[part].number(last["words"])))
 
     def describe(self) -> Fields:
         last_task = None
         if self.last:
             tasks = self.workload.parts[self.last[0]]
-            last_task = {"placed": tasks.part.placed, "words": tasks.words(self.last[1])}
+            last_task = _name_of(tasks) | {"words": tasks.words(self.last[1])}
         return {
-            "parts": [{"placed": t.part.placed, **t.split._asdict()} for t in self.workload.parts],
+            "parts": [_name_of(tasks) | tasks.split._asdict() for tasks in self.workload.parts],
             "last_task": last_task,
         }
 
@@ -196,6 +199,15 @@ class Checkpoint:
                 stacklevel=1,
             )
 
+    @property
+    def share_done(self) -> float:
+        """Of the tasks."""
+        every, left = (
+            self._bookmark.workload.shard(self._shard),
+            self._bookmark.remaining(self._shard),
+        )
+        return 1 - sum(len(b.tasks) for b in left) / max(1, sum(len(b.tasks) for b in every))
+
     def _synced_fields(self) -> Fields:
         if self._output:  # it must be on the disk before a checkpoint says so
             self._output.sync()
@@ -251,9 +263,19 @@ def open_checkpoint(
     style: str | None = None,
 ) -> Iterator[Checkpoint]:
     """No other run may use the checkpoint, or its output, until the block ends."""
-    request.refuse_unless_it_has_tasks("checkpoint")
+    request.refuse_unless_it_has_tasks("`checkpoint`")
     with storage.exclusive(path), storage.exclusive(output) if output else nullcontext():
         yield Checkpoint(request, path, output, style)
+
+
+def _name_of(tasks: Tasks) -> Fields:
+    """What tells a part from the others."""
+    loose = [slot.entry.name for slot in tasks.part.loose]
+    return {"placed": tasks.part.placed} | ({"loose": loose} if loose else {})
+
+
+def _name_in(saved: Fields) -> Fields:
+    return {key: saved[key] for key in ("placed", "loose") if key in saved}
 
 
 def _split_of(part: Fields) -> Split:
@@ -270,7 +292,8 @@ def _check_split(tasks: Tasks) -> None:
     if (
         sorted(split.reading) != sorted(positions)
         or any(slots[name].entry.direction != ACROSS for name in split.mirror)
-        or (slots and not split.entries)
+        or (tasks.order.steps and not split.entries)
+        or (split.mirror and split.mirror_rule == MIRROR_RULE and len(tasks.order.steps) < 4)
         or tasks.count > sys.maxsize
     ):
         raise ValueError("its split does not fit the query")

@@ -12,6 +12,7 @@ from wordsworth.grid import BLOCK, EMPTY, MAX_SIDE, Cell, Grid, unchecked_grid
 from wordsworth.lexicon.house import Preferred
 from wordsworth.lexicon.lexicon import Lexicon, amend, amendments_of, as_lexicon, unamended
 from wordsworth.parallel.pool import Executor
+from wordsworth.puzzles.entries import DIAGONAL
 from wordsworth.puzzles.puzzle import (
     Puzzle,
     as_cell_text,
@@ -24,6 +25,7 @@ from wordsworth.puzzles.puzzle import (
 from wordsworth.squares.finding import Amount, Finding, Selection
 from wordsworth.squares.options import Filling, QueryOptions, Ranking, given_pattern
 from wordsworth.squares.request import Request
+from wordsworth.squares.vocabulary import Vocabulary
 from wordsworth.storage import StrPath
 from wordsworth.text import listed
 from wordsworth.validation import Unpack, check_keywords, items_of, whole_number
@@ -191,8 +193,9 @@ def selection_for(amount: Amount, ranking: Ranking) -> Selection:
     if counts == [None] * 3:
         amount = amount | {"best": 1}
     selection = Selection(**amount, clean=False, ranking=ranking)  # its list is clean already
-    if selection.seconds == math.inf and not selection.tries:
-        selection.improving_seconds = SECONDS_TO_IMPROVE * (selection.count or 0)
+    if selection.seconds == math.inf:
+        if not selection.tries:
+            selection.improving_seconds = SECONDS_TO_IMPROVE * (selection.count or 0)
         selection.seconds = SECONDS_TO_FIND * (selection.count or 1)
     return selection
 
@@ -257,6 +260,18 @@ def _with_broken_answers(lexicon: Lexicon, puzzle: Puzzle, cleared: frozenset[Ce
 
 def puzzle_of(line: str, request: Request) -> Puzzle:
     """The request's puzzle with a grid's letters in it."""
+    puzzle = _with_letters(line, request)
+    if not request.query.misses:
+        return puzzle
+    misses = Vocabulary(request.lexicon, request.query).misses_in(line, with_mirrored=True)
+    marks = {(e.cells[0], e.direction): "(no word)" for e in misses if e.direction != DIAGONAL}
+    notes = [puzzle.notes, *(f"No word: {word}" for word in dict.fromkeys(misses.values()))]
+    return dataclasses.replace(
+        puzzle, clues={**puzzle.clues, **marks}, notes="\n".join(notes).strip()
+    )
+
+
+def _with_letters(line: str, request: Request) -> Puzzle:
     query, spell = request.query, request.lexicon.spell
     grid = unchecked_grid(query.shown(line), query.pattern.shape[1])
     if query.puzzle is None:
@@ -269,5 +284,5 @@ def puzzle_of(line: str, request: Request) -> Puzzle:
     filled = rewritten(query.puzzle, texts)
     kept = {entry.cells for entry in filled.entries if has_a_clue(entry)}
     if gone := [e.name for e in query.puzzle.entries if has_a_clue(e) and e.cells not in kept]:
-        warnings.warn(f"the answer has changed, so the clue is gone: {listed(gone)}", stacklevel=3)
+        warnings.warn(f"the answer has changed, so the clue is gone: {listed(gone)}", stacklevel=4)
     return filled

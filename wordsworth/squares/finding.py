@@ -2,13 +2,12 @@
 
 import dataclasses
 import math
-import sys
 import time
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Iterator, Sequence
 from contextlib import closing
 from functools import cached_property, partial
-from typing import TypedDict
+from typing import NamedTuple, TypedDict
 
 from wordsworth.errors import InputError
 from wordsworth.grid import EMPTY
@@ -17,7 +16,7 @@ from wordsworth.lexicon.options import UNSCORED
 from wordsworth.squares.merit import described, ranked_anywhere, room_above
 from wordsworth.squares.options import Ranking, mention_unscored
 from wordsworth.squares.query import Query
-from wordsworth.squares.request import Request
+from wordsworth.squares.request import Request, needs_the_enumerator
 from wordsworth.squares.search import WHOLE, Progress, Ranked, SearchEvents, first_grids, until
 from wordsworth.squares.vocabulary import Vocabulary
 from wordsworth.text import counted
@@ -25,8 +24,11 @@ from wordsworth.validation import boolean, kernel_seed, real_number, whole_numbe
 
 # To learn whether offensive words would make more grids: this long, or this share of the search.
 SECOND_LOOK_SECONDS, SECOND_LOOK_SHARE = 3.0, 0.1
-WORDS_IN_VAIN = 100  # in grids that a series refuses: a search is then worth starting afresh
+# In grids that a series refuses: a search is then worth starting afresh. A draw must count again.
+WORDS_IN_VAIN, WORDS_IN_VAIN_A_DRAW = 100, 10_000
+SHARE_TO_COUNT = 0.3  # of the time allowed, for a draw
 STEPS_FOR_EVERYDAY = 30_000  # without a fill: about a second in a large grid
+UNEVEN = "there are too many grids to count, so the draw is not exactly uniform"
 UNPROVEN = "stopped early: this is the best so far, and is unproven"
 
 
@@ -59,17 +61,16 @@ class Selection:
         tries: int | None = None,
         clean: bool | None = None,
         ranking: Ranking | None = None,
-        improving_seconds: float = math.inf,
     ) -> None:
-        """After `improving_seconds`, `best` gives the best so far, as soon as it has any."""
         counts = {"limit": limit, "best": best, "random": random}
         ways = [way for way, count in counts.items() if count is not None]
         if len(ways) > 1:
             raise InputError(f"`{ways[0]}` and `{ways[1]}` cannot be used together")
         self.way = ways[0] if ways else None
+        self.keyword = self.way  # that chose it
         for keyword in keywords_for_the_best(ranking or Ranking(), tries):
             if self.way is None:
-                self.way, counts["best"] = "best", 1
+                self.way, self.keyword, counts["best"] = "best", keyword, 1
             elif self.way != "best":
                 raise InputError(f"`{keyword}` goes with `best`, and not with `{self.way}`")
         if seed is not None and self.way not in ("random", "best"):
@@ -77,13 +78,13 @@ class Selection:
         self.count = whole_number(self.way, counts[self.way], 0) if self.way else None
         self.seed = 0 if seed is None and self.way == "best" else checked_seed(seed)
         self.tries = None if tries is None else whole_number("tries", tries, 1)
-        self.improving_seconds = improving_seconds
         self.max_uses = None if max_uses is None else whole_number("max_uses", max_uses, 1)
         if boolean("varied", varied):
             if max_uses not in (None, 1):
                 raise InputError("`varied` and `max_uses` cannot be used together")
             self.max_uses = 1
         self.seconds = math.inf if seconds is None else real_number("seconds", seconds, 1e-3, 1e9)
+        self.improving_seconds = self.seconds  # `best` then gives the best so far, once it has any
         # Unless told otherwise, grids that are chosen for someone have no offensive word.
         self.is_clean = clean is None and bool(self.way or self.max_uses)
 
@@ -123,15 +124,28 @@ class Series:
         self.spent |= {word for word in answers if self._uses[word] == self._max_uses}
 
 
+class Turn(NamedTuple):
+    """What one search gave to a series."""
+
+    offered: int
+    is_cut_short: bool
+    has_ended: bool
+
+
 class Finding:
     def __init__(self, request: Request, selection: Selection) -> None:
         if request.shard != WHOLE and (selection.max_uses or selection.way in ("best", "random")):
-            keyword = {None: selection.way, 1: "varied"}.get(selection.max_uses, "max_uses")
+            keyword = {None: selection.keyword, 1: "varied"}.get(selection.max_uses, "max_uses")
             raise InputError(f"`shard` cannot be used with `{keyword}`")
+        if selection.way == "best" and request.query.misses:
+            raise InputError(f"`misses` cannot be used with `{selection.keyword}`")
+        if selection.tries and (keyword := needs_the_enumerator(request.query)):
+            raise InputError(f"`tries` cannot be used with {keyword}")
         if selection.way == "best" and request.query.min_score is None:  # which has said it
             mention_unscored(request.lexicon, request.query.lengths, "`best`")
         self.request, self.selection = request, selection
-        self.found, self.is_out_of_time = 0, False
+        self.found, self.is_uneven = 0, False
+        self.stopped_by: str | None = None  # the keyword of the limit that cut it short
         self.leaders: Sequence[Ranked] = ()  # the best so far, which have yet to be given
         self._top = Progress(None)  # the last word on the first grid, of a search for the best
         self._query = request.query  # less the words that it may not use, or has used
@@ -147,7 +161,7 @@ class Finding:
         """Run it. The time allowed counts from the first event that is asked for."""
         started = time.monotonic()
         self._deadline = started + self.selection.seconds
-        self._improving_ends = min(self._deadline, started + self.selection.improving_seconds)
+        self._improving_ends = started + self.selection.improving_seconds
         with closing(self._select()) as events:
             for event in events:
                 if isinstance(event, str):
@@ -156,7 +170,8 @@ class Finding:
                     self.leaders = event.leaders
                     if event.leaders and not self.found:
                         self._top = event
-                    self.is_out_of_time |= event.is_out_of_time
+                    self.stopped_by = event.stopped_by or self.stopped_by
+                    self.is_uneven |= event.is_uneven
                 yield event
         self._seconds = time.monotonic() - started
 
@@ -167,74 +182,99 @@ class Finding:
         if self._series:
             yield from self._in_series(self._series)
         elif selection.count:
-            yield from self._pick(
-                self._query, selection.count, selection.seed, self._improving_ends
-            )
+            count, ends = selection.count, self._improving_ends
+            events = self._pick(selection.way, self._query, count, selection.seed, ends)
+            yield from first_grids(events, count)
+        elif deadline < math.inf:
+            yield from until(self.request.search("all").likeliest_first(), deadline)
         else:
-            yield from until(self.request.search("all").grids(), deadline)
+            yield from self.request.search("all").grids()
 
     def _in_series(self, series: Series) -> SearchEvents:
         """Take what a search gives, and now and then start another without the spent words."""
-        selection, is_best = self.selection, self.selection.way == "best"
-        wanted = 1 if is_best else sys.maxsize
+        selection, way = self.selection, self.selection.way
+        # Without a limit on uses, one search gives all the best. Half may be transposes.
+        of_the_best = 1 if selection.max_uses else 2 * (selection.count or 0)
         # Fills at random keep to everyday words until those run out, or stop coming.
-        floor = UNSCORED if self._query.max_shared and selection.way == "random" else None
+        floor = UNSCORED if self._query.max_shared and way == "random" else None
         while self.found != selection.count:
             self._query = dataclasses.replace(self._query, spent=series.spent)
-            before, offered, refused = self.found, 0, 0
-            query = dataclasses.replace(self._query, floor=floor)
-            events = self._pick(query, wanted, selection.seed + before, self._share_ends())
-            if floor:
-                events = _while_grids_come(events)
-            with closing(events):
-                for event in _line_by_line(events):
-                    if isinstance(event, Progress):
-                        is_next = event.leaders and series.admits(event.leaders[0].line)
-                        leaders = [event.leaders[0]] if is_next else []
-                        share = self.found / selection.count if selection.count else None
-                        yield event._replace(fraction=share, leaders=leaders)
-                        continue
-                    offered += 1
-                    if series.admits(event):
-                        series.add(event)
-                        yield f"{event}\n"
-                    else:
-                        refused += len(self._query.entries)
-                    is_stale = series.spent != self._query.spent and refused >= WORDS_IN_VAIN
-                    if is_stale or self.found == selection.count:
-                        break
+            before, query = self.found, dataclasses.replace(self._query, floor=floor)
+            wanted = of_the_best if way == "best" else self._left
+            events = self._pick(way, query, wanted, selection.seed + before, self._share_ends())
+            turn = yield from self._offer(series, _while_grids_come(events) if floor else events)
+            is_stuck = self.found == before
+            if turn.is_cut_short and time.monotonic() > self._deadline:
+                return
+            if turn.is_cut_short and is_stuck:
+                way = "limit"  # the time for making them better has run out
+            elif turn.has_ended and floor:
+                floor = None
+            elif turn.has_ended and (way != "best" or (is_stuck and turn.offered < wanted)):
+                return
+            elif way == "best" and (is_stuck or series.spent == self._query.spent):
+                of_the_best = 2 * of_the_best + 1  # the best are those that it has given
+
+    def _offer(self, series: Series, events: SearchEvents) -> Generator[str | Progress, None, Turn]:
+        """Pass on the grids that a series admits, until it is full or they have gone stale."""
+        count, offered, refused, is_cut_short = self.selection.count, 0, 0, False
+        with closing(events):
+            for event in _line_by_line(events):
+                if isinstance(event, Progress):
+                    is_cut_short |= event.stopped_by is not None
+                    is_next = event.leaders and series.admits(event.leaders[0].line)
+                    leaders = [event.leaders[0]] if is_next else []
+                    share = self.found / count if count else None
+                    yield event._replace(fraction=share, leaders=leaders)
+                    continue
+                offered += 1
+                if series.admits(event):
+                    series.add(event)
+                    yield f"{event}\n"
                 else:
-                    if floor and not self.is_out_of_time:
-                        floor = None
-                    elif not is_best or (self.found == before and offered < wanted):
-                        return
-            if is_best and (self.found == before or series.spent == self._query.spent):
-                wanted = 2 * wanted + 1  # the best are those that it has given
+                    refused += len(self._query.entries)
+                is_a_draw = self.selection.way == "random" and not self.is_uneven
+                patience = WORDS_IN_VAIN_A_DRAW if is_a_draw else WORDS_IN_VAIN
+                if self.found == count or (
+                    series.spent != self._query.spent and refused >= patience
+                ):
+                    return Turn(offered, is_cut_short, has_ended=False)
+        return Turn(offered, is_cut_short, has_ended=True)
 
     def _share_ends(self) -> float:
         """A search for the best would use all the time that it got."""
-        now, left = time.monotonic(), (self.selection.count or 1) - self.found
-        return now + (self._improving_ends - now) / max(left, 1)
+        now, searches = time.monotonic(), self._left if self.selection.max_uses else 1
+        return now + (self._improving_ends - now) / searches
 
-    def _pick(self, query: Query, count: int, seed: int, improving_ends: float) -> SearchEvents:
-        request, way = self.request, self.selection.way
+    @property
+    def _left(self) -> int:
+        return max(1, (self.selection.count or 0) - self.found)
+
+    def _pick(
+        self, way: str | None, query: Query, count: int, seed: int, improving_ends: float
+    ) -> SearchEvents:
+        """So many of the best; or in another way all, of which so many are likely to be read."""
+        request = self.request
         if way == "best":
             return self._best(query, count, seed, improving_ends)
-        if request.shard != WHOLE:  # fewer words would make other tasks, and so another shard
-            events = _without_offensive(request.search("some").grids(), query)
+        if way == "random":
+            from wordsworth.squares.drawing import draw  # most searches start faster without
+
+            events = draw(request, query, count, seed, self.selection.seconds * SHARE_TO_COUNT)
+        elif request.shard != WHOLE:  # fewer words would make other tasks, and so another shard
+            events = _without_offensive(request.search("some").likeliest_first(), query)
         else:
-            search = request.search("some", query)
-            events = search.sample(count, seed) if way == "random" else search.grids()
-        return first_grids(until(events, self._deadline), count)
+            events = request.search("some", query).likeliest_first()
+        return until(events, self._deadline)
 
     def _best(self, query: Query, count: int, seed: int, improving_ends: float) -> SearchEvents:
         """Start as `limit` does, so that there is a grid to give as soon as it would have one."""
         tries = self.selection.tries
         scout = self.request.search("some", query)
-        search = self.request.search("better" if tries else "best", query)
+        search = self.request.search("best in so many tries" if tries else "best", query)
         if type(scout) is type(search):
             scout = search  # which then goes on from what it has built and learned
-        with closing(until(scout.grids(), self._deadline)) as events:
+        with closing(until(scout.likeliest_first(), self._deadline)) as events:
             for event in events:
                 if isinstance(event, str):
                     break
@@ -247,14 +287,9 @@ class Finding:
         yield from until(search.best(count, first, seed), improving_ends, tries or math.inf)
 
     @property
-    def is_past_deadline(self) -> bool:
-        """Without `tries`, nothing else cuts a search short."""
-        return not self.selection.tries or time.monotonic() > self._deadline
-
-    @property
     def is_proven(self) -> bool:
         """Whether a search for the best has run to its end, and found some."""
-        return bool(self._top.leaders) and self._seconds is not None and not self.is_out_of_time
+        return bool(self._top.leaders) and self._seconds is not None and not self.stopped_by
 
     @property
     def account(self) -> str | None:
@@ -263,16 +298,16 @@ class Finding:
             return None
         merit, bound = self._top.leaders[0].merit, self._top.bound
         has = described(merit, self._query)
-        if self.is_proven or bound == merit:
+        if self.is_proven or bound == merit or self._query.pattern.is_full:
             return f"proven best: {has}"
         return f"best so far: {has}" + (f"; {room_above(merit, bound)}" if bound else "")
 
     @property
     def reason(self) -> str | None:
         """Why it gave no grid, or fewer or worse than were asked for. None while it runs."""
-        if self.is_out_of_time and self.selection.way == "best" and (self.found or self.leaders):
+        if self.stopped_by and self.selection.way == "best" and (self.found or self.leaders):
             return UNPROVEN
-        if self.is_out_of_time:
+        if self.stopped_by:
             grids = counted(self.found, "grid")
             return f"stopped after {self.selection.seconds:g} s with {grids}: there may be more"
         has_ended = self._seconds is not None
@@ -310,14 +345,14 @@ class Finding:
         whole = self.request.on(amend(unamended(lexicon), house._replace(clean=False)))
         query = dataclasses.replace(self._query, offensive=frozenset())
         known = self.found  # which it finds again
-        with closing(until(whole.search("some", query).grids(), deadline)) as events:
+        with closing(until(whole.search("some", query).likeliest_first(), deadline)) as events:
             for event in events:
                 if isinstance(event, str) and self._series:
                     if any(map(self._series.admits, event.splitlines())):
                         return True
                 elif isinstance(event, str) and (known := known - event.count("\n")) < 0:
                     return True
-                if isinstance(event, Progress) and event.is_out_of_time:
+                if isinstance(event, Progress) and event.stopped_by:
                     return None
         return False
 

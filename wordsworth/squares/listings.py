@@ -1,7 +1,7 @@
 """The formats that hold any number of grids."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from functools import cache, lru_cache
 from itertools import zip_longest
 from typing import NamedTuple
@@ -17,6 +17,7 @@ from wordsworth.puzzles.entries import (
     clue_numbers,
 )
 from wordsworth.squares.query import Query
+from wordsworth.squares.vocabulary import Vocabulary
 from wordsworth.text import printable
 
 LISTING_STYLES = ("grid", "line", "jsonl", "csv")
@@ -30,6 +31,30 @@ class Formatter(NamedTuple):
 
 
 def formatter(style: str, lexicon: Lexicon, query: Query) -> Formatter:
+    return (_with_misses if query.misses else _plain)(style, lexicon, query)
+
+
+def _with_misses(style: str, lexicon: Lexicon, query: Query) -> Formatter:
+    plain, vocabulary = _plain(style, lexicon, query), Vocabulary(lexicon, query)
+    entries = query.entries_in(query.pattern)
+
+    def marked(line: str) -> str:
+        text, words = plain.render(f"{line}\n").rstrip("\n"), vocabulary.misses_in(line).values()
+        if style == "jsonl":
+            quoted = ", ".join(f'"{word}"' for word in words)
+            return f'{text[:-1]}, "misses": [{quoted}]}}\n'
+        if style == "csv":
+            missed = vocabulary.misses_in(line, with_mirrored=True)
+            rows = zip(text.split("\n"), entries, strict=True)
+            return "".join(f"{row},{str(entry in missed).lower()}\n" for row, entry in rows)
+        note = [f"(no word: {' '.join(words)})"] if words else []
+        return "\n".join([text, *note, "\n"]) if style == "grid" else " ".join([text, *note]) + "\n"
+
+    header = plain.header.replace("\n", ",miss\n")
+    return Formatter(lambda text: "".join(map(marked, text.splitlines())), header)
+
+
+def _plain(style: str, lexicon: Lexicon, query: Query) -> Formatter:
     if style == "grid":
         return Formatter(lambda text: text.replace("\n", "\n\n").replace("/", "\n"))
     if style == "line":
@@ -101,7 +126,9 @@ def _number_in(entry: Entry, otherwise: str) -> int | str:
     return entry.number if isinstance(entry.number, int) else otherwise
 
 
-def annotated(line: str, lexicon: Lexicon, query: Query, width: int) -> str:
+def annotated(
+    line: str, lexicon: Lexicon, query: Query, width: int, misses: Collection[str]
+) -> str:
     """For the eye: a grid, and beside it the words that are hard to read off, and the weakest."""
     import textwrap  # slow to load, and only a terminal needs it
 
@@ -113,7 +140,9 @@ def annotated(line: str, lexicon: Lexicon, query: Query, width: int) -> str:
         for direction in ((DOWN, DIAGONAL) if is_plain else (ACROSS, DOWN))
     }
     facts["theme"] = " ".join(word for word in words.values() if word in query.prefer)
-    if chosen := [(entry, word) for entry, word in words.items() if word not in query.favoured]:
+    facts["no word"] = " ".join(misses)
+    spared = query.favoured.union(misses)
+    if chosen := [(entry, word) for entry, word in words.items() if word not in spared]:
         entry, weakest = min(chosen, key=lambda each: score_of(each[1], lexicon))
         place = "" if entry.number is None else f" at {printable(entry.describe(grid))}"
         facts["weakest"] = f"{weakest}{place}, which scores {score_of(weakest, lexicon)}"

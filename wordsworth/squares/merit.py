@@ -5,6 +5,8 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import count
 from typing import Any
 
+from wordsworth.grid import unchecked_grid
+from wordsworth.puzzles.entries import Entry
 from wordsworth.squares.query import Query
 from wordsworth.squares.search import Merit, Ranked
 from wordsworth.squares.vocabulary import Vocabulary
@@ -13,22 +15,29 @@ from wordsworth.text import counted
 
 def merit_reader(query: Query, vocabulary: Vocabulary) -> Callable[[str], Ranked]:
     """Ranks the lines of grids that have the query's blocks."""
-    read = query.reader_of(query.entries_in(query.pattern))
+    entries = query.entries_in(query.pattern)
+    read = query.reader_of(entries)
 
     def ranked(line: str) -> Ranked:
-        return Ranked(_merit_of([*map("".join, read(line))], query, vocabulary), line)
+        return Ranked(_merit_of(entries, [*map("".join, read(line))], query, vocabulary), line)
 
     return ranked
 
 
 def ranked_anywhere(line: str, query: Query, vocabulary: Vocabulary) -> Ranked:
     """Ranks a grid wherever its blocks are."""
-    return Ranked(_merit_of(query.words_in(line), query, vocabulary), line)
+    words = query.words_of(unchecked_grid(line, query.pattern.shape[1]))
+    return Ranked(_merit_of([*words], [*words.values()], query, vocabulary), line)
 
 
-def _merit_of(words: list[str], query: Query, vocabulary: Vocabulary) -> Merit:
+def _merit_of(
+    entries: list[Entry], words: list[str], query: Query, vocabulary: Vocabulary
+) -> Merit:
     scores = [*map(vocabulary.score, words)]
-    preferred = sum(len(word) for word in words if word in query.prefer) if query.prefer else 0
+    preferred = 0
+    if query.prefer:  # a word that is only a check on a region is never written
+        shown = (w for e, w in zip(entries, words, strict=True) if query.hidden.isdisjoint(e.cells))
+        preferred = sum(len(word) for word in shown if word in query.prefer)
     return Merit(preferred, min(scores) if query.objective == "lowest" else None, sum(scores))
 
 

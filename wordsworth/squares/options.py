@@ -20,8 +20,18 @@ from wordsworth.lexicon.house import (
     typed_words,
     words_in_files,
 )
-from wordsworth.lexicon.lexicon import amendments_of, tiers_of, unscored_among_scored
+from wordsworth.lexicon.lexicon import (
+    UnitedLexicon,
+    amend,
+    amendments_of,
+    as_lexicon,
+    spelling_in,
+    tiers_of,
+    unamended,
+    unscored_among_scored,
+)
 from wordsworth.lexicon.options import MAX_SCORE, UNSCORED
+from wordsworth.puzzles.entries import ACROSS, DOWN
 from wordsworth.puzzles.puzzle import Puzzle
 from wordsworth.puzzles.text import parse_pattern
 from wordsworth.squares.query import Pattern, Query
@@ -33,6 +43,7 @@ from wordsworth.validation import boolean, check_keywords, file_path, items_of, 
 DEFAULT_SIZE = 5
 OBJECTIVES = ("lowest", "sum")
 MOST_INCLUDED = 160
+MOST_MISSES = 32
 MOST_REBUS_LETTERS = 350
 SYMBOL = "0"  # stands for a cell with neither letters nor digits, and is in no word
 _WILDCARD = re.compile(r"[*?]")
@@ -62,6 +73,10 @@ class QueryOptions(TypedDict, total=False):
         exclude_file: A file of words to leave out, or several files.
         letters: The letters that the grid must use, each as often as it is given.
         min_score: Use only words that score this much; 50 and up is everyday.
+        misses: Up to so many entries may be no word. In a symmetric grid, a row and its column
+            are one.
+        across: A list for the across entries alone: a Lexicon, a bundled list's name or a path.
+        down: The like, for the down entries.
     """
 
     size: int | tuple[int, int] | None
@@ -78,6 +93,9 @@ class QueryOptions(TypedDict, total=False):
     exclude_file: StrPath | Iterable[StrPath] | None
     letters: str | None
     min_score: int | None
+    misses: int | None
+    across: Lexicon | StrPath | None
+    down: Lexicon | StrPath | None
 
 
 class Filling(NamedTuple):
@@ -93,6 +111,22 @@ class Ranking(NamedTuple):
 
     prefer: Preferred | None = None  # first, the most letters in these words
     objective: str | None = None  # then one of the OBJECTIVES, by default the first
+
+
+def with_lists_by_direction(
+    lexicon: Lexicon, options: QueryOptions
+) -> tuple[Lexicon, dict[str, Lexicon]]:
+    """All the words, and each direction's own list if they differ. One not given is `lexicon`."""
+    given = {ACROSS: options.get("across"), DOWN: options.get("down")}
+    if all(each is None for each in given.values()):
+        return lexicon, {}
+    lists = {
+        direction: unamended(lexicon) if each is None else as_lexicon(each, keyword=direction)
+        for direction, each in given.items()
+    }
+    if spelling_in(lists[ACROSS]) != spelling_in(lists[DOWN]):
+        raise InputError("the lists for `across` and `down` must have the same `spell` and accents")
+    return amend(UnitedLexicon(*lists.values()), amendments_of(lexicon)), lists
 
 
 def make_query(
@@ -127,7 +161,17 @@ def _ranked(query: Query, ranking: Ranking, lexicon: Lexicon) -> Query:
             f"no word of `prefer` is as long as an entry: they have {_span(map(len, allowed))}"
             f" letters, and the entries {_span(query.lengths)}"
         )
+    _mention_strange_letters(prefer, lexicon)
     return dataclasses.replace(query, prefer=prefer, objective=objective)
+
+
+def _mention_strange_letters(prefer: frozenset[str], lexicon: Lexicon) -> None:
+    if strange := sorted(word for word in prefer if not {*word} <= {*lexicon.alphabet}):
+        warnings.warn(
+            f"{counted(len(strange), 'word')} of `prefer`, such as {strange[0]}, can hardly be"
+            " crossed, for letters that the list lacks: `fold_accents` reads é as e",
+            stacklevel=5,
+        )
 
 
 def _span(lengths: Iterable[int]) -> str:
@@ -165,7 +209,7 @@ def spelled_query(
     if size is not None and pattern.grid.shape != blank.grid.shape:
         shapes = *blank.grid.shape, *pattern.grid.shape
         raise InputError("`size` is {}x{} but `pattern` is {}x{}".format(*shapes))
-    phrases = options.get("include", ())
+    phrases, misses = options.get("include", ()), options.get("misses")
     query = Query(
         pattern=pattern.grid,
         classes=pattern.classes,
@@ -183,7 +227,10 @@ def spelled_query(
         exclude=excluded | words_in_files(options.get("exclude_file"), lexicon),
         letters=letters,
         min_score=min_score,
+        misses=0 if misses is None else whole_number("misses", misses, 0, MOST_MISSES),
     )
+    if query.misses and query.include:
+        raise InputError("`misses` cannot be used with `include`: type the word into `pattern`")
     if both := query.exclude.intersection(query.include):
         raise InputError(f"{min(both)} is both included and excluded")
     return query
@@ -252,7 +299,7 @@ def _check_words(query: Query, lexicon: Lexicon) -> None:
         place = "" if entry.number is None else f", for {entry.describe(query.pattern)}"
         if length > MAX_SIDE:
             raise InputError(f"an entry has at most {MAX_SIDE} letters, not {length}{place}")
-        if not tiers_of(lexicon, length) and length not in brought:
+        if not (tiers_of(lexicon, length) or length in brought or query.misses):
             raise InputError(f"{lexicon.name} has no word of {length} letters{place}")
 
 

@@ -8,6 +8,7 @@ from operator import itemgetter
 from typing import Any, NamedTuple
 
 from wordsworth.grid import BLOCK, EMPTY, Cell, Grid, cell_name, unchecked_grid
+from wordsworth.lexicon.lexicon import Lexicon, digest
 from wordsworth.puzzles.entries import DOWN, Entry, entries_of, offsets_of
 from wordsworth.puzzles.puzzle import Puzzle
 
@@ -39,6 +40,9 @@ class Query:
     wildcards: tuple[str, ...] = ()  # more to exclude, such as "*s"
     letters: str | None  # sorted
     min_score: int | None
+    misses: int = 0
+    # By direction, if they differ: its own list, which is part of the whole.
+    lists: dict[str, Lexicon] = field(default_factory=dict, compare=False)
 
     # What makes one grid better than another. A Ranking explains these.
     prefer: frozenset[str] = frozenset()
@@ -142,6 +146,12 @@ class Query:
         return _mirrored(pattern) if self.symmetric else pattern
 
     @cached_property
+    def is_its_own_transpose(self) -> bool:
+        """Whether the transpose of each of its grids, blocks apart, is plainly another of them."""
+        is_lopsided = self.symmetric or self.diagonals or self.classes or self.lists
+        return not is_lopsided and self.pattern == self.pattern.transposed()
+
+    @cached_property
     def asked_for(self) -> frozenset[str]:
         return frozenset([*self.include, *self.typed.values()])
 
@@ -185,6 +195,12 @@ class Query:
             self, pattern=layout, blocks=None, no_transposes=False, is_a_layout=True
         )
 
+    def symmetric_ones(self) -> "Query | None":
+        """For just those of its grids that are symmetric. None unless it plainly may have some."""
+        if self.is_its_own_transpose and not (self.distinct or self.misses):
+            return dataclasses.replace(self, symmetric=True)
+        return None
+
     def words_of(self, grid: Grid) -> dict[Entry, str]:
         """Wherever its blocks are."""
         return {entry: entry.read(grid) for entry in self.entries_in(grid)}
@@ -215,6 +231,8 @@ class Query:
             "trust_pattern": self.trust_pattern,
             "reversible": self.reversible,
             "wildcards": list(self.wildcards),
+            "misses": self.misses,
+            **{direction: digest(words) for direction, words in self.lists.items()},
         }
         return always | {name: value for name, value in if_used.items() if value}
 

@@ -6,6 +6,7 @@ filler wins by as much.
 """
 
 import copy
+import dataclasses
 import math
 from collections import Counter
 from contextlib import AbstractContextManager
@@ -17,19 +18,25 @@ from wordsworth.kernels import enumeration
 from wordsworth.lexicon import Lexicon
 from wordsworth.parallel.opening import checked_executor, open_pool
 from wordsworth.parallel.pool import Executor, Pool, worker_count
-from wordsworth.squares.options import Filling, QueryOptions, Ranking, make_query
+from wordsworth.squares.options import (
+    Filling,
+    QueryOptions,
+    Ranking,
+    make_query,
+    with_lists_by_direction,
+)
 from wordsworth.squares.query import Query
 from wordsworth.squares.search import WHOLE, Search, Shard, checked_shard
 
-# What a search is wanted for. "some" is the first few grids, or a few at random.
-# "better" is the best that some number of the filler's steps can find.
-Goal = Literal["count", "all", "some", "best", "better"]
+# What a search is wanted for. "some" is the first few grids.
+Goal = Literal["count", "all", "some", "best", "best in so many tries"]
 
 # The most entries for which the enumerator is quicker at going through every grid.
 MOST_ENTRIES_TO_LIST = 24
 # From this mean length of entry, it is quicker at finding even one, if no line is cut in two.
 LONG_ENTRIES = 6.6
 LONG_FOR_A_THEME = 6  # from here, it is quicker at fitting preferred words into an open grid
+MOST_ENTRIES_WITH_MISSES = 32
 MOST_PLACEMENTS = 2000  # of the included words: the enumerator prepares each before it starts
 
 
@@ -45,11 +52,17 @@ class Request:
         filling: Filling | None = None,
         ranking: Ranking | None = None,
     ) -> None:
-        self.lexicon, self.query = lexicon, make_query(lexicon, options, filling, ranking)
+        self.lexicon, lists = with_lists_by_direction(lexicon, options)
+        query = make_query(self.lexicon, options, filling, ranking)
+        self.query = dataclasses.replace(query, lists=lists) if lists else query
         self.threads, self.shard = worker_count("threads", threads), checked_shard(shard)
         self._executor = checked_executor(executor)
         if self.shard != WHOLE:
-            self._refuse_if_only_fillable("shard")
+            self._refuse_if_only_fillable("`shard`")
+        if keywords := needs_the_enumerator(self.query):
+            self.refuse_unless_it_has_tasks(keywords)
+        if self.query.misses and len(self.query.entries) > MOST_ENTRIES_WITH_MISSES:
+            raise InputError(f"`misses` is for grids of up to {MOST_ENTRIES_WITH_MISSES} entries")
 
     def on(self, lexicon: Lexicon) -> "Request":
         """The same, on a list with the same spelling."""
@@ -80,11 +93,11 @@ class Request:
     def refuse_unless_it_has_tasks(self, keyword: str) -> None:
         self._refuse_if_only_fillable(keyword)
         if self.query.blocks is not None:
-            raise InputError(f"`{keyword}` cannot be used with `blocks`: give a `pattern` of them")
+            raise InputError(f"{keyword} cannot be used with `blocks`: give a `pattern` of them")
 
     def _refuse_if_only_fillable(self, keyword: str) -> None:
         if cause := beyond_the_enumerator(self.query):
-            raise InputError(f"`{keyword}` cannot be used with {cause}")
+            raise InputError(f"{keyword} cannot be used with {cause}")
 
 
 def beyond_the_enumerator(query: Query) -> str | None:
@@ -98,9 +111,18 @@ def beyond_the_enumerator(query: Query) -> str | None:
     return next((cause for cause, holds in causes.items() if holds), None)
 
 
+def needs_the_enumerator(query: Query) -> str | None:
+    """Any keywords that the filler cannot keep to."""
+    if query.misses:
+        return "`misses`"
+    return "`across` or `down`" if query.lists else None
+
+
 def suits_filler(goal: Goal, query: Query) -> bool:
     """The fewer grids are wanted, the more queries do."""
-    if beyond_the_enumerator(query) or goal == "better":
+    if needs_the_enumerator(query):
+        return False
+    if beyond_the_enumerator(query) or goal == "best in so many tries":
         return True
     if query.blocks is not None:
         return goal != "count"
@@ -112,10 +134,15 @@ def suits_filler(goal: Goal, query: Query) -> bool:
         return True
     if goal in ("count", "all"):
         return False
-    if any(BLOCK in line.strip(BLOCK) for line in query.pattern.rows + query.pattern.columns):
+    if has_regions(query):
         return True
     lengths = [len(entry.cells) for entry in query.entries]
     return goal == "some" and sum(lengths) < LONG_ENTRIES * len(lengths)
+
+
+def has_regions(query: Query) -> bool:
+    """Whether blocks cut some line in two."""
+    return any(BLOCK in line.strip(BLOCK) for line in query.pattern.rows + query.pattern.columns)
 
 
 def has_many_placements(query: Query) -> bool:

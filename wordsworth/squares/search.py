@@ -5,7 +5,7 @@ import time
 from abc import ABC, abstractmethod
 from collections.abc import Generator, Sequence
 from contextlib import closing
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from wordsworth.errors import InputError
 from wordsworth.lexicon import Lexicon
@@ -15,11 +15,12 @@ from wordsworth.validation import whole_number
 
 Shard = tuple[int, int]  # this part, from 1, of so many
 WHOLE: Shard = (1, 1)
+Band = tuple[int, int]  # of the promise of partial grids: from one, to under the other
 
 
 class Batch(NamedTuple):
     part: int
-    tasks: range
+    tasks: Sequence[int]
 
 
 class Merit(NamedTuple):
@@ -42,7 +43,8 @@ class Progress(NamedTuple):
     steps: int = 0  # words that the filler has tried
     leaders: Sequence[Ranked] = ()  # the best grids so far, which have yet to be given
     bound: Merit | None = None  # that no grid beats, if that is known
-    is_out_of_time: bool = False  # and so the search ends unfinished, with only its leaders to come
+    is_uneven: bool = False  # some grids of a draw are likelier than others
+    stopped_by: Literal["seconds", "tries"] | None = None  # and only its leaders are still to come
 
 
 # Whole lines, each `str(grid)`, with reports of progress among them.
@@ -67,9 +69,9 @@ class Search(ABC):
     def grids(self) -> SearchEvents:
         """Every grid, once."""
 
-    @abstractmethod
-    def sample(self, count: int, seed: int) -> SearchEvents:
-        """Different grids at random: at least `count`, if there are so many."""
+    def likeliest_first(self) -> SearchEvents:
+        """The same, for a caller that may stop early."""
+        return self.grids()
 
     @abstractmethod
     def best(self, count: int, first: Sequence[Ranked], seed: int) -> SearchEvents:
@@ -104,16 +106,17 @@ def first_grids(events: SearchEvents, limit: int) -> SearchEvents:
             yield event
 
 
-def until(events: SearchEvents, deadline: float, steps: float = math.inf) -> SearchEvents:
-    """Run a search to its end, a time on the monotonic clock or a step; then give its leaders."""
+def until(events: SearchEvents, deadline: float, tries: float = math.inf) -> SearchEvents:
+    """Run a search to its end, a time on the monotonic clock or so many tries; give its leaders."""
     last = Progress(None)
     with closing(events):
         for event in events:
             if isinstance(event, Progress):
                 last = event
             yield event
-            if time.monotonic() > deadline or last.steps >= steps:
-                yield Progress(None, leaders=last.leaders, bound=last.bound, is_out_of_time=True)
+            if last.steps >= tries or time.monotonic() > deadline:
+                end = Progress(None, leaders=last.leaders, bound=last.bound)
+                yield end._replace(stopped_by="tries" if last.steps >= tries else "seconds")
                 break
     if last.leaders:
         yield lines_of(last.leaders)

@@ -20,7 +20,7 @@ def loses_to_transpose(line: str, query: Query, vocabulary: Vocabulary) -> bool:
         return False
     words = query.words_of(twin)
     return (
-        all(query.is_trusted(entry) or word in vocabulary for entry, word in words.items())
+        sum(not vocabulary.allows(entry, word) for entry, word in words.items()) <= query.misses
         and set(query.include) <= set(words.values())
         and not (query.distinct and len(set(words.values())) < len(words))
     )

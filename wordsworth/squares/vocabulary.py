@@ -8,27 +8,28 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 from itertools import chain, filterfalse
+from typing import Any
 
 from wordsworth._core import MAX_LETTERS
 from wordsworth.errors import InputError
-from wordsworth.grid import BLOCK, EMPTY, Grid
+from wordsworth.grid import BLOCK, EMPTY, Grid, unchecked_grid
 from wordsworth.lexicon import Lexicon
 from wordsworth.lexicon.alphabet import ENGLISH, alphabet_of
-from wordsworth.lexicon.lexicon import scores_of, tiers_of
+from wordsworth.lexicon.lexicon import removed_from, scores_of, tiers_of
 from wordsworth.lexicon.options import UNSCORED
+from wordsworth.puzzles.entries import ACROSS, DIAGONAL, DOWN, Entry
 from wordsworth.squares.query import Query
 
 Tiers = dict[int, Sequence[str]]  # by score, from the highest: its words, sorted
 
 
 class Vocabulary:
-    """With `shuffle`, the letters are numbered at random, which varies the order of a search."""
-
-    def __init__(self, lexicon: Lexicon, query: Query, shuffle: int | None = None) -> None:
-        self._lexicon, self._query, self._shuffle = lexicon, query, shuffle
+    def __init__(self, lexicon: Lexicon, query: Query) -> None:
+        self._lexicon, self._query = lexicon, query
         listed = {length: tiers_of(lexicon, length) for length in query.lengths}
         self.top_score = max(chain(*listed.values()), default=UNSCORED)
         self.tiers = {length: self._usable(tiers, length) for length, tiers in listed.items()}
+        self.has_two_lists = bool(query.lists)
         self._words: dict[int, list[str]] = {}
         self._rankings: dict[int, list[tuple[int, Sequence[str]]]] = {}
 
@@ -60,13 +61,10 @@ class Vocabulary:
             letters = list(ENGLISH)
         else:
             words = ("".join(words) for tiers in self.tiers.values() for words in tiers.values())
-            letters = list(alphabet_of([typed, *words]))
+            spare = self._lexicon.alphabet if query.misses else ""  # where two misses cross
+            letters = list(alphabet_of([typed, spare, *words]))
         if len(letters) > MAX_LETTERS:
             raise InputError(f"the query brings the alphabet above {MAX_LETTERS} letters")
-        if self._shuffle is not None:
-            import random  # only a random search pays for loading it
-
-            random.Random(self._shuffle).shuffle(letters)
         return "".join(letters)
 
     @cached_property
@@ -76,6 +74,13 @@ class Vocabulary:
 
     def encode_line(self, grid: Grid | str) -> bytes:
         return bytes(map(self._characters.index, f"{grid}\n"))
+
+    def encode_lines(self, text: str) -> bytes:
+        return codecs.charmap_encode(text, "strict", self._codes)[0]
+
+    @cached_property
+    def _codes(self) -> Any:
+        return codecs.charmap_build(f"{self._characters:\ufffe<256}")
 
     def encode_word(self, word: str) -> bytes:
         """Any character that is no letter of the alphabet becomes one that matches none."""
@@ -89,6 +94,40 @@ class Vocabulary:
         if length not in self._words:
             self._words[length] = sorted(chain(*self.tiers[length].values()))
         return self._words[length]
+
+    def words_for(self, entry: Entry) -> Sequence[str]:
+        """Sorted."""
+        words = self.words(len(entry.cells))
+        return [w for w in words if self._goes(w, entry.direction)] if self._query.lists else words
+
+    def _goes(self, word: str, direction: str) -> bool:
+        query = self._query
+        ways = (ACROSS, DOWN) if query.symmetric and direction != DIAGONAL else (direction,)
+        lists = (query.lists[way] for way in ways if way in query.lists)
+        readings = {word, word[::-1]} if query.reversible else {word}
+        needed = readings.difference(query.include, query.prefer) if query.favoured else readings
+        return all(needed <= scores_of(each, len(word)).keys() for each in lists)
+
+    def allows(self, entry: Entry, word: str) -> bool:
+        is_listed = word in self and self._goes(word, entry.direction)
+        return is_listed or self._query.is_trusted(entry)
+
+    def misses_in(self, line: str, *, with_mirrored: bool = False) -> dict[Entry, str]:
+        """In a symmetric grid a row stands for its column too, unless it is `with_mirrored`."""
+        query = self._query
+        grid = unchecked_grid(line, query.pattern.shape[1])
+        entries = query.entries_in(grid) if with_mirrored else query.entries
+        words = ((entry, entry.read(grid)) for entry in entries if query.misses)
+        return {entry: word for entry, word in words if not self.allows(entry, word)}
+
+    @cached_property
+    def unwanted(self) -> re.Pattern[str] | None:
+        """What may not be an entry, even as a miss. None if there is nothing."""
+        query = self._query
+        words = query.exclude | query.offensive | removed_from(self._lexicon) | query.spent
+        fitting = {word for word in words - query.asked_for if len(word) in query.lengths}
+        patterns = [*sorted(fitting), *map(fnmatch.translate, query.wildcards)]
+        return re.compile("|".join(patterns)) if patterns else None
 
     def count(self, length: int) -> int:
         return sum(map(len, self.tiers.get(length, {}).values()))

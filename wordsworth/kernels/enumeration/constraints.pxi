@@ -41,7 +41,7 @@ cdef class Constraints:
         self.floor_lowest = INT32_MIN if lowest is None else lowest
 
     cdef inline bint apply_after(self, int steps_done) noexcept nogil:
-        if self.distinct and (self.early or steps_done == self.program.step_count):
+        if self.distinct and (self.early or steps_done == self.program.all_steps):
             return True
         return self.counts_letters
 
@@ -50,7 +50,7 @@ cdef class Constraints:
             return False
         if by_floor and not self.may_beat_floor(text, steps_done):
             return False
-        if self.distinct and (self.early or steps_done == self.program.step_count):
+        if self.distinct and (self.early or steps_done == self.program.all_steps):
             return not self.repeats_a_word(text, steps_done)
         return True
 

@@ -17,6 +17,8 @@ from wordsworth.kernels.wide cimport Wide
 # From lookahead.pxi: look_ahead, make_lookahead
 # From mirror.pxi: Mirror
 # From reporter.pxi: Reporter, spell
+# From promise.pxi: LEVELS, Promises, Sieve
+# From descent.pxi: Descent
 
 cdef enum:
     PEELED = 32                 # hits at a time: with more, similar grids drift apart
@@ -33,14 +35,16 @@ cdef class Enumerator:
     cdef Mirror mirror
     cdef Walker walker
     cdef Reporter reporter
+    cdef Descent descent
     cdef Arena arena
     cdef Frontier* frontiers            # one for each step, and a last one of finished grids
     cdef uint8_t[MAX_TEXT] text
 
     cdef StopFlag stop
+    cdef Sieve sieve    # or None
     cdef bint mirroring, merging
     cdef bint only_counts    # every finished grid counts once, so none need be made
-    cdef uint64_t extended    # partial grids, so far
+    cdef readonly uint64_t extended    # partial grids, so far
 
     def __init__(
         self, Program program not None, Constraints constraints not None, *, int mirror_rule,
@@ -50,8 +54,10 @@ cdef class Enumerator:
         cdef int step
         self.program, self.constraints, self.mirroring = program, constraints, mirror_rule > 0
         self.mirror = Mirror(program, mirror_rule) if self.mirroring else None
-        self.walker = Walker(max([(<Trie>trie).data.word_count for trie in program.tries]))
+        most_words = max([(<Trie>trie).data.word_count for trie in program.tries])
+        self.walker = Walker(most_words, self.mirror.corners if self.mirroring else None)
         self.reporter = Reporter(program, constraints)
+        self.descent = Descent(program, constraints, self.reporter)
         self.arena = Arena()
         self.frontiers = <Frontier*>self.arena.take((program.step_count + 1) * sizeof(Frontier))
         for step in range(program.step_count + 1):
@@ -60,6 +66,8 @@ cdef class Enumerator:
             if merging and step < min(<int>MERGED_STEPS, program.step_count):
                 mark_variants(program, self.frontiers + step, step, self.arena)
                 self.merging |= self.frontiers[step].is_variant != NULL
+        if self.walker.corners is not None:
+            self.frontiers[2].has_corners = True
         memcpy(self.text, program.template, MAX_TEXT)
 
     def run(self, tasks, StopFlag stop not None, sink=None):
@@ -69,11 +77,11 @@ cdef class Enumerator:
         the run by returning a true value.
         """
         cdef int step
-        self.stop = stop
+        self.stop = self.descent.stop = stop
         self.reporter.start(sink)
         self.only_counts = not (
             self.reporter.needs_text() or self.mirroring or self.merging
-            or self.constraints.has_floor
+            or self.constraints.has_floor or self.program.misses.most
             or self.constraints.apply_after(self.program.step_count)
         )
         # Rests change the order of grids, so an earlier run's would let timing break ties.
@@ -94,6 +102,22 @@ cdef class Enumerator:
             self.reporter.sink = None
         return self.reporter.found
 
+    def keep_to(self, Promises promises, band):
+        """From now on, go past the promises' step only from a (low, high) band; for None, from all.
+
+        With an empty band it goes no further, and `survey` tells what it has met.
+        """
+        if promises is not None and promises.program is not self.program:
+            raise ValueError("the promises are another program's")
+        self.sieve = None if promises is None else Sieve(promises, band)
+
+    def survey(self):
+        """By promise, the number of partial grids."""
+        if self.sieve is None:
+            raise ValueError("there is no band")
+        cdef const uint64_t* counts = self.sieve.counts
+        return {level: counts[level] for level in range(LEVELS) if counts[level]}
+
     cdef inline bint should_stop(self) noexcept nogil:
         return self.reporter.declined or is_raised(self.stop)
 
@@ -104,6 +128,8 @@ cdef class Enumerator:
             frontier.grids.count = 0
         if step == 2 and self.mirroring:
             self.mirror.drop_skipped(self.frontiers)
+        if self.sieve is not None and step == self.sieve.promises.step:
+            self.sieve.sift(frontier)
         look_ahead(frontier)
         cdef bint by_floor = self.constraints.has_floor and frontier.rest == 0
         cdef size_t checked = frontier.grids.count
@@ -111,7 +137,9 @@ cdef class Enumerator:
         cdef bint is_last = step == self.program.step_count
         if (by_floor or self.constraints.apply_after(step)) and not self.merging:
             self.apply_constraints(step, by_floor)
-        if is_last and self.merging:
+        if is_last and self.program.misses.most:
+            self.finish_with_misses()
+        elif is_last and self.merging:
             self.reporter.report_variants(self.frontiers)
         elif is_last:
             self.reporter.report(self.frontiers, self.mirror)
@@ -124,6 +152,14 @@ cdef class Enumerator:
         frontier.grids.count = 0
         return 0
 
+    cdef int finish_with_misses(self) except -1 nogil:
+        cdef size_t grid
+        self.descent.visited = 0
+        for grid in range(self.frontiers[self.program.step_count].grids.count):
+            self.descent.finish(self.frontiers, grid)
+        self.extended += self.descent.visited
+        return 0
+
     cdef int extend(self, int step) except -1 nogil:
         cdef Frontier* frontier = &self.frontiers[step]
         cdef const TrieData* trie = self.program.trie_of(step)
@@ -133,8 +169,8 @@ cdef class Enumerator:
             find_places(frontier, first, lanes)
             find_allowed(frontier, lanes, trie.wide)
             if step == 2 and self.mirroring:
-                self.mirror.settle_close(self.frontiers, first, lanes)
-            if suits_a_walk(trie, frontier, lanes):
+                self.mirror.prepare(self.frontiers, first, lanes)
+            if frontier.has_corners or suits_a_walk(trie, frontier, lanes):
                 self.walk(step, first, lanes)
             else:
                 self.scan(step, first, lanes)

@@ -43,7 +43,7 @@ cdef void list_followers(Program program, Frontier* frontier, int index) noexcep
     cdef bint is_under_way
     for entry in range(program.entry_count):
         is_under_way = 0 < step.filled[entry] < program.entries[entry].trie.length
-        if not is_under_way and step.crossing[entry] == NOT_CROSSED:
+        if program.entries[entry].loose or not is_under_way and step.crossing[entry] == NOT_CROSSED:
             continue
         one = &frontier.followers[frontier.follower_count]
         frontier.follower_count += 1

@@ -5,8 +5,8 @@
 #   f . .
 #
 # Mostly a, b, c and d settle that. Where they leave it close, e and f do, and so the two words
-# limit the letters that may start the third. docs/formats.md defines both versions of the rule,
-# because checkpoints rely on it.
+# limit the letters that may start the third. Those are rules 1 and 2, which docs/formats.md defines
+# because shards and checkpoints rely on them. Rule 3 is in corners.pxi.
 
 cimport cython
 
@@ -15,6 +15,7 @@ from wordsworth._core cimport (
 )
 from wordsworth.kernels.simd cimport lowest_bit
 # From hits.pxi: FRONTIER_MARKS, keep_marked
+# From corners.pxi: Corners
 
 cdef enum:
     CLOSE_RATIO = 3
@@ -36,6 +37,7 @@ cdef struct Decision:
 cdef class Mirror:
     cdef Arena arena
     cdef int rule
+    cdef Corners corners            # for rule 3, in place of the tables below
     cdef const TrieData* trie       # its first three depths are where words meet those columns
     cdef size_t pair_count          # of the pairs of letters that words have at the first two
     cdef uint16_t* pairs            # by rank
@@ -46,14 +48,23 @@ cdef class Mirror:
 
     def __init__(self, Program program, int rule):
         cdef const TrieData* trie = program.trie_of(0)
-        cdef (const uint8_t*)[MAX_LETTERS * MAX_LETTERS] examples    # by pair
-        cdef const uint8_t* word
-        cdef size_t rank, top, second
         cdef int step
         for step in range(3):
             if program.step_count < 3 or program.trie_of(step) != trie or trie.length < 3:
                 raise ValueError("only a blank square of three or more can be mirrored")
         self.trie, self.rule, self.arena = trie, rule, Arena()
+        if rule < 3:
+            self.orient_pairs()
+        elif trie.length > 3:
+            self.corners = Corners(program)
+        else:
+            raise ValueError("rule 3 is for a square of four or more")
+
+    cdef orient_pairs(self):
+        cdef const TrieData* trie = self.trie
+        cdef (const uint8_t*)[MAX_LETTERS * MAX_LETTERS] examples    # by pair
+        cdef const uint8_t* word
+        cdef size_t rank, top, second
         self.pairs = <uint16_t*>self.arena.take(trie.word_count * sizeof(uint16_t))
         for rank in range(trie.word_count):
             word = spelling(trie, rank)
@@ -113,6 +124,8 @@ cdef class Mirror:
         cdef uint8_t[FRONTIER_MARKS] marks
         cdef size_t first, grid
         cdef uint32_t chosen, orientation
+        if self.corners is not None:
+            return
         for first in range(0, grids.count, 8):
             chosen = 0
             for grid in range(first, min(first + 8, grids.count)):
@@ -120,6 +133,19 @@ cdef class Mirror:
                 chosen |= (orientation != SKIPPED) << grid % 8    # branch-free
             marks[first // 8] = chosen
         keep_marked(&frontiers[2].grids, marks)
+
+    cdef void prepare(self, Frontier* frontiers, size_t first, size_t lanes) noexcept nogil:
+        """For the third words of a batch."""
+        cdef const uint8_t* top
+        cdef const uint8_t* second
+        cdef size_t lane
+        if self.corners is None:
+            self.settle_close(frontiers, first, lanes)
+            return
+        for lane in range(lanes):
+            top = spelling(self.trie, first_word(frontiers, first + lane))
+            second = spelling(self.trie, frontiers[2].grids.words[first + lane])
+            self.corners.set_lane(lane, top, second)
 
     cdef void settle_close(self, Frontier* frontiers, size_t first, size_t lanes) noexcept nogil:
         """Narrow the letters allowed to start the third words of a batch."""
@@ -153,6 +179,8 @@ cdef class Mirror:
         cdef const uint8_t* top = spelling(self.trie, first_word(frontiers, start))
         cdef const uint8_t* second = spelling(self.trie, frontiers[2].grids.words[start])
         cdef const uint8_t* third = spelling(self.trie, frontiers[3].grids.words[grid])
+        if self.corners is not None:
+            return second[0] != top[1] or not self.corners.is_tie(top, second, third)
         return (second[0] != top[1]) | (third[0] != top[2])    # branch-free
 
 

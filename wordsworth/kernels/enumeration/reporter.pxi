@@ -39,8 +39,7 @@ cdef class Reporter:
 
     cdef int report(self, const Frontier* frontiers, Mirror mirror) except -1 nogil:
         """The last frontier's grids. The mirror may be None."""
-        cdef int last = self.program.step_count, cell
-        cdef uint8_t[MAX_TEXT] twin
+        cdef int last = self.program.step_count
         cdef size_t grid
         cdef bint twinned
         for grid in range(frontiers[last].grids.count):
@@ -51,9 +50,7 @@ cdef class Reporter:
             spell(self.program, frontiers, last, grid, self.text)
             self.emit(self.text)
             if twinned:
-                for cell in range(self.program.text_size):
-                    twin[cell] = self.text[self.program.transposed[cell]]
-                self.emit(twin)
+                self.emit_transpose(self.text)
         return 0
 
     cdef int report_variants(self, const Frontier* frontiers) except -1 nogil:
@@ -100,6 +97,13 @@ cdef class Reporter:
             if self.buffered > OUTPUT_SIZE - MAX_TEXT:
                 self.flush()
         return 0
+
+    cdef int emit_transpose(self, const uint8_t* text) except -1 nogil:
+        cdef uint8_t[MAX_TEXT] twin
+        cdef int cell
+        for cell in range(self.program.text_size if self.needs_text() else 0):
+            twin[cell] = text[self.program.transposed[cell]]
+        return self.emit(twin)
 
     cdef inline int wait(self, size_t partial_grids) except -1 nogil:
         """Where grids are rare, those found so far must not wait for the buffer to fill."""

@@ -15,12 +15,13 @@ from wordsworth.kernels.simd cimport (
     vector_load, vector_ramp, vector_spread, vector_store,
 )
 from wordsworth.kernels.wide cimport (
-    WIDE_WORDS, Wide, store_eight, swap_bits, wide_add, wide_and, wide_fill, wide_load, wide_or,
-    wide_ramp, wide_store,
+    WIDE_WORDS, Wide, nonzero_wides, swap_bits, wide_add, wide_and, wide_fill, wide_load,
+    wide_nonzero_words, wide_or, wide_ramp, wide_store,
 )
-# From hits.pxi: add_hits, make_choices
+# From hits.pxi: add_hits, keep_marked, make_choices
 # From follow.pxi: own_words
 # From variants.pxi: drop_variants
+# From corners.pxi: Corners
 
 cdef enum:
     FEWEST_TO_WALK = 8     # fewer grids than this are quicker scanned one by one
@@ -167,6 +168,7 @@ cdef class Walker:
     """Working memory for walks of tries with up to `word_count` words."""
 
     cdef Arena arena
+    cdef Corners corners      # or None
     cdef Wide* allowing       # by depth from here on, then by letter: the grids that allow it
     cdef Wide* sets           # of this level's nodes, empty ones too
     cdef Wide* spare_sets
@@ -175,9 +177,9 @@ cdef class Walker:
     cdef Choices listed         # their children or their words, each with its parent's offset
     cdef uint8_t* marks         # a bit for each of those whose set is not empty
 
-    def __init__(self, size_t word_count):
+    def __init__(self, size_t word_count, Corners corners):
         cdef size_t room = word_count + MAX_LETTERS
-        self.arena = Arena()
+        self.arena, self.corners = Arena(), corners
         self.allowing = <Wide*>self.arena.take(MAX_SIDE * MAX_LETTERS * sizeof(Wide))
         self.sets = <Wide*>self.arena.take(room * sizeof(Wide))
         self.spare_sets = <Wide*>self.arena.take(room * sizeof(Wide))
@@ -196,6 +198,9 @@ cdef class Walker:
         cdef uint64_t spent = 0
         cdef size_t count = 1
         survey.walks += 1
+        if frontier.has_corners:
+            leap_depth = max(leap_depth, 3)
+        frontier.hits.firsts.count = 0
         # The first set of a level stays empty, for padding.
         self.alive[0], self.offsets[0], self.sets[1] = 0, sizeof(Wide), first_lanes(lanes)
         for depth in range(leap_depth + 1):
@@ -206,13 +211,13 @@ cdef class Walker:
                 self.list_children(trie, count)
                 spent += LEVEL_COST + NODE_COST * count + CHILD_COST * self.listed.count
                 count = self.keep_children(trie)
-        if count:
-            self.find_allowing(trie, frontier.allowed + leap_depth, trie.length - leap_depth)
-            self.list_words(trie, count)
-            count = self.keep_words(trie, trie.length - leap_depth)
-        if frontier.is_variant != NULL:
-            count = drop_variants(frontier, Choices(count, self.offsets, self.alive), self.marks)
-        return self.list_hits(count, frontier, first)
+                if depth == 2 and frontier.has_corners:
+                    count = self.keep_searched(count)
+        if not count:
+            return wide_fill(0)
+        self.find_allowing(trie, frontier.allowed + leap_depth, trie.length - leap_depth)
+        self.list_words(trie, count)
+        return self.leap(trie, frontier, first, trie.length - leap_depth)
 
     cdef uint64_t cost_of_leap(self, const TrieData* trie, int depth, size_t count) noexcept nogil:
         cdef uint64_t words = 0
@@ -255,63 +260,95 @@ cdef class Walker:
         self.listed = padded(listed)
 
     cdef size_t keep_children(self, const TrieData* trie) noexcept nogil:
-        return self.keep(trie.edges, 1, 1)
-
-    cdef size_t keep_words(self, const TrieData* trie, size_t depths) noexcept nogil:
-        cdef const uint8_t* endings = trie.spellings + trie.length - depths
-        # Spelled out so that each usual case is compiled on its own, with its inner loop unrolled.
-        if depths == 1:
-            return self.keep(endings, trie.length, 1)
-        if depths == 2:
-            return self.keep(endings, trie.length, 2)
-        if depths == 3:
-            return self.keep(endings, trie.length, 3)
-        if depths == 4:
-            return self.keep(endings, trie.length, 4)
-        if depths == 5:
-            return self.keep(endings, trie.length, 5)
-        if depths == 6:
-            return self.keep(endings, trie.length, 6)
-        return self.keep(endings, trie.length, depths)
-
-    cdef inline size_t keep(self, const uint8_t* table, size_t width, size_t depths) noexcept nogil:
-        """Make the next level from what is listed. The table has each one's next letters."""
+        """Make the next level from what is listed."""
         cdef const Wide* allowing = self.allowing
         cdef const char* above = <const char*>self.sets
-        cdef const uint8_t* letters
+        cdef const uint8_t* edges = trie.edges
+        cdef const uint8_t* letter
         cdef Choices listed = self.listed
         cdef Wide* below = self.spare_sets + 1
         cdef uint8_t* marks = self.marks
         cdef Wide[8] sets
-        cdef size_t i, j, depth
+        cdef size_t i, j
         for i in range(0, listed.count, 8):
             for j in range(8):
-                sets[j] = wide_load(above + listed.parents[i + j])
-                letters = table + listed.words[i + j] * width
-                for depth in range(depths):
-                    sets[j] = wide_and(sets[j], (allowing + depth * MAX_LETTERS)[letters[depth]])
-            marks[i // 8] = store_eight(below + i, sets)
+                letter = edges + listed.words[i + j]
+                sets[j] = narrowed(above + listed.parents[i + j], allowing, letter, 1)
+            for j in range(8):
+                wide_store(below + i + j, sets[j])
+            marks[i // 8] = nonzero_wides(sets)
         self.sets, self.spare_sets = self.spare_sets, self.sets
         return list_alive(listed, marks, self.alive, self.offsets)
 
-    cdef Wide list_hits(self, size_t stop, Frontier* frontier, uint32_t first) noexcept nogil:
+    cdef size_t keep_searched(self, size_t count) noexcept nogil:
+        """At the level of three letters."""
+        cdef size_t i, kept = 0
+        cdef Wide* grids
+        for i in range(count):
+            grids = <Wide*>(<char*>self.sets + self.offsets[i])
+            grids[0] = wide_and(grids[0], self.corners.searched_with(self.alive[i]))
+            self.alive[kept], self.offsets[kept] = self.alive[i], self.offsets[i]
+            kept += wide_nonzero_words(grids[0]) != 0
+        return kept
+
+    cdef Wide leap(self, const TrieData* trie, Frontier* frontier, uint32_t first, size_t depths) noexcept nogil:
+        # Spelled out so that each usual case is compiled on its own, with its inner loop unrolled.
+        if depths == 1:
+            return self.leap_exactly(trie, frontier, first, 1)
+        if depths == 2:
+            return self.leap_exactly(trie, frontier, first, 2)
+        if depths == 3:
+            return self.leap_exactly(trie, frontier, first, 3)
+        if depths == 4:
+            return self.leap_exactly(trie, frontier, first, 4)
+        if depths == 5:
+            return self.leap_exactly(trie, frontier, first, 5)
+        if depths == 6:
+            return self.leap_exactly(trie, frontier, first, 6)
+        return self.leap_exactly(trie, frontier, first, depths)
+
+    cdef inline Wide leap_exactly(
+        self, const TrieData* trie, Frontier* frontier, uint32_t first, size_t depths
+    ) noexcept nogil:
+        cdef const Wide* allowing = self.allowing
+        cdef const char* above = <const char*>self.sets
+        cdef size_t width = trie.length, i, j
+        cdef const uint8_t* endings = trie.spellings + width - depths
+        cdef Choices listed = self.listed
+        cdef uint8_t* marks = self.marks
+        cdef Wide[8] sets
+        for i in range(0, listed.count, 8):
+            for j in range(8):
+                sets[j] = narrowed(above + listed.parents[i + j], allowing, endings + listed.words[i + j] * width, depths)
+            marks[i // 8] = nonzero_wides(sets)
+        keep_marked(&listed, marks)
+        if frontier.is_variant != NULL:
+            listed.count = drop_variants(frontier, listed, marks)
         cdef Wide parents = wide_add(wide_fill(first), wide_ramp())
         cdef Wide grids, with_hits = wide_fill(0)
-        cdef const char* sets = <const char*>self.sets
-        cdef const uint32_t* ranks = self.alive
-        cdef const uint32_t* offsets = self.offsets
         cdef Hits hits = frontier.hits
-        cdef size_t count = 0, start = 0, i
-        while start < stop and ranks[start] < frontier.start:
+        cdef size_t count = 0, start = 0, stop = listed.count
+        while start < stop and listed.words[start] < frontier.start:
             start += 1
-        while start < stop and ranks[stop - 1] >= frontier.stop:
+        while start < stop and listed.words[stop - 1] >= frontier.stop:
             stop -= 1
         for i in range(start, stop):
-            grids = wide_load(sets + offsets[i])
+            grids = narrowed(above + listed.parents[i], allowing, endings + listed.words[i] * width, depths)
             with_hits = wide_or(with_hits, grids)
-            count = add_hits(hits, count, parents, wide_fill(ranks[i]), grids)
+            count = add_hits(hits, count, parents, wide_fill(listed.words[i]), grids)
         frontier.hits.firsts.count = count
         return with_hits
+
+
+cdef inline Wide narrowed(
+    const void* grids, const Wide* allowing, const uint8_t* letters, size_t count
+) noexcept nogil:
+    """Those of a set of grids that allow the next so many letters."""
+    cdef Wide left = wide_load(grids)
+    cdef size_t depth
+    for depth in range(count):
+        left = wide_and(left, (allowing + depth * MAX_LETTERS)[letters[depth]])
+    return left
 
 
 cdef inline void note_cost(Survey* survey, int depth, uint64_t cost) noexcept nogil:

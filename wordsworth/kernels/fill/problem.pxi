@@ -78,7 +78,8 @@ cdef inline const uint8_t* letters_of(const Words* words, size_t word) noexcept 
 
 
 cdef inline int preferred_letters(const Entry* entry, uint32_t word) noexcept nogil:
-    return entry.words.length * entry.weight if word < entry.words.preferred else 0
+    cdef bint counts = word < entry.words.preferred and not entry.is_check
+    return entry.words.length * entry.weight if counts else 0
 
 
 cdef inline uint32_t first_word(const Domain* domain) noexcept nogil:

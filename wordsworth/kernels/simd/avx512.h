@@ -14,6 +14,7 @@ static inline Wide wide_or(Wide a, Wide b) { return _mm512_or_si512(a, b); }
 static inline Wide wide_xor(Wide a, Wide b) { return _mm512_xor_si512(a, b); }
 static inline Wide wide_add(Wide a, Wide b) { return _mm512_add_epi32(a, b); }
 static inline Wide wide_left(Wide a, int n) { return _mm512_slli_epi32(a, n); }
+static inline Wide wide_right(Wide a, int n) { return _mm512_srli_epi32(a, n); }
 static inline Wide wide_bit_positions(Wide a) { /* read off the exponent of each as a float */
     Wide exponents = _mm512_srli_epi32(_mm512_castps_si512(_mm512_cvtepi32_ps(a)), 23);
     return wide_and(wide_add(exponents, wide_fill(1)), wide_fill(31));
@@ -33,12 +34,11 @@ static inline void wide_store_chosen(uint32_t *p, Wide a, uint32_t chosen) {
     wide_store(p, _mm512_mask_compress_epi32(a, (__mmask16)chosen, a));
 }
 
-static inline uint32_t store_eight(Wide *p, const Wide *v) { /* packing never makes a zero */
+static inline uint32_t nonzero_wides(const Wide *v) { /* packing never makes a zero */
     Wide low = _mm512_packs_epi16(_mm512_packs_epi16(v[0], v[1]), _mm512_packs_epi16(v[2], v[3]));
     Wide top = _mm512_packs_epi16(_mm512_packs_epi16(v[4], v[5]), _mm512_packs_epi16(v[6], v[7]));
     Wide all = _mm512_packs_epi16(low, top);
     uint32_t by_quarter = _mm512_test_epi16_mask(all, all);
-    for (int i = 0; i < 8; i++) wide_store(p + i, v[i]);
     by_quarter |= by_quarter >> 16;
     return (by_quarter | by_quarter >> 8) & 255;
 }

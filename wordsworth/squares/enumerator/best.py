@@ -28,14 +28,12 @@ def best_grids(
     open_pool: PoolOpener,
     known: Sequence[Ranked] = (),
     first: Sequence[Ranked] = (),
-    barren: Batch | None = None,
 ) -> SearchEvents:
     """Search ever larger lists, best words first, until one gives enough grids.
 
     Any grid that a list misses has a lower-scoring word than every grid that it gives. Where that
     is not what counts most, the short lists just raise the floor for the whole one.
     If all the query's grids are `known`, only their tasks are run, and ties fall the same way.
-    Nor are the whole list's tasks run up to the end of a batch that is known to be `barren`.
     """
     # If it is stopped, it falls back on all that it has seen, in an order that timing may affect.
     leaders, seen = Leaders(count), Leaders(count)
@@ -52,8 +50,6 @@ def best_grids(
         jobs, done = list(_small_batches(workload.shard())), 0
         if known:
             jobs = list(_narrowed(jobs, _tasks_holding(expected, workload)))
-        if barren and floor is None:
-            jobs = [_after(barren, batch) for batch in jobs]
         with open_pool(workload) as pool:
             while done < len(jobs):
                 # A wave's floor comes from earlier waves only, so timing cannot break ties.
@@ -110,12 +106,6 @@ def _narrowed(batches: Sequence[Batch], wanted: set[tuple[int, int]]) -> Iterato
     for part, tasks in batches:
         kept = [task for task in tasks if (part, task) in wanted]
         yield Batch(part, range(kept[0], kept[-1] + 1) if kept else range(0))
-
-
-def _after(last: Batch, batch: Batch) -> Batch:
-    if batch.part != last.part:
-        return batch if batch.part > last.part else Batch(batch.part, range(0))
-    return Batch(batch.part, range(max(batch.tasks.start, last.tasks.stop), batch.tasks.stop))
 
 
 def _best_of_batch(

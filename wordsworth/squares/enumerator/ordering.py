@@ -27,6 +27,11 @@ NARROW_BEAM, WIDE_BEAM = 2, 8
 class FillOrder(NamedTuple):
     steps: tuple[int, ...]  # the index of the slot that each fills
     cost: float  # roughly in partial grids
+    sizes: tuple[float, ...]  # how many of those wait for each step, and how many the last makes
+
+    @property
+    def grids(self) -> float:
+        return self.sizes[-1]
 
 
 class _Partial(NamedTuple):
@@ -34,6 +39,7 @@ class _Partial(NamedTuple):
 
     cost: float
     order: tuple[int, ...]
+    sizes: tuple[float, ...]
     filled_by: dict[Cell, int]
     log_factors: list[float]  # by slot; their sum is the log of the number of partial grids
 
@@ -42,7 +48,7 @@ def choose_order(part: Part, lead: Sequence[int] = ()) -> FillOrder:
     """The cheapest order found that goes all across or all down, and starts with `lead`."""
     beam_search = _BeamSearch(part)
     directions = {slot.entry.direction for slot in part.slots} & {ACROSS, DOWN}
-    if not part.placed and part.pattern == part.pattern.transposed():
+    if _is_alike_both_ways(part):
         directions.discard(DOWN)
     ways = sorted(directions) or [ACROSS]
     best = min((beam_search.run(way, lead, 1) for way in ways), key=_rank)
@@ -55,7 +61,18 @@ def choose_order(part: Part, lead: Sequence[int] = ()) -> FillOrder:
         first_two = tuple(
             sorted(first_two, key=lambda i: beam_search.unevenness(i, best.order[:3]))
         )
-    return FillOrder(first_two + best.order[2:], best.cost)
+    return FillOrder(first_two + best.order[2:], best.cost, best.sizes)
+
+
+def _is_alike_both_ways(part: Part) -> bool:
+    if part.placed or part.pattern != part.pattern.transposed():
+        return False
+    return not (part.misses or part.has_two_lists)
+
+
+def with_the_rest(order: Sequence[int], count: int) -> list[int]:
+    """Then the slots that it leaves out, backwards, so that any loose ones come first."""
+    return [*order, *(index for index in reversed(range(count)) if index not in order)]
 
 
 def reading_orders(slots: Sequence[Slot], order: Sequence[int]) -> list[list[Cell]]:
@@ -63,7 +80,9 @@ def reading_orders(slots: Sequence[Slot], order: Sequence[int]) -> list[list[Cel
     step_of: dict[Cell, int] = {}
     turn_of_line: dict[int, int] = {}
     is_square = len({len(slot.entry.cells) for slot in slots}) == 1
-    for step, slot in enumerate(slots[index] for index in order):
+    for step, slot in enumerate(slots[index] for index in with_the_rest(order, len(slots))):
+        if step >= len(order) and step_of.keys() >= slot.open_cells.keys():
+            continue
         step_of = dict.fromkeys(slot.open_cells, step) | step_of
         row, column = slot.entry.cells[0]
         if is_square:
@@ -78,7 +97,7 @@ def reading_orders(slots: Sequence[Slot], order: Sequence[int]) -> list[list[Cel
         def place(cell: Cell) -> tuple[int, bool, int]:
             row, column = slot.entry.cells[slot.open_cells[cell]]
             line = row if slot.entry.direction == DOWN else column  # the one that crosses here
-            return step_of[cell], cell in last, turn_of_line.get(line, len(order) + line)
+            return step_of[cell], cell in last, turn_of_line.get(line, len(slots) + line)
 
         return sorted(slot.open_cells, key=place)
 
@@ -88,6 +107,7 @@ def reading_orders(slots: Sequence[Slot], order: Sequence[int]) -> list[list[Cel
 class _BeamSearch:
     def __init__(self, part: Part) -> None:
         self.slots = part.slots
+        self._stops_early = len(part.loose) > 1  # and leaves the loose entries' cells open
         self.through: dict[Cell, list[int]] = {}
         for index, slot in enumerate(self.slots):
             for cell in slot.open_cells:
@@ -128,7 +148,7 @@ class _BeamSearch:
         return float(f"{ratio:.8g}")
 
     def _after(self, order: Sequence[int]) -> _Partial:
-        return reduce(self._step, order, _Partial(0.0, (), {}, [0.0] * len(self.slots)))
+        return reduce(self._step, order, _Partial(0.0, (), (1.0,), {}, [0.0] * len(self.slots)))
 
     def _choices(self, partial: _Partial, direction: str) -> list[int]:
         unfinished = [
@@ -137,7 +157,8 @@ class _BeamSearch:
             if not partial.filled_by.keys() >= slot.open_cells.keys()
         ]
         # Cells that no entry in this direction covers are left for the end.
-        return [i for i in unfinished if self.slots[i].entry.direction == direction] or unfinished
+        ours = [i for i in unfinished if self.slots[i].entry.direction == direction]
+        return ours if ours or self._stops_early else unfinished
 
     def _step(self, partial: _Partial, index: int) -> _Partial:
         new = [cell for cell in self.slots[index].open_cells if cell not in partial.filled_by]
@@ -147,8 +168,9 @@ class _BeamSearch:
             factors[crossed] = self._log_factor(crossed, filled_by)
         steps = len(partial.order)
         weight = COST_OF_A_GRID[steps] if steps < len(COST_OF_A_GRID) else 1.0
-        cost = partial.cost + weight * math.exp(min(sum(factors), 500))
-        return _Partial(cost, (*partial.order, index), filled_by, factors)
+        size = math.exp(min(sum(factors), 500))
+        cost, order = partial.cost + weight * size, (*partial.order, index)
+        return _Partial(cost, order, (*partial.sizes, size), filled_by, factors)
 
     def _log_factor(self, index: int, filled_by: dict[Cell, int]) -> float:
         slot = self.slots[index]

@@ -6,7 +6,7 @@ A word counts as placed in the first entry that holds it, so no grid is in two p
 import re
 from array import array
 from collections.abc import Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import count
 from typing import NamedTuple
 
@@ -21,35 +21,33 @@ from wordsworth.squares.vocabulary import Vocabulary
 
 Projection = tuple[int, list[list[float]]]
 MAX_PARTS = 20_000
+TRIES_KEPT = 32
 
 
 class Candidates:
     """Sorted words of one length, with the tables made from them."""
 
     def __init__(self, words: Sequence[str], length: int, vocabulary: Vocabulary) -> None:
-        self.words, self.length, self._vocabulary = words, length, vocabulary
-        self._tries: dict[tuple[tuple[int, ...], bool], Trie] = {}
+        self.words, self.length, self.vocabulary = words, length, vocabulary
+        self.trie = lru_cache(TRIES_KEPT)(self._trie)
         self._projections: dict[tuple[int, ...], Projection] = {}
 
     @cached_property
     def _encoded(self) -> bytes:
-        return encode("".join(self.words), self._vocabulary.alphabet)
+        return encode("".join(self.words), self.vocabulary.alphabet)
 
     @cached_property
     def _worths(self) -> "array[int]":
-        return array("i", self._vocabulary.worths(self.words))
+        return array("i", self.vocabulary.worths(self.words))
 
-    def trie(self, positions: tuple[int, ...], *, scored: bool) -> Trie:
-        if (positions, scored) not in self._tries:
-            scores = self._worths if scored else None
-            self._tries[positions, scored] = Trie(self._encoded, self.length, positions, scores)
-        return self._tries[positions, scored]
+    def _trie(self, positions: tuple[int, ...], *, scored: bool) -> Trie:
+        return Trie(self._encoded, self.length, positions, self._worths if scored else None)
 
     def project(self, positions: tuple[int, ...]) -> Projection:
         """How many different readings the words have at the positions, and the letters' shares."""
         if positions not in self._projections:
             self._projections[positions] = enumeration.project(
-                self._encoded, self.length, positions, len(self._vocabulary.alphabet)
+                self._encoded, self.length, positions, len(self.vocabulary.alphabet)
             )
         return self._projections[positions]
 
@@ -62,13 +60,13 @@ class Matcher:
         self._found: dict[tuple[object, ...], Candidates] = {}
 
     def matching(
-        self, cells: Sequence[str], banned: frozenset[str], *, palindrome: bool
+        self, entry: Entry, cells: Sequence[str], banned: frozenset[str], *, palindrome: bool
     ) -> Candidates:
         """Each cell is a letter, a dot, or a class in brackets."""
         pattern = "".join(cells)
-        key = pattern, banned, palindrome
+        key = pattern, banned, palindrome, self.vocabulary.has_two_lists and entry.direction
         if key not in self._found:
-            words = self.vocabulary.words(len(cells))
+            words = self.vocabulary.words_for(entry)
             if pattern.strip(EMPTY):
                 words = list(filter(re.compile(pattern).match, words))
             if banned or palindrome:
@@ -88,10 +86,30 @@ class Slot(NamedTuple):
     open_cells: dict[Cell, int]  # each one's canonical cell, and its position in the word
 
 
+class Misses(NamedTuple):
+    """The entries that may be no word. A set of them is a number, with a bit for each."""
+
+    loose: list[Slot]
+    most: int
+    certain: int  # no word fits these
+    groups: list[int]  # each must have a miss
+    with_transposes: bool  # a grid with a miss stands for its transpose too
+    classes: list[int]  # for each character of the grid's line, the letters that it may be
+
+
 class Part(NamedTuple):
     pattern: Grid  # with the included words written in
     placed: dict[str, str]  # each included word's entry, by name
-    slots: list[Slot]
+    slots: list[Slot]  # that must be words
+    misses: Misses | None = None
+
+    @property
+    def has_two_lists(self) -> bool:
+        return any(slot.candidates.vocabulary.has_two_lists for slot in self.slots)
+
+    @property
+    def loose(self) -> list[Slot]:
+        return self.misses.loose if self.misses else []
 
 
 def slots_of(
@@ -108,7 +126,7 @@ def slots_of(
             candidates = matcher.trusted(query.typed[entry], banned)
         else:
             wanted = query.cells_of(entry, pattern)
-            candidates = matcher.matching(wanted, banned, palindrome=palindrome)
+            candidates = matcher.matching(entry, wanted, banned, palindrome=palindrome)
         open_cells = {cell: cells.index(cell) for cell in cells if pattern[cell] == EMPTY}
         yield Slot(entry, candidates, open_cells)
 

@@ -1,25 +1,33 @@
 """From a part and its fill order to a kernel program, and from the kernel's output to text."""
 
+import math
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from itertools import product
 from types import ModuleType
+from typing import NamedTuple
 
 from wordsworth import kernels
 from wordsworth._core import StopFlag
 from wordsworth.grid import BLOCK, Grid
 from wordsworth.kernels import enumeration
 from wordsworth.puzzles.entries import ACROSS, offsets_of
-from wordsworth.squares.enumerator.ordering import reading_orders
+from wordsworth.squares.enumerator.ordering import reading_orders, with_the_rest
 from wordsworth.squares.enumerator.tasks import Tasks
 from wordsworth.squares.query import Query
-from wordsworth.squares.search import Merit
+from wordsworth.squares.search import Band, Merit
 from wordsworth.squares.transposes import drops_transposes, transposed_offsets, without_losers
 from wordsworth.squares.vocabulary import Vocabulary
 
 Sink = Callable[[str], object]  # takes whole lines; a true result ends the run
 Share = tuple[int, int]  # the first number's piece, from 0, of so many
 Range = tuple[int, int]  # start and stop
+
+
+class Outcome(NamedTuple):
+    grids: int
+    work: int  # partial grids that were extended, which is the same on every processor
 
 
 class TaskRunner:
@@ -29,7 +37,7 @@ class TaskRunner:
         self._tasks, self._query, self._vocabulary = tasks, query, vocabulary
         self._scored = scored
         self._pattern = pattern = tasks.part.pattern
-        slots = tasks.part.slots
+        slots = tasks.part.slots + tasks.part.loose
         self._entries = [
             (
                 slot.candidates.trie(tuple(slot.open_cells[cell] for cell in cells), scored=scored),
@@ -40,25 +48,45 @@ class TaskRunner:
             for slot, cells in zip(slots, reading_orders(slots, tasks.order.steps), strict=True)
         ]
         self._tries = [self._entries[index][0] for index in tasks.order.steps]
-        self._idle: dict[ModuleType, list[enumeration.Enumerator]] = defaultdict(list)  # by build
+        self._programs: dict[ModuleType, enumeration.Program] = {}  # by build
+        self._promises: dict[ModuleType, enumeration.Promises] = {}
+        self._idle: dict[ModuleType, list[enumeration.Enumerator]] = defaultdict(list)
 
         blocks = {cell for cell in Grid.empty(pattern.shape).empty_cells if pattern[cell] == BLOCK}
         self._has_blocks = bool(blocks)
         dropping = drops_transposes(query) and blocks == {(column, row) for row, column in blocks}
         # The kernel can tell whether a transpose qualifies by the fixed letters, but by no more.
-        needs_words = query.diagonals or bool(query.classes) or query.trust_pattern
+        needs_words = bool(query.diagonals or query.classes or query.trust_pattern or query.lists)
         self._kernel_drops = dropping and not needs_words
         self._python_drops = dropping and needs_words
+        self._unwanted = vocabulary.unwanted if query.misses else None
+
+    def _program(self, build: ModuleType) -> enumeration.Program:
+        if build not in self._programs:
+            steps, misses = self._tasks.order.steps, self._tasks.part.misses
+            program = build.Program(
+                self._entries,
+                with_the_rest(steps, len(self._entries)) if misses else steps,
+                self._vocabulary.encode_line(self._pattern),
+                bytes(transposed_offsets(self._pattern)),
+                symmetric=self._query.symmetric,
+                misses=misses,
+                steps=len(steps),
+            )
+            self._programs.setdefault(build, program)  # threads must agree on one
+        return self._programs[build]
+
+    @contextmanager
+    def _enumerator(self, build: ModuleType) -> Iterator[enumeration.Enumerator]:
+        try:
+            enumerator = self._idle[build].pop()
+        except IndexError:
+            enumerator = self._new_enumerator(build)
+        yield enumerator
+        self._idle[build].append(enumerator)
 
     def _new_enumerator(self, build: ModuleType) -> enumeration.Enumerator:
         query, alphabet, split = self._query, self._vocabulary.alphabet, self._tasks.split
-        program = build.Program(
-            self._entries,
-            self._tasks.order.steps,
-            self._vocabulary.encode_line(self._pattern),
-            bytes(transposed_offsets(self._pattern)),
-            symmetric=query.symmetric,
-        )
         stock = collation = None
         if query.letters is not None:
             left = Counter(query.letters)
@@ -67,7 +95,7 @@ class TaskRunner:
         if self._kernel_drops:
             collation = [sorted(alphabet).index(letter) for letter in alphabet]
         constraints = build.Constraints(
-            program,
+            self._program(build),
             distinct=query.distinct,
             # In an open grid, a repeat in the first words is too rare to pay for looking.
             early=self._has_blocks,
@@ -75,13 +103,26 @@ class TaskRunner:
             collation=collation,
             required=self._vocabulary.encode_line(query.pattern),
         )
+        cannot_merge = self._scored or self._has_blocks or stock or query.misses
         enumerator: enumeration.Enumerator = build.Enumerator(
-            program,
+            self._program(build),
             constraints,
             mirror_rule=split.mirror_rule if split.mirror else 0,
-            merging=query.symmetric and not (self._scored or self._has_blocks or stock),
+            merging=query.symmetric and not cannot_merge,
         )
         return enumerator
+
+    def _wanted(self, chunk: bytes) -> str:
+        """The kernel's grids, less those that only Python can rule out."""
+        text = self._vocabulary.decode_lines(chunk)
+        if self._python_drops:
+            text = without_losers(text, self._query, self._vocabulary)
+        if self._unwanted:
+            is_unwanted, misses_in = self._unwanted.fullmatch, self._vocabulary.misses_in
+            lines = text.splitlines()
+            kept = (line for line in lines if not any(map(is_unwanted, misses_in(line).values())))
+            text = "".join(f"{line}\n" for line in kept)
+        return text
 
     def run(
         self,
@@ -91,35 +132,55 @@ class TaskRunner:
         *,
         floor: Callable[[], Merit | None] = lambda: None,
         share: Share | None = None,
-    ) -> int:
+        band: Band | None = None,
+        in_any_order: bool = False,
+    ) -> Outcome:
         """Count the tasks' grids, and list them if there is a sink.
 
         Grids that do not beat `floor()`, which is asked again after each chunk, may be left out.
         With `share`, only that piece of the words for the first entry after the task's is tried.
+        A listing `in_any_order` may be quicker, but its order depends on the processor.
         """
-        build = enumeration if sink else kernels.for_counting()
-        try:
-            enumerator = self._idle[build].pop()
-        except IndexError:
-            enumerator = self._new_enumerator(build)
         dropped = 0
 
         def receive(chunk: bytes) -> object:
             nonlocal dropped
-            text = self._vocabulary.decode_lines(chunk)
-            if self._python_drops:
-                kept = without_losers(text, self._query, self._vocabulary)
-                dropped += text.count("\n") - kept.count("\n")
-                text = kept
+            text = self._wanted(chunk)
+            dropped += (len(chunk) - len(text)) // len(f"{self._pattern}\n")
             declined = sink(text) if sink and text else None
             enumerator.constraints.set_floor(self._kernel_floor(floor()))
             return declined
 
-        enumerator.constraints.set_floor(self._kernel_floor(floor()))
-        ranges = (each for task in tasks for each in self._ranges(task, share))
-        count = enumerator.run(ranges, stop, receive if sink or self._python_drops else None)
-        self._idle[build].append(enumerator)
-        return count - dropped
+        build = enumeration if sink and not in_any_order else kernels.for_counting()
+        needs_text = sink or self._python_drops or self._unwanted
+        with self._enumerator(build) as enumerator:
+            enumerator.constraints.set_floor(self._kernel_floor(floor()))
+            enumerator.keep_to(self._promises_in(build) if band else None, band)
+            ranges = (each for task in tasks for each in self._ranges(task, share))
+            before = enumerator.extended
+            count = enumerator.run(ranges, stop, receive if needs_text else None)
+            return Outcome(count - dropped, enumerator.extended - before)
+
+    def _promises_in(self, build: ModuleType) -> enumeration.Promises:
+        if build not in self._promises:
+            promises = build.Promises(self._program(build), self._tasks.sifted_step)
+            self._promises.setdefault(build, promises)
+        return self._promises[build]
+
+    def grids_by_bethe(self) -> float:
+        return math.exp(min(self._promises_in(enumeration).log_of_grids, 500))
+
+    def survey(self, tasks: Iterable[int], stop: StopFlag) -> tuple[Counter[int], Counter[int]]:
+        """Each task's highest promise, if it has any; and the partial grids of each promise."""
+        highest, counts, build = Counter[int](), Counter[int](), kernels.for_counting()
+        with self._enumerator(build) as enumerator:
+            for task in tasks:
+                enumerator.keep_to(self._promises_in(build), (0, 0))
+                enumerator.run(self._ranges(task, None), stop)
+                if found := enumerator.survey():
+                    highest[task] = max(found)
+                    counts.update(found)
+        return highest, counts
 
     def _kernel_floor(self, floor: Merit | None) -> tuple[int | None, int] | None:
         """With preferred words, the tries hold those letters for scores, and a tie must pass."""

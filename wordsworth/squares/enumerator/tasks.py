@@ -24,7 +24,10 @@ ENOUGH_TASKS, MOST_TASKS = 256, 200_000
 # short enough to checkpoint often and to deal out evenly.
 LONGEST_RUN, COST_OF_A_RUN = 48, 3e7
 RUNS_FOR_THREADS, RUNS_A_SHARD = 128, 1000  # threads take the next task, and shards cannot
-MIRROR_RULE = 2  # the latest version; a checkpoint may have an earlier one
+ENOUGH_TO_SIFT = 200_000  # partial grids
+# The latest rule is the quickest in larger squares. Shards keep to the one that they began with.
+MIRROR_RULE, RULE_FOR_SHARDS = 3, 2
+SIDE_FOR_LATEST_RULE = 5
 
 
 class Split(NamedTuple):
@@ -33,7 +36,7 @@ class Split(NamedTuple):
     mirror: tuple[str, ...]
     reading: tuple[int, ...]  # the positions by which the last entry's words are sorted
     run: int  # how many of them a task takes
-    mirror_rule: int = MIRROR_RULE
+    mirror_rule: int
 
 
 class Tasks:
@@ -47,9 +50,7 @@ class Tasks:
         self._names = [slot.entry.name for slot in part.slots]
         side = part.pattern.shape[0]
         blank_square = side > 2 and part.pattern == Grid.empty(side)
-        self._can_mirror = blank_square and not (
-            query.symmetric or query.diagonals or query.classes
-        )
+        self._can_mirror = blank_square and query.is_its_own_transpose and not query.misses
         self.order = choose_order(part)
         self.split = self.usual_split = self._best_split(shards)
         if split is not None:
@@ -76,13 +77,22 @@ class Tasks:
         reading, run = tuple[int, ...](), 1
         if depth:
             last = order[depth - 1]
-            cells = reading_orders(slots, order)[last]
+            cells = reading_orders(slots + self.part.loose, order)[last]
             reading = tuple(slots[last].open_cells[cell] for cell in cells)
         if shards:
             affordable = int(COST_OF_A_RUN * count / (self.order.cost + 1))
             wanted = RUNS_A_SHARD * shards if shards > 1 else RUNS_FOR_THREADS
             run = max(1, min(LONGEST_RUN, affordable, count // wanted))
-        return Split(names[:depth], names[:3] if self._can_mirror else (), reading, run)
+        mirror = names[:3] if self._can_mirror else ()
+        is_latest = mirror and (shards or 1) == 1 and len(order) >= SIDE_FOR_LATEST_RULE
+        rule = MIRROR_RULE if is_latest else RULE_FOR_SHARDS
+        return Split(names[:depth], mirror, reading, run, rule)
+
+    @property
+    def sifted_step(self) -> int:
+        """The one at which a hunt looks at the promise of partial grids."""
+        sizes = self.order.sizes[:-1]
+        return next((step for step, size in enumerate(sizes) if size > ENOUGH_TO_SIFT), 0)
 
     def _lead(self, split: Split) -> tuple[str, ...]:
         """The entries that an order must start with, to run the tasks of someone else's split."""

@@ -4,30 +4,29 @@ import threading
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import closing
-from functools import partial
+from functools import cached_property, partial
 from typing import Any
 
 from wordsworth.lexicon import Lexicon
 from wordsworth.parallel.pool import BatchSizer, Done, JobContext, Pool
-from wordsworth.squares.enumerator.parts import parts_of
+from wordsworth.squares.enumerator.parts import Part, parts_of
 from wordsworth.squares.enumerator.runner import TaskRunner
 from wordsworth.squares.enumerator.tasks import Split, Tasks
 from wordsworth.squares.query import Query
-from wordsworth.squares.search import WHOLE, Batch, Progress, SearchEvents, Shard
+from wordsworth.squares.search import WHOLE, Band, Batch, Progress, SearchEvents, Shard
 from wordsworth.squares.vocabulary import Vocabulary
 
 RUNNERS_KEPT = 4
 MOST_TASKS_A_BATCH = 1024
+LONG_SEARCH, COST_OF_A_RARE_GRID = 1e8, 300  # in partial grids
 
 
 class Workload:
     """It has no tasks until it is prepared."""
 
-    def __init__(
-        self, lexicon: Lexicon, query: Query, *, shuffle: int | None = None, scored: bool = False
-    ) -> None:
-        self.lexicon, self.query, self._shuffle, self._scored = lexicon, query, shuffle, scored
-        self.vocabulary = Vocabulary(lexicon, query, shuffle)
+    def __init__(self, lexicon: Lexicon, query: Query, *, scored: bool = False) -> None:
+        self.lexicon, self.query, self._scored = lexicon, query, scored
+        self.vocabulary = Vocabulary(lexicon, query)
         self.parts: list[Tasks] = []
         self._runners: dict[int, TaskRunner] = {}
         self._building = threading.Lock()
@@ -40,7 +39,7 @@ class Workload:
         Give `splits` to get the tasks of an earlier one, or `shards` to allow long tasks.
         """
         parts = []
-        for part in parts_of(self.query, self.vocabulary):
+        for part in self._parts():
             if part:
                 parts.append(part)
             yield Progress(None)
@@ -48,6 +47,30 @@ class Workload:
         for part, split in zip(parts, given, strict=True):
             self.parts.append(Tasks(part, self.query, split, shards))
             yield Progress(None)
+
+    def _parts(self) -> Iterator[Part | None]:
+        if not (self.query.misses and self.query.start):
+            return parts_of(self.query, self.vocabulary)
+        from wordsworth.squares.enumerator.misses import (
+            PartsWithMisses,  # most start faster without
+        )
+
+        return PartsWithMisses(self.query, self.vocabulary).parts()
+
+    @cached_property
+    def has_rare_grids(self) -> bool:
+        """In a search that takes a while."""
+        return self.cost > max(LONG_SEARCH, COST_OF_A_RARE_GRID * self.grids)
+
+    @property
+    def grids(self) -> float:
+        """Very roughly."""
+        return sum(tasks.order.grids for tasks in self.parts)
+
+    @property
+    def cost(self) -> float:
+        """Roughly, in partial grids. A thread gets through some hundreds of millions a second."""
+        return sum(tasks.order.cost for tasks in self.parts)
 
     def prepared(
         self, splits: Sequence[Split] | None = None, *, shards: int | None = None
@@ -57,7 +80,7 @@ class Workload:
         return self
 
     def __reduce__(self) -> tuple[Any, ...]:
-        rebuild = partial(Workload, shuffle=self._shuffle, scored=self._scored)
+        rebuild = partial(Workload, scored=self._scored)
         return rebuild, (self.lexicon, self.query), {"splits": [t.split for t in self.parts]}
 
     def __setstate__(self, state: dict[str, list[Split]]) -> None:
@@ -82,23 +105,25 @@ class Workload:
             dealt += tasks.count
         return batches
 
-    def run(self, pool: Pool, todo: Sequence[Batch], *, listing: bool) -> SearchEvents:
+    def run(
+        self, pool: Pool, todo: Sequence[Batch], *, listing: bool, band: Band | None = None
+    ) -> SearchEvents:
         total, finished = sum(len(batch.tasks) for batch in todo), 0
         sizer = BatchSizer(pool, MOST_TASKS_A_BATCH)
 
-        def batches() -> Iterator[tuple[Batch, bool]]:
+        def batches() -> Iterator[tuple[Batch, bool, Band | None]]:
             left = total
             for part, tasks in todo:
                 while tasks:
                     count = sizer.next_size(left)
-                    yield Batch(part, tasks[:count]), listing
+                    yield Batch(part, tasks[:count]), listing, band
                     left -= len(tasks[:count])
                     tasks = tasks[count:]
 
         with closing(pool.run(_run_batch, batches())) as events:
             for event in events:
                 if isinstance(event, Done):
-                    (batch, _), (found, seconds) = event
+                    (batch, *_), (found, seconds) = event
                     sizer.observe(len(batch.tasks), seconds)
                     finished += len(batch.tasks)
                     yield Progress(finished / total, found, batch)
@@ -107,9 +132,21 @@ class Workload:
 
 
 def _run_batch(
-    workload: Workload, context: JobContext, item: tuple[Batch, bool]
+    workload: Workload, context: JobContext, item: tuple[Batch, bool, Band | None]
 ) -> tuple[int, float]:
-    batch, listing = item
+    batch, listing, band = item
     runner, start = workload.runner(batch.part), time.thread_time()
-    found = runner.run(batch.tasks, context.stop, context.emit if listing else None)
+    if listing and workload.has_rare_grids:
+        # Sorting each task's few grids lets the widest vectors find them, in whatever order.
+        found = 0
+        for task in batch.tasks:
+            texts: list[str] = []
+            found += runner.run(
+                [task], context.stop, texts.append, band=band, in_any_order=True
+            ).grids
+            if texts:
+                context.emit("".join(sorted("".join(texts).splitlines(keepends=True))))
+    else:
+        sink = context.emit if listing else None
+        found = runner.run(batch.tasks, context.stop, sink, band=band).grids
     return found, time.thread_time() - start

@@ -191,6 +191,9 @@ class Problem:
         """Run a filler on, and return the wanted grids that it finds."""
         return self._wanted(filler.run(steps, most))
 
+    def admits(self, line: str) -> bool:
+        return self.filler(seed=0, masks=self.masks_keeping(line, ())).bounds() is not None
+
     def swept(
         self, filler: fill.Filler, width: int, tastes: Mapping[str, float], stop: StopFlag
     ) -> Ranked | None:

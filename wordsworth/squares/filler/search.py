@@ -48,7 +48,17 @@ class FillerSearch(Search):
     def grids(self) -> SearchEvents:
         yield from _everyday_first(self._tables, seed=None)
 
-    def sample(self, count: int, seed: int) -> SearchEvents:
+    def list_briefly(self) -> list[str] | None:
+        """Every fill, if a short search finds them all."""
+        lines, last_step = [], self._tables.steps + SHORT_SEARCH
+        for text in _fills(self._tables, seed=None):
+            lines += text.splitlines()
+            if self._tables.steps > last_step:
+                return None
+        return lines
+
+    def scattered(self, seed: int) -> SearchEvents:
+        """Every fill once, each unlike the last. Some are far likelier to come early."""
         yield from _everyday_first(self._tables, seed)
 
     def best(self, count: int, first: Sequence[Ranked], seed: int) -> SearchEvents:
