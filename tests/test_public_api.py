@@ -193,6 +193,7 @@ def good_calls():
     }
     methods = {
         "Census.save_heatmap": (wordsworth.census(sizes=2), {"path": "map.png"}),
+        "FoundGrids.misses_in": (wordsworth.find_squares(size=2), {"grid": Grid("at/to")}),
         "Game.call": (Game(), {"letter": "e", "cell": (0, 0)}),
         "Game.from_view": (Game, {"view": Game().view(0)}),
         "Game.place": (Game(), {"cell": (0, 0)}),

@@ -25,7 +25,7 @@ FEW = Lexicon([word for n in (3, 4) for word in Lexicon.load("common").words(n) 
     [
         {"size": 3},
         {"pattern": "#.../..../..../...#", "no_transposes": True},
-        {"size": 4, "blocks": 2, "no_transposes": True, "include": "that"},
+        {"size": 4, "blocks": 2, "no_transposes": True, "include": "star"},
     ],
 )
 def test_small_searches_pass_a_chi_squared_test(query):

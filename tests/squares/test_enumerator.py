@@ -200,7 +200,7 @@ def test_a_mirror_puts_each_grid_in_the_task_that_its_rule_names(rule, side, let
 
 @pytest.mark.parametrize(
     ("side", "letters", "count", "lines"),
-    [(4, 3, 40, (1, 3, 0)), (4, 64, 90, (0, 1, 2)), (5, 2, 14, (4, 3, 2)), (5, 3, 70, (0, 1, 2))],
+    [(4, 3, 40, (1, 3, 0)), (4, 64, 90, (0, 1, 2)), (5, 2, 14, (4, 3, 2)), (5, 4, 30, (0, 1, 2))],
 )
 def test_the_third_mirror_rule_gives_each_grid_once(side, letters, count, lines):
     words = random_words(side, letters, count)

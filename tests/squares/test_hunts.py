@@ -94,7 +94,9 @@ def as_if_long():
     package = "wordsworth.squares.enumerator"
     with (
         mock.patch.multiple(f"{package}.misses", WORTH_GROUPING=0, COST_TO_FINISH=0),
-        mock.patch.multiple(f"{package}.workload", LONG_SEARCH=0, COST_OF_A_RARE_GRID=0),
+        mock.patch.multiple(
+            f"{package}.workload", LONG_SEARCH=0, COST_OF_A_RARE_GRID=0, MOST_SORTED=5
+        ),
         mock.patch.multiple(f"{package}.hunting", FIRST_BAND=1, LAST_BAND=0.9, GROWTH=1.5),
         mock.patch.multiple(f"{package}.tasks", ENOUGH_TO_SIFT=3, CHEAP=0),
     ):

@@ -20,8 +20,9 @@ from wordsworth.cli.squares_output import (
 from wordsworth.cli.terminal import note
 from wordsworth.lexicon import Lexicon
 from wordsworth.squares.fills import MAX_SHARED, FillOptions, request_for, selection_for
-from wordsworth.squares.finding import Amount, Finding
+from wordsworth.squares.finding import Finding
 from wordsworth.squares.options import Ranking
+from wordsworth.squares.selection import Amount
 
 FILL_OPTIONS = (
     click.option(

@@ -37,10 +37,11 @@ from wordsworth.cli.terminal import (
     note,
 )
 from wordsworth.lexicon import Lexicon
-from wordsworth.squares.finding import Amount, Finding, Selection, why_no_grid
+from wordsworth.squares.finding import Finding, why_no_grid
 from wordsworth.squares.options import QueryOptions, Ranking
 from wordsworth.squares.request import Request
 from wordsworth.squares.search import WHOLE, Shard, until
+from wordsworth.squares.selection import Amount, Selection
 from wordsworth.text import counted
 
 

@@ -16,13 +16,14 @@ from wordsworth.cli.files import check_files
 from wordsworth.cli.options import option_group, output_option, was_given
 from wordsworth.cli.terminal import INTERRUPTED, NOTHING_FOUND, ProgressBar, note, with_flags
 from wordsworth.errors import InputError
-from wordsworth.squares.finding import UNEVEN, UNPROVEN, Amount, Finding
+from wordsworth.squares.finding import UNEVEN, UNPROVEN, Finding
 from wordsworth.squares.listings import LISTING_STYLES, Formatter, annotated, formatter
 from wordsworth.squares.merit import described
 from wordsworth.squares.options import OBJECTIVES, Ranking
 from wordsworth.squares.query import Query
 from wordsworth.squares.request import Request
 from wordsworth.squares.search import WHOLE, Progress, SearchEvents, lines_of
+from wordsworth.squares.selection import Amount
 from wordsworth.squares.vocabulary import Vocabulary
 from wordsworth.text import counted
 

@@ -11,13 +11,14 @@ from wordsworth.lexicon.house import Preferred
 from wordsworth.lexicon.lexicon import Lexicon, as_lexicon
 from wordsworth.parallel.pool import Executor
 from wordsworth.squares.estimate import Estimate, estimate
-from wordsworth.squares.finding import Finding, Selection
+from wordsworth.squares.finding import Finding
 from wordsworth.squares.options import QueryOptions, Ranking
 from wordsworth.squares.request import Request
 from wordsworth.squares.search import Progress, Shard
+from wordsworth.squares.selection import Selection
 from wordsworth.squares.vocabulary import Vocabulary
 from wordsworth.storage import StrPath
-from wordsworth.validation import Unpack, instance_of
+from wordsworth.validation import Unpack, instance_of, refuse
 
 
 class FoundGrids(Iterator[Grid]):
@@ -67,7 +68,10 @@ class FoundGrids(Iterator[Grid]):
         Args:
             grid: One that it has given.
         """
-        return [*self._vocabulary.misses_in(str(instance_of("grid", grid, Grid))).values()]
+        shape = self._finding.request.query.pattern.shape
+        if instance_of("grid", grid, Grid).shape != shape:
+            refuse("grid", "{}x{}, as those of the search are".format(*shape), grid)
+        return [*self._vocabulary.misses_in(str(grid)).values()]
 
     @cached_property
     def _vocabulary(self) -> Vocabulary:

@@ -12,10 +12,11 @@ from wordsworth.lexicon.house import Preferred
 from wordsworth.lexicon.lexicon import Lexicon, as_lexicon
 from wordsworth.parallel.pool import Executor
 from wordsworth.squares.api import lines_found
-from wordsworth.squares.finding import Finding, Selection
+from wordsworth.squares.finding import Finding
 from wordsworth.squares.options import QueryOptions, Ranking
 from wordsworth.squares.request import Request
 from wordsworth.squares.search import Shard
+from wordsworth.squares.selection import Selection
 from wordsworth.storage import StrPath
 from wordsworth.validation import Unpack
 

@@ -16,7 +16,6 @@ from wordsworth.squares.query import Query
 from wordsworth.squares.request import (
     MOST_ENTRIES_TO_LIST,
     Request,
-    has_regions,
     needs_the_enumerator,
     suits_filler,
 )
@@ -75,7 +74,7 @@ def _workloads(request: Request, query: Query) -> Generator[Progress, None, list
         workloads.append(workload := Workload(request.lexicon, layout))
         yield from workload.prepare()
         is_endless = any(t.order.cost > DEAREST_TASK * t.count for t in workload.parts) or (
-            has_regions(layout) and workload.cost > DEAREST_WITH_REGIONS
+            layout.has_regions and workload.cost > DEAREST_WITH_REGIONS
         )
         if is_endless and not needs_the_enumerator(query):
             return None

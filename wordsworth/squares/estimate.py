@@ -14,9 +14,9 @@ from wordsworth.parallel.pool import TICK_SECONDS, Done, Pool
 from wordsworth.squares.enumerator.pieces import Counted, Pieces, count_piece
 from wordsworth.squares.enumerator.workload import Workload
 from wordsworth.squares.filler.search import FillerSearch
-from wordsworth.squares.finding import checked_seed
 from wordsworth.squares.request import Request, has_many_placements, suits_filler
 from wordsworth.squares.search import WHOLE
+from wordsworth.squares.selection import checked_seed
 from wordsworth.squares.transposes import drops_transposes
 from wordsworth.validation import real_number
 

@@ -22,9 +22,10 @@ from wordsworth.puzzles.puzzle import (
     plain_puzzle,
     rewritten,
 )
-from wordsworth.squares.finding import Amount, Finding, Selection
+from wordsworth.squares.finding import Finding
 from wordsworth.squares.options import Filling, QueryOptions, Ranking, given_pattern
 from wordsworth.squares.request import Request
+from wordsworth.squares.selection import Amount, Selection
 from wordsworth.squares.vocabulary import Vocabulary
 from wordsworth.storage import StrPath
 from wordsworth.text import listed

@@ -146,6 +146,11 @@ class Query:
         return _mirrored(pattern) if self.symmetric else pattern
 
     @cached_property
+    def has_regions(self) -> bool:
+        """Whether blocks cut some line in two."""
+        return any(BLOCK in line.strip(BLOCK) for line in self.pattern.rows + self.pattern.columns)
+
+    @cached_property
     def is_its_own_transpose(self) -> bool:
         """Whether the transpose of each of its grids, blocks apart, is plainly another of them."""
         is_lopsided = self.symmetric or self.diagonals or self.classes or self.lists

@@ -134,15 +134,10 @@ def suits_filler(goal: Goal, query: Query) -> bool:
         return True
     if goal in ("count", "all"):
         return False
-    if has_regions(query):
+    if query.has_regions:
         return True
     lengths = [len(entry.cells) for entry in query.entries]
     return goal == "some" and sum(lengths) < LONG_ENTRIES * len(lengths)
-
-
-def has_regions(query: Query) -> bool:
-    """Whether blocks cut some line in two."""
-    return any(BLOCK in line.strip(BLOCK) for line in query.pattern.rows + query.pattern.columns)
 
 
 def has_many_placements(query: Query) -> bool:

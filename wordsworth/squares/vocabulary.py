@@ -8,13 +8,12 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 from itertools import chain, filterfalse
-from typing import Any
 
 from wordsworth._core import MAX_LETTERS
 from wordsworth.errors import InputError
 from wordsworth.grid import BLOCK, EMPTY, Grid, unchecked_grid
 from wordsworth.lexicon import Lexicon
-from wordsworth.lexicon.alphabet import ENGLISH, alphabet_of
+from wordsworth.lexicon.alphabet import ENGLISH, alphabet_of, encode
 from wordsworth.lexicon.lexicon import removed_from, scores_of, tiers_of
 from wordsworth.lexicon.options import UNSCORED
 from wordsworth.puzzles.entries import ACROSS, DIAGONAL, DOWN, Entry
@@ -76,11 +75,7 @@ class Vocabulary:
         return bytes(map(self._characters.index, f"{grid}\n"))
 
     def encode_lines(self, text: str) -> bytes:
-        return codecs.charmap_encode(text, "strict", self._codes)[0]
-
-    @cached_property
-    def _codes(self) -> Any:
-        return codecs.charmap_build(f"{self._characters:\ufffe<256}")
+        return encode(text, self._characters)
 
     def encode_word(self, word: str) -> bytes:
         """Any character that is no letter of the alphabet becomes one that matches none."""

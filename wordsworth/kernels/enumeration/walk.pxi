@@ -172,7 +172,7 @@ cdef class Walker:
     cdef Wide* allowing       # by depth from here on, then by letter: the grids that allow it
     cdef Wide* sets           # of this level's nodes, empty ones too
     cdef Wide* spare_sets
-    cdef uint32_t* alive        # the nodes whose sets are not empty; at the end, the words
+    cdef uint32_t* alive        # the nodes whose sets are not empty
     cdef uint32_t* offsets      # ... and where in `sets` those are, in bytes
     cdef Choices listed         # their children or their words, each with its parent's offset
     cdef uint8_t* marks         # a bit for each of those whose set is not empty
@@ -291,7 +291,10 @@ cdef class Walker:
             kept += wide_nonzero_words(grids[0]) != 0
         return kept
 
-    cdef Wide leap(self, const TrieData* trie, Frontier* frontier, uint32_t first, size_t depths) noexcept nogil:
+    cdef Wide leap(
+        self, const TrieData* trie, Frontier* frontier, uint32_t first, size_t depths
+    ) noexcept nogil:
+        """Find the hits among the listed words, by their last so many letters."""
         # Spelled out so that each usual case is compiled on its own, with its inner loop unrolled.
         if depths == 1:
             return self.leap_exactly(trie, frontier, first, 1)
@@ -310,34 +313,45 @@ cdef class Walker:
     cdef inline Wide leap_exactly(
         self, const TrieData* trie, Frontier* frontier, uint32_t first, size_t depths
     ) noexcept nogil:
+        """Most words fit no grid, so no set is stored, and those of the rest are found again."""
         cdef const Wide* allowing = self.allowing
         cdef const char* above = <const char*>self.sets
         cdef size_t width = trie.length, i, j
         cdef const uint8_t* endings = trie.spellings + width - depths
+        cdef const uint8_t* letters
         cdef Choices listed = self.listed
         cdef uint8_t* marks = self.marks
         cdef Wide[8] sets
         for i in range(0, listed.count, 8):
             for j in range(8):
-                sets[j] = narrowed(above + listed.parents[i + j], allowing, endings + listed.words[i + j] * width, depths)
+                letters = endings + listed.words[i + j] * width
+                sets[j] = narrowed(above + listed.parents[i + j], allowing, letters, depths)
             marks[i // 8] = nonzero_wides(sets)
         keep_marked(&listed, marks)
         if frontier.is_variant != NULL:
             listed.count = drop_variants(frontier, listed, marks)
+        listed = within_task(listed, frontier)
+
         cdef Wide parents = wide_add(wide_fill(first), wide_ramp())
         cdef Wide grids, with_hits = wide_fill(0)
         cdef Hits hits = frontier.hits
-        cdef size_t count = 0, start = 0, stop = listed.count
-        while start < stop and listed.words[start] < frontier.start:
-            start += 1
-        while start < stop and listed.words[stop - 1] >= frontier.stop:
-            stop -= 1
-        for i in range(start, stop):
-            grids = narrowed(above + listed.parents[i], allowing, endings + listed.words[i] * width, depths)
+        cdef size_t count = 0
+        for i in range(listed.count):
+            letters = endings + listed.words[i] * width
+            grids = narrowed(above + listed.parents[i], allowing, letters, depths)
             with_hits = wide_or(with_hits, grids)
             count = add_hits(hits, count, parents, wide_fill(listed.words[i]), grids)
         frontier.hits.firsts.count = count
         return with_hits
+
+
+cdef inline Choices within_task(Choices words, const Frontier* frontier) noexcept nogil:
+    """They are in the order of their ranks."""
+    while words.count and words.words[0] < frontier.start:
+        words = Choices(words.count - 1, words.parents + 1, words.words + 1)
+    while words.count and words.words[words.count - 1] >= frontier.stop:
+        words.count -= 1
+    return words
 
 
 cdef inline Wide narrowed(

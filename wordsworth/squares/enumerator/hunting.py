@@ -1,12 +1,12 @@
 """Looking first where grids are likeliest.
 
 A partial grid of two words or so has a promise: about the log of the grids that it leads to, for
-the work that they take (promise.pxi). A hunt goes through the tasks several times, each time for a
-lower band of promise. So it finds every grid once, and half of them in a tenth of the time or less.
+the work that they take (promise.pxi). A hunt surveys those, and then goes through the tasks several
+times, each time for a lower band of promise. So it finds every grid once, and most of them early.
 """
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Iterator, Sequence
 from contextlib import closing
 from typing import NamedTuple
 
@@ -18,7 +18,8 @@ from wordsworth.squares.search import Band, Batch, Progress, SearchEvents
 FIRST_BAND = 1e5  # its cost, if its partial grids were like the rest; but they are far dearer
 GROWTH = 4  # of the partial grids, from band to band
 LAST_BAND = 0.2  # the share of them from which the rest are one band
-TASKS_A_JOB = 64
+LATE_BANDS = 3  # these wait until every part has had its others
+TASKS_A_JOB = 16
 
 
 class Survey(NamedTuple):
@@ -29,45 +30,37 @@ class Survey(NamedTuple):
 
 
 def hunt(workload: Workload, pool: Pool, todo: Sequence[Batch]) -> SearchEvents:
-    """List the grids of some tasks. The parts take turns, band by band."""
+    """List the grids of some tasks."""
 
     def richness(batch: Batch) -> float:
         order = workload.parts[batch.part].order
         return order.grids / (order.cost + 1)
 
-    hunts = [_hunt_part(workload, pool, b) for b in sorted(todo, key=richness, reverse=True)]
-    while hunts:
-        for part in hunts.copy():
-            band = next(part, None)
-            if band is None:
-                hunts.remove(part)
+    late = []
+    for batch in sorted(todo, key=richness, reverse=True):
+        survey = yield from _surveyed(batch, pool)
+        bands = [*_bands(survey.counts, workload.parts[batch.part].order.cost)]
+        for number, band in enumerate(bands):
+            tasks = [task for task, highest in survey.highest.most_common() if highest >= band[0]]
+            listing = _listing(workload, pool, Batch(batch.part, tasks), band)
+            if number < len(bands) - LATE_BANDS:
+                yield from listing
             else:
-                yield from band
+                late.append(listing)
+    for listing in late:
+        yield from listing
 
 
-def _hunt_part(workload: Workload, pool: Pool, batch: Batch) -> Iterator[SearchEvents]:
-    """Each turn must be run to its end before the next is asked for."""
-    survey = Survey(Counter(), Counter())
-
-    def surveying() -> SearchEvents:
-        starts = range(0, len(batch.tasks), TASKS_A_JOB)
-        jobs = (Batch(batch.part, batch.tasks[at : at + TASKS_A_JOB]) for at in starts)
-        with closing(pool.run(_survey, jobs)) as events:
-            for event in events:
-                if isinstance(event, Done):
-                    survey.highest.update(event.result.highest)
-                    survey.counts.update(event.result.counts)
-                yield Progress(None)
-
-    def listing(band: Band) -> SearchEvents:
-        tasks = [task for task, highest in survey.highest.most_common() if highest >= band[0]]
-        todo = [Batch(batch.part, tasks)]
-        with closing(workload.run(pool, todo, listing=True, band=band)) as events:
-            for event in events:
-                yield event if isinstance(event, str) else Progress(None)
-
-    yield surveying()
-    yield from map(listing, _bands(survey.counts, workload.parts[batch.part].order.cost))
+def _surveyed(batch: Batch, pool: Pool) -> Generator[Progress, None, Survey]:
+    survey, starts = Survey(Counter(), Counter()), range(0, len(batch.tasks), TASKS_A_JOB)
+    jobs = (Batch(batch.part, batch.tasks[at : at + TASKS_A_JOB]) for at in starts)
+    with closing(pool.run(_survey, jobs)) as events:
+        for event in events:
+            if isinstance(event, Done):
+                survey.highest.update(event.result.highest)
+                survey.counts.update(event.result.counts)
+            yield Progress(None)
+    return survey
 
 
 def _survey(workload: Workload, context: JobContext, batch: Batch) -> Survey:
@@ -84,4 +77,11 @@ def _bands(counts: Counter[int], cost: float) -> Iterator[Band]:
         if passed >= wanted:
             yield promise, high
             high, wanted = promise, GROWTH * passed
-    yield 0, high
+    if passed and min(counts) < high:
+        yield 0, high
+
+
+def _listing(workload: Workload, pool: Pool, batch: Batch, band: Band) -> SearchEvents:
+    with closing(workload.run(pool, [batch], listing=True, band=band)) as events:
+        for event in events:
+            yield event if isinstance(event, str) else Progress(None)

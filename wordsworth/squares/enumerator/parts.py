@@ -21,7 +21,7 @@ from wordsworth.squares.vocabulary import Vocabulary
 
 Projection = tuple[int, list[list[float]]]
 MAX_PARTS = 20_000
-TRIES_KEPT = 32
+TRIES_KEPT = 16
 
 
 class Candidates:

@@ -98,7 +98,7 @@ class TaskRunner:
             self._program(build),
             distinct=query.distinct,
             # In an open grid, a repeat in the first words is too rare to pay for looking.
-            early=self._has_blocks,
+            early=query.has_regions,
             stock=stock,
             collation=collation,
             required=self._vocabulary.encode_line(query.pattern),

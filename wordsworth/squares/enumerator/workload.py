@@ -16,8 +16,9 @@ from wordsworth.squares.query import Query
 from wordsworth.squares.search import WHOLE, Band, Batch, Progress, SearchEvents, Shard
 from wordsworth.squares.vocabulary import Vocabulary
 
-RUNNERS_KEPT = 4
+RUNNERS_KEPT = 2
 MOST_TASKS_A_BATCH = 1024
+MOST_SORTED = 50_000  # grids
 LONG_SEARCH, COST_OF_A_RARE_GRID = 1e8, 300  # in partial grids
 
 
@@ -137,16 +138,24 @@ def _run_batch(
     batch, listing, band = item
     runner, start = workload.runner(batch.part), time.thread_time()
     if listing and workload.has_rare_grids:
-        # Sorting each task's few grids lets the widest vectors find them, in whatever order.
-        found = 0
-        for task in batch.tasks:
-            texts: list[str] = []
-            found += runner.run(
-                [task], context.stop, texts.append, band=band, in_any_order=True
-            ).grids
-            if texts:
-                context.emit("".join(sorted("".join(texts).splitlines(keepends=True))))
+        found = sum(_list_a_few(runner, context, task, band) for task in batch.tasks)
     else:
         sink = context.emit if listing else None
         found = runner.run(batch.tasks, context.stop, sink, band=band).grids
     return found, time.thread_time() - start
+
+
+def _list_a_few(runner: TaskRunner, context: JobContext, task: int, band: Band | None) -> int:
+    """Sorting a task's grids lets the widest vectors find them, in whatever order they like."""
+    lines: list[str] = []
+
+    def receive(text: str) -> bool:
+        lines.extend(text.splitlines(keepends=True))
+        return len(lines) > MOST_SORTED
+
+    runner.run([task], context.stop, receive, band=band, in_any_order=True)
+    if len(lines) > MOST_SORTED:
+        return runner.run([task], context.stop, context.emit, band=band).grids
+    if lines:
+        context.emit("".join(sorted(lines)))
+    return len(lines)
