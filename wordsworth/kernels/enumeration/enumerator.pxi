@@ -43,7 +43,8 @@ cdef class Enumerator:
     cdef StopFlag stop
     cdef Sieve sieve    # or None
     cdef bint mirroring, merging
-    cdef bint only_counts    # every finished grid counts once, so none need be made
+    cdef bint only_counts    # finished grids are only counted, so as a rule none need be made
+    cdef bint may_lack_twins    # some grid of frontier 3 does
     cdef readonly uint64_t extended    # partial grids, so far
 
     def __init__(
@@ -80,7 +81,7 @@ cdef class Enumerator:
         self.stop = self.descent.stop = stop
         self.reporter.start(sink)
         self.only_counts = not (
-            self.reporter.needs_text() or self.mirroring or self.merging
+            self.reporter.needs_text() or self.merging
             or self.constraints.has_floor or self.program.misses.most
             or self.constraints.apply_after(self.program.step_count)
         )
@@ -128,6 +129,8 @@ cdef class Enumerator:
             frontier.grids.count = 0
         if step == 2 and self.mirroring:
             self.mirror.drop_skipped(self.frontiers)
+        if step == 3 and self.mirroring and self.only_counts:
+            self.may_lack_twins = self.mirror.may_lack_twins(self.frontiers)
         if self.sieve is not None and step == self.sieve.promises.step:
             self.sieve.sift(frontier)
         look_ahead(frontier)
@@ -209,8 +212,12 @@ cdef class Enumerator:
         cdef Hits* hits = &self.frontiers[step].hits
         cdef size_t count
         if step + 1 == self.program.step_count and self.only_counts:
-            self.reporter.found += count_choices(hits[0])
-            return 0
+            if not self.mirroring:
+                self.reporter.found += count_choices(hits[0])
+                return 0
+            if step > 2 and not self.may_lack_twins:
+                self.reporter.found += 2 * count_choices(hits[0])
+                return 0
         while hits.firsts.count:
             count = min(hits.firsts.count, FRONTIER_SIZE - grids.count, <size_t>PEELED)
             peel(hits, count, walked, grids)

@@ -168,6 +168,21 @@ cdef class Mirror:
             allowed.letters[lane] &= <uint32_t>known.letters
             allowed.upper_letters[lane] &= known.letters >> 32
 
+    cdef bint may_lack_twins(self, const Frontier* frontiers) noexcept nogil:
+        """Whether any grid of frontier 3 is from two rows whose b is c."""
+        cdef const uint32_t* parents = frontiers[3].grids.parents
+        cdef uint32_t first = FRONTIER_SIZE, last = 0, grid
+        cdef size_t i
+        for i in range(frontiers[3].grids.count):
+            first, last = min(first, parents[i]), max(last, parents[i])
+        for grid in range(first, last + 1):
+            if (
+                spelling(self.trie, frontiers[2].grids.words[grid])[0]
+                == spelling(self.trie, first_word(frontiers, grid))[1]
+            ):
+                return True
+        return False
+
     cdef inline bint is_twinned(
         self, const Frontier* frontiers, int step, size_t grid
     ) noexcept nogil:

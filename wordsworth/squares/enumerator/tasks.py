@@ -23,6 +23,7 @@ ENOUGH_TASKS, MOST_TASKS = 256, 200_000
 # Grids from words that start alike are searched together, up to 1.5 times as fast. Runs are kept
 # short enough to checkpoint often and to deal out evenly.
 LONGEST_RUN, COST_OF_A_RUN = 48, 3e7
+STRETCH_OF_A_WHOLE = 2  # of both, for a search that is not cut into shards
 RUNS_FOR_THREADS, RUNS_A_SHARD = 128, 1000  # threads take the next task, and shards cannot
 ENOUGH_TO_SIFT = 200_000  # partial grids
 # The latest rule is the quickest in larger squares. Shards keep to the one that they began with.
@@ -80,9 +81,10 @@ class Tasks:
             cells = reading_orders(slots + self.part.loose, order)[last]
             reading = tuple(slots[last].open_cells[cell] for cell in cells)
         if shards:
-            affordable = int(COST_OF_A_RUN * count / (self.order.cost + 1))
             wanted = RUNS_A_SHARD * shards if shards > 1 else RUNS_FOR_THREADS
-            run = max(1, min(LONGEST_RUN, affordable, count // wanted))
+            stretch = 1 if shards > 1 else STRETCH_OF_A_WHOLE
+            affordable = int(stretch * COST_OF_A_RUN * count / (self.order.cost + 1))
+            run = max(1, min(stretch * LONGEST_RUN, affordable, count // wanted))
         mirror = names[:3] if self._can_mirror else ()
         is_latest = mirror and (shards or 1) == 1 and len(order) >= SIDE_FOR_LATEST_RULE
         rule = MIRROR_RULE if is_latest else RULE_FOR_SHARDS
