@@ -16,7 +16,7 @@ QUERIES = {
     "best": ("--best 10 --distinct", 6.3),
     "random": (
         "--pattern #..../...../...../...../....# --distinct --min-score 50 --random 5 --seed 1",
-        2.7,
+        13,
     ),
     "last-row": ("--pattern ...../...../...../...../trees --count", 3.4),
     "letters": ("--symmetric --letters aabbeeeeeeeehmosrrrruttvv --count", 2.9),

@@ -94,7 +94,7 @@ def test_a_local_build_moved_to_a_processor_with_avx512_counts_with_avx2(local_b
     code = """
 from wordsworth import _core, kernels
 _core.uses_avx512 = lambda: True
-print(kernels.for_counting().__file__)
+print(kernels.widest().__file__)
 """
     found = Path(local_build("-c", code).stdout.strip())
     assert found.parts[-5:-1] == ("local", "wordsworth", "kernels", "avx2")
@@ -102,4 +102,4 @@ print(kernels.for_counting().__file__)
 
 @pytest.mark.skipif(not _core.uses_avx512(), reason="needs AVX-512")
 def test_counting_uses_avx512_where_it_can():
-    assert kernels.for_counting().__name__ == "wordsworth.kernels.avx512.enumeration"
+    assert kernels.widest().__name__ == "wordsworth.kernels.avx512.enumeration"

@@ -2,7 +2,7 @@
 
 Importing one from here gives the build that suits the processor. Both give the same results.
 WORDSWORTH_PORTABLE=1 forces the first. On 64-bit Arm there is only one build, for NEON.
-`enumeration` also has a build for AVX-512, which only `for_counting` gives.
+`enumeration` also has a build for AVX-512, which only `widest` gives.
 
 A local build, as `make build` makes, has only those that its own processor uses.
 """
@@ -34,7 +34,7 @@ elif not _has_build(""):
 
 
 @functools.cache
-def for_counting() -> ModuleType:
+def widest() -> ModuleType:
     """The quickest build of `enumeration`. It may find the grids in another order."""
     has_wider = _core.uses_avx512() and _has_build("avx512")
     return importlib.import_module(".avx512.enumeration" if has_wider else ".enumeration", __name__)

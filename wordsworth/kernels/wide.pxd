@@ -1,5 +1,5 @@
 # The widest vectors of a build, from wide.h. Their width changes the order in which a search finds
-# its grids, so the build with 512 bits is only for counting.
+# its grids, so the build with 512 bits is only for work whose order does not matter.
 
 from libc.stdint cimport uint32_t
 

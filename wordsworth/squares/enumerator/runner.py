@@ -151,7 +151,7 @@ class TaskRunner:
             enumerator.constraints.set_floor(self._kernel_floor(floor()))
             return declined
 
-        build = enumeration if sink and not in_any_order else kernels.for_counting()
+        build = enumeration if sink and not in_any_order else kernels.widest()
         needs_text = sink or self._python_drops or self._unwanted
         with self._enumerator(build) as enumerator:
             enumerator.constraints.set_floor(self._kernel_floor(floor()))
@@ -172,7 +172,7 @@ class TaskRunner:
 
     def survey(self, tasks: Iterable[int], stop: StopFlag) -> tuple[Counter[int], Counter[int]]:
         """Each task's highest promise, if it has any; and the partial grids of each promise."""
-        highest, counts, build = Counter[int](), Counter[int](), kernels.for_counting()
+        highest, counts, build = Counter[int](), Counter[int](), kernels.widest()
         with self._enumerator(build) as enumerator:
             for task in tasks:
                 enumerator.keep_to(self._promises_in(build), (0, 0))
