@@ -107,7 +107,10 @@ def only(search):
             "wordsworth.squares.filler.proof", STEPS_A_TURN=3, FEWEST_STEPS=6, MOST_STEPS=6
         ),
         mock.patch.multiple(
-            "wordsworth.squares.enumerator.tasks", SIDE_FOR_LATEST_RULE=4, COST_FOR_LATEST_RULE=0
+            "wordsworth.squares.enumerator.tasks",
+            SIDE_FOR_LATEST_RULE=4,
+            COST_FOR_LATEST_RULE=0,
+            GROWTH_FOR_LATEST_RULE=0,
         ),
         mock.patch.multiple("wordsworth.squares.filler.best", EVEN_SHARES=8),
         mock.patch.multiple("wordsworth.squares.filler.walks", FIRST_STEPS=100, WIDTH=(1, 30)),

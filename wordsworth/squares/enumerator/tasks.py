@@ -28,7 +28,7 @@ RUNS_FOR_THREADS, RUNS_A_SHARD = 128, 1000  # threads take the next task, and sh
 ENOUGH_TO_SIFT = 200_000  # partial grids
 # The latest rule is the quickest in larger squares. Shards keep to the one that they began with.
 MIRROR_RULE, RULE_FOR_SHARDS = 3, 2
-SIDE_FOR_LATEST_RULE, COST_FOR_LATEST_RULE = 5, 1e8
+SIDE_FOR_LATEST_RULE, COST_FOR_LATEST_RULE, GROWTH_FOR_LATEST_RULE = 5, 1e8, 8
 
 
 class Split(NamedTuple):
@@ -86,9 +86,16 @@ class Tasks:
             affordable = int(stretch * COST_OF_A_RUN * count / (self.order.cost + 1))
             run = max(1, min(stretch * LONGEST_RUN, affordable, count // wanted))
         mirror = names[:3] if self._can_mirror else ()
-        is_large = len(order) >= SIDE_FOR_LATEST_RULE and self.order.cost >= COST_FOR_LATEST_RULE
-        rule = MIRROR_RULE if mirror and is_large and (shards or 1) == 1 else RULE_FOR_SHARDS
-        return Split(names[:depth], mirror, reading, run, rule)
+        is_latest = mirror and (shards or 1) == 1 and self._suits_the_latest_rule()
+        return Split(
+            names[:depth], mirror, reading, run, MIRROR_RULE if is_latest else RULE_FOR_SHARDS
+        )
+
+    def _suits_the_latest_rule(self) -> bool:
+        """It spares grids of three words, at the price of more that have two."""
+        steps, cost, sizes = self.order
+        is_large = len(steps) >= SIDE_FOR_LATEST_RULE and cost >= COST_FOR_LATEST_RULE
+        return is_large and sizes[3] >= GROWTH_FOR_LATEST_RULE * sizes[2]
 
     @property
     def sifted_step(self) -> int:
