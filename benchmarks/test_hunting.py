@@ -46,7 +46,7 @@ def test_one_miss_against_each_entry_in_turn(meter):
     def in_turn():
         with (
             mock.patch("wordsworth.squares.enumerator.misses.LARGEST_GROUP", 1),
-            mock.patch("wordsworth.squares.query.Query.is_its_own_transpose", False),
+            mock.patch("wordsworth.squares.query.Query.is_its_own_transpose", new=False),
         ):
             return count()
 

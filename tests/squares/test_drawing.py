@@ -6,7 +6,7 @@ from collections import Counter
 import pytest
 from samples import MINI, SEVEN
 
-from wordsworth import Lexicon, count_by_word, count_squares, fills, find_squares
+from wordsworth import Lexicon, NoFillError, count_by_word, count_squares, fills, find_squares
 
 
 def chi_squared_in_deviations(draws, grids):
@@ -42,6 +42,16 @@ def test_the_fills_of_a_corner_pass_it_too():
 
     draws = [corner for seed in range(150) for corner in corners(random=1, seed=seed)]
     assert max(Counter(draws).values()) < 15 < len(set(draws))
+
+
+def test_a_draw_goes_on_by_the_filler_where_the_rules_refuse_nearly_every_grid():
+    def every(**way):
+        found = []
+        with pytest.raises(NoFillError):
+            found.extend(fills("s.../..../..../....", min_score=90, max_shared=1, **way))
+        return {frozenset(puzzle.grid.entries) for puzzle in found}
+
+    assert every(random=10**6, seed=1) == every(limit=10**6) != set()
 
 
 @pytest.mark.parametrize("by_fills", [False, True])

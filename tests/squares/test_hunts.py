@@ -23,6 +23,7 @@ from wordsworth import (
     estimate_squares,
     find_squares,
 )
+from wordsworth._core import Trie, WordTally
 from wordsworth.squares.enumerator import runner
 from wordsworth.squares.enumerator.workload import Workload
 from wordsworth.squares.options import make_query
@@ -211,14 +212,18 @@ def test_misses_are_marked_in_every_format(run):
     assert json.loads(run(line, "jsonl").out)["misses"] == ["cd"]
     header, *rows = run(line, "csv").out.split()
     assert header.endswith("score,miss")
-    assert [row.split(",")[-3] for row in rows if row.endswith(",true")] == ["cd"]
+    assert [row.split(",")[-3] for row in rows if row.endswith(",,true")] == ["cd"]
     for style in ("ipuz", "puz", "svg"):
         run(line, style, "--output", f"near.{style}")
         entries = Puzzle.load(f"near.{style}").entries
         assert [entry.answer for entry in entries if entry.clue == "(no word)"] == ["cd"]
-    for style in ("line", "grid"):
+    for style, form in [("line", None), ("grid", "grids"), ("csv", None), ("jsonl", None)]:
         run(line, style, "--output", "near.txt")
-        assert set(Lexicon.load("near.txt", form="grids")) == {"ab", "ac", "bd", "cd"}
+        assert set(Lexicon.load("near.txt", form=form)) == {"ab", "ac", "bd", "cd"}
+
+
+def test_a_typed_word_that_is_excluded_is_no_miss():
+    assert count_squares("common", pattern="cat/.../...", exclude="cat", misses=1) == 0
 
 
 def test_no_miss_is_an_offensive_word(run):
@@ -251,6 +256,9 @@ def test_the_lists_of_a_bilingual_square_are_read_alike(run):
         ("--misses 1 --include heart", "--misses cannot be used with --include"),
         ("--misses 1 --blocks 2", "--misses cannot be used with --blocks"),
         ("--misses 9 --size 9", "allow fewer"),
+        ("--misses 1 --exclude *s", "--misses cannot be used with wildcards"),
+        ("--size 4 --down knuth", "knuth has no word of 4 letters to go down"),
+        ("--count --by-word --format jsonl", "--by-word writes CSV"),
         ("--misses -1", "--misses must be"),
         ("--down common --size 16", "--down cannot be used with a side"),
         ("--across common --tries 5", "--tries cannot be used with --across"),
@@ -261,6 +269,16 @@ def test_the_lists_of_a_bilingual_square_are_read_alike(run):
 )
 def test_what_does_not_go_together_is_refused_by_name(run, options, cause):
     assert run(f"squares {options}").refused(cause)
+
+
+def test_a_tally_refuses_what_would_crash_it():
+    trie = Trie(b"\0\1", 2, (0, 1))
+    tally = WordTally([trie])
+    for entries, cause in [([[0, 1, 2]], "no trie"), ([[0, 3]], "outside"), ([[-1, 0]], "outside")]:
+        with pytest.raises(ValueError, match=cause):
+            tally.add(b"\0\1\2", 3, entries)
+    tally.add(b"\0\1\xff\xff\1\0\0", 3, [[0, 1], [0, 1], [1, 2]])
+    assert tally.counts(trie) == [1]
 
 
 def test_two_lists_must_be_spelled_alike():

@@ -163,6 +163,8 @@ def _refuse_contradictions(
     refuse_together({"--estimate": estimate, "--checkpoint": checkpoint})
     refuse_together({"--estimate": estimate, "--output": to.path})
     refuse_together({"--by-word": was_given("by_word"), "--checkpoint": checkpoint})
+    if was_given("by_word") and was_given("style") and to.style != "csv":
+        raise click.UsageError(f"--by-word writes CSV, and not --format {to.style}")
     if was_given("by_word") and not count:
         raise click.UsageError("--by-word goes with --count")
     if count and was_given("seconds") and not checkpoint:

@@ -41,6 +41,7 @@ cdef struct Entry:
     const TrieData* trie
     int length
     uint32_t loose                      # if it may be a miss, a bit of its own; steps ignore it
+    const TrieData* unwanted            # then what it may not be all the same, read from the start
     int weight                          # how often its word counts in a sum of scores
     uint8_t[MAX_SIDE] cells           # as the word reads
     uint8_t[MAX_SIDE] open_cells      # as the trie reads; no fixed letters

@@ -48,8 +48,8 @@ def _as_cell(number: str) -> str:
 def _unwrapped(document: Any) -> Any:
     grids = [document] if isinstance(document, dict) else document
     if isinstance(grids, list) and grids and all(map(_is_our_grid, grids)):
-        groups = (group for grid in grids for group in grid.values() if isinstance(group, list))
-        return [entry for group in groups for entry in group]
+        groups = (grid.get(key, []) for grid in grids for key in ("across", "down", "diagonals"))
+        return [entry for group in groups if isinstance(group, list) for entry in group]
     if not isinstance(document, dict):
         return document
     inner = {key: value for key, value in document.items() if isinstance(value, list | dict)}

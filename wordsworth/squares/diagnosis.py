@@ -33,7 +33,7 @@ def _reason(lexicon: Lexicon, query: Query, deadline: float) -> str | None:
     if query.start is None and query.blocks is None:
         return "the pattern differs from its transpose, so it cannot be symmetric"
     if query.misses:
-        return _too_few_letters(query) or f"every one has more misses than {query.misses}"
+        return _too_few_letters(query) or "the whole search found none; try more `misses`"
     tables = Tables(lexicon, query)
     reason = _too_few_letters(query) or _typed_stranger(lexicon, query, tables)
     if reason or query.blocks is not None:

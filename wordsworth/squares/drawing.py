@@ -34,30 +34,37 @@ def draw(request: Request, query: Query, count: int, seed: int, seconds: float) 
     given: set[str] = set()
     workloads = yield from _workloads(request, query)
     if workloads is not None:
-        is_wanted, refused = _judge(request, query), 0
-        with (
-            request.open_pool(workloads) as pool,
-            closing(Sample(workloads, seed, seconds).grids(pool, count)) as events,
-        ):
-            if is_wanted is None:
-                yield from events
+        with request.open_pool(workloads) as pool:
+            events = Sample(workloads, seed, seconds).grids(pool, count)
+            if (yield from _by_rejection(events, _judge(request, query), given)):
                 return
-            for event in events:
-                for line in event.splitlines() if isinstance(event, str) else ():
-                    if is_wanted(line):
-                        given.add(line)
-                        yield f"{line}\n"
-                    elif (refused := refused + 1) > FREE_REFUSALS + REFUSALS_A_GRID * len(given):
-                        yield from _by_the_filler(request, query, seed, given)
-                        return
-                yield Progress(None) if isinstance(event, str) else event
-            return
     yield from _by_the_filler(request, query, seed, given)
 
 
+def _by_rejection(
+    events: SearchEvents, is_wanted: Callable[[str], bool] | None, given: set[str]
+) -> Generator[str | Progress, None, bool]:
+    """Pass on the wanted grids, and note them as `given`. False if so few are that it gives up."""
+    refused = 0
+    with closing(events):
+        for event in events:
+            if isinstance(event, Progress) or is_wanted is None:
+                yield event
+                continue
+            for line in event.splitlines():
+                if is_wanted(line):
+                    given.add(line)
+                    yield f"{line}\n"
+                elif (refused := refused + 1) > FREE_REFUSALS + REFUSALS_A_GRID * len(given):
+                    return False
+                else:
+                    yield Progress(None)
+    return True
+
+
 def _workloads(request: Request, query: Query) -> Generator[Progress, None, list[Workload] | None]:
-    """One for each layout, without a constructor's rules. None if the enumerator does not suit."""
-    plain = dataclasses.replace(query, max_shared=None)
+    """One for each layout, with a few grids too many. None if the enumerator does not suit."""
+    plain = dataclasses.replace(query, max_shared=None, no_transposes=False)
     typed = [*query.typed.values()]
     if query.only is not None or (query.max_shared and len(set(typed)) < len(typed)):
         return None
@@ -83,7 +90,7 @@ def _workloads(request: Request, query: Query) -> Generator[Progress, None, list
 
 def _judge(request: Request, query: Query) -> Callable[[str], bool] | None:
     """For what the workloads leave out of account, if anything."""
-    drops = query.blocks is not None and drops_transposes(query)
+    drops = drops_transposes(query)
     if not (drops or query.max_shared):
         return None
     tables = Tables(request.lexicon, query)
@@ -91,6 +98,8 @@ def _judge(request: Request, query: Query) -> Callable[[str], bool] | None:
     def is_wanted(line: str) -> bool:
         if drops and loses_to_transpose(line, query, tables.vocabulary):
             return False
+        if not query.max_shared:
+            return True
         problem = tables.problem_for(query.layout_of(line))
         return problem.is_possible and problem.admits(line)
 

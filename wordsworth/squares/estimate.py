@@ -77,8 +77,8 @@ def estimate(request: Request, seed: int | None, seconds: float | None) -> tuple
 
 def _too_large() -> InputError:
     return InputError(
-        "cannot estimate this search: too little of it can be sampled in a few seconds."
-        " To see some of its grids, use `limit`"
+        "cannot estimate this search: too little of it can be sampled in the time."
+        " Give more `seconds` or, to see some of its grids, `limit`"
     )
 
 

@@ -61,8 +61,10 @@ def _plain(style: str, lexicon: Lexicon, query: Query) -> Formatter:
         return Formatter(lambda text: text)
     if style == "csv":
         header = "grid,number,direction,row,column,word,score\n"
-        return Formatter(_by_template(_csv_template, "{},{}", lexicon, query), header)
-    return Formatter(_by_template(_json_template, '"word": "{}", "score": {}', lexicon, query))
+        return Formatter(_by_template(_csv_template, "{},{}", "", lexicon, query), header)
+    return Formatter(
+        _by_template(_json_template, '"word": "{}", "score": {}', "null", lexicon, query)
+    )
 
 
 def score_of(word: str, lexicon: Lexicon) -> int:
@@ -70,7 +72,11 @@ def score_of(word: str, lexicon: Lexicon) -> int:
 
 
 def _by_template(
-    template_for: Callable[[Sequence[Entry]], str], word_form: str, lexicon: Lexicon, query: Query
+    template_for: Callable[[Sequence[Entry]], str],
+    word_form: str,
+    no_score: str,
+    lexicon: Lexicon,
+    query: Query,
 ) -> Render:
     """Fill in a template: the json and csv modules would take ten times as long as the search.
 
@@ -81,7 +87,8 @@ def _by_template(
     @cache
     def describe(letters: tuple[str, ...]) -> str:
         word = "".join(letters)
-        return word_form.format(word, score_of(word, lexicon))
+        is_a_miss = query.misses and word not in lexicon
+        return word_form.format(word, no_score if is_a_miss else score_of(word, lexicon))
 
     @lru_cache(maxsize=64)
     def writer_for(pattern: Grid) -> Render:

@@ -229,6 +229,8 @@ def spelled_query(
         min_score=min_score,
         misses=0 if misses is None else whole_number("misses", misses, 0, MOST_MISSES),
     )
+    if query.misses and query.wildcards:
+        raise InputError("`misses` cannot be used with wildcards in `exclude`")
     if query.misses and query.include:
         raise InputError("`misses` cannot be used with `include`: type the word into `pattern`")
     if both := query.exclude.intersection(query.include):

@@ -16,6 +16,7 @@ from wordsworth.errors import InputError
 from wordsworth.grid import BLOCK
 from wordsworth.kernels import enumeration
 from wordsworth.lexicon import Lexicon
+from wordsworth.lexicon.lexicon import tiers_of
 from wordsworth.parallel.opening import checked_executor, open_pool
 from wordsworth.parallel.pool import Executor, Pool, worker_count
 from wordsworth.squares.options import (
@@ -61,6 +62,7 @@ class Request:
             self._refuse_if_only_fillable("`shard`")
         if keywords := needs_the_enumerator(self.query):
             self.refuse_unless_it_has_tasks(keywords)
+        _check_lists(self.query)
         if self.query.misses and len(self.query.entries) > MOST_ENTRIES_WITH_MISSES:
             raise InputError(f"`misses` is for grids of up to {MOST_ENTRIES_WITH_MISSES} entries")
 
@@ -98,6 +100,18 @@ class Request:
     def _refuse_if_only_fillable(self, keyword: str) -> None:
         if cause := beyond_the_enumerator(self.query):
             raise InputError(f"{keyword} cannot be used with {cause}")
+
+
+def _check_lists(query: Query) -> None:
+    brought = {*map(len, query.include), *map(len, query.prefer)}
+    for entry in query.entries if query.lists and not query.misses else ():
+        length, words = len(entry.cells), query.lists.get(entry.direction)
+        if words is None or length in brought or query.is_trusted(entry):
+            continue
+        if not tiers_of(words, length):
+            raise InputError(
+                f"{words.name} has no word of {length} letters to go {entry.direction}"
+            )
 
 
 def beyond_the_enumerator(query: Query) -> str | None:

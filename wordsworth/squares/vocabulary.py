@@ -116,13 +116,11 @@ class Vocabulary:
         return {entry: word for entry, word in words if not self.allows(entry, word)}
 
     @cached_property
-    def unwanted(self) -> re.Pattern[str] | None:
-        """What may not be an entry, even as a miss. None if there is nothing."""
+    def unwanted(self) -> frozenset[str]:
+        """What may not be an entry, even as a miss."""
         query = self._query
-        words = query.exclude | query.offensive | removed_from(self._lexicon) | query.spent
-        fitting = {word for word in words - query.asked_for if len(word) in query.lengths}
-        patterns = [*sorted(fitting), *map(fnmatch.translate, query.wildcards)]
-        return re.compile("|".join(patterns)) if patterns else None
+        unless_asked_for = query.offensive | removed_from(self._lexicon) | query.spent
+        return query.exclude | (unless_asked_for - query.asked_for)
 
     def count(self, length: int) -> int:
         return sum(map(len, self.tiers.get(length, {}).values()))

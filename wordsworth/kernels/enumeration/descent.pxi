@@ -113,11 +113,25 @@ cdef class Descent:
             self.nodes[stage.entries[i]] = nodes[i]
         return 0
 
+    cdef inline bint is_unwanted(self, int index) noexcept nogil:
+        cdef const Entry* entry = &self.program.entries[index]
+        cdef Node node = entry.unwanted.nodes[0]
+        cdef int position, letter
+        for position in range(entry.length):
+            letter = self.text[entry.cells[position]]
+            if not next_letters(entry.unwanted, node) >> letter & 1:
+                return False
+            node = entry.unwanted.nodes[node.base + letter]
+        return True
+
     cdef int report(self, uint32_t missed) except -1 nogil:
         cdef const Misses* misses = &self.program.misses
         cdef int i
         for i in range(misses.group_count):
             if not missed & misses.groups[i]:
+                return 0
+        for i in range(self.program.entry_count):
+            if missed & self.program.entries[i].loose and self.is_unwanted(i):
                 return 0
         if self.constraints.admits(self.text, self.program.all_steps, False):
             self.reporter.emit(self.text)

@@ -52,12 +52,18 @@ cdef class Program:
     cdef add_misses(self, misses, int steps):
         """The loose entries are the last so many."""
         cdef int loose = len(misses.loose), first = self.entry_count - loose, i
+        cdef Trie unwanted
         if not 0 < loose <= min(MAX_LOOSE, self.entry_count) or misses.groups[MAX_LOOSE:]:
             raise ValueError("too many entries are loose")
         if not 0 <= steps <= self.all_steps or len(misses.classes) != self.text_size:
             raise ValueError("the misses are for another grid")
         for i in range(loose):
+            unwanted = misses.unwanted[i]
+            if unwanted is None or unwanted.data.length != self.entries[first + i].length:
+                raise ValueError("a loose entry needs a trie of unwanted words as long as it is")
             self.entries[first + i].loose = 1U << i
+            self.entries[first + i].unwanted = &unwanted.data
+            self.tries.append(unwanted)
         for i in range(self.text_size):
             self.classes[i] = misses.classes[i]
         for i, group in enumerate(misses.groups):

@@ -12,6 +12,7 @@ import math
 from collections.abc import Iterator, Sequence
 from itertools import combinations, groupby
 
+from wordsworth._core import Trie
 from wordsworth.errors import InputError
 from wordsworth.lexicon.alphabet import encode
 from wordsworth.puzzles.entries import ACROSS, offsets_of
@@ -33,6 +34,7 @@ class PartsWithMisses:
         assert query.start
         self._query, self._vocabulary, self._pattern = query, vocabulary, query.start.grid
         self._slots = list(slots_of(self._pattern, query, Matcher(vocabulary), {}))
+        self._unwanted = {length: _trie_of_unwanted(vocabulary, length) for length in query.lengths}
         self._with_transposes = query.misses == 1 and query.is_its_own_transpose
 
     def parts(self) -> Iterator[Part | None]:
@@ -85,6 +87,7 @@ class PartsWithMisses:
         hopeless = [slot for slot in loose if not slot.candidates.words]
         misses = Misses(
             loose=[self._with_a_stand_in(slot) if slot in hopeless else slot for slot in loose],
+            unwanted=[self._unwanted[slot.candidates.length] for slot in loose],
             most=self._query.misses,
             certain=bits(hopeless),
             groups=[*map(bits, needed)],
@@ -106,3 +109,9 @@ class PartsWithMisses:
             letters = "".join(letter for letter in classes[cell] if letter in alphabet)
             masks[offset] = sum(1 << code for code in encode(letters, alphabet))
         return masks
+
+
+def _trie_of_unwanted(vocabulary: Vocabulary, length: int) -> Trie:
+    alphabet = vocabulary.alphabet
+    words = (w for w in vocabulary.unwanted if len(w) == length and {*w} <= {*alphabet})
+    return Trie(encode("".join(words), alphabet), length, range(length))

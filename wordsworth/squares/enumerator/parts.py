@@ -90,6 +90,7 @@ class Misses(NamedTuple):
     """The entries that may be no word. A set of them is a number, with a bit for each."""
 
     loose: list[Slot]
+    unwanted: list[Trie]  # for each, what it may not be even as a miss
     most: int
     certain: int  # no word fits these
     groups: list[int]  # each must have a miss

@@ -59,7 +59,6 @@ class TaskRunner:
         needs_words = bool(query.diagonals or query.classes or query.trust_pattern or query.lists)
         self._kernel_drops = dropping and not needs_words
         self._python_drops = dropping and needs_words
-        self._unwanted = vocabulary.unwanted if query.misses else None
 
     def _program(self, build: ModuleType) -> enumeration.Program:
         if build not in self._programs:
@@ -112,18 +111,6 @@ class TaskRunner:
         )
         return enumerator
 
-    def _wanted(self, chunk: bytes) -> str:
-        """The kernel's grids, less those that only Python can rule out."""
-        text = self._vocabulary.decode_lines(chunk)
-        if self._python_drops:
-            text = without_losers(text, self._query, self._vocabulary)
-        if self._unwanted:
-            is_unwanted, misses_in = self._unwanted.fullmatch, self._vocabulary.misses_in
-            lines = text.splitlines()
-            kept = (line for line in lines if not any(map(is_unwanted, misses_in(line).values())))
-            text = "".join(f"{line}\n" for line in kept)
-        return text
-
     def run(
         self,
         tasks: Iterable[int],
@@ -145,20 +132,22 @@ class TaskRunner:
 
         def receive(chunk: bytes) -> object:
             nonlocal dropped
-            text = self._wanted(chunk)
-            dropped += (len(chunk) - len(text)) // len(f"{self._pattern}\n")
+            text = self._vocabulary.decode_lines(chunk)
+            if self._python_drops:
+                kept = without_losers(text, self._query, self._vocabulary)
+                dropped += text.count("\n") - kept.count("\n")
+                text = kept
             declined = sink(text) if sink and text else None
             enumerator.constraints.set_floor(self._kernel_floor(floor()))
             return declined
 
         build = enumeration if sink and not in_any_order else kernels.widest()
-        needs_text = sink or self._python_drops or self._unwanted
         with self._enumerator(build) as enumerator:
             enumerator.constraints.set_floor(self._kernel_floor(floor()))
             enumerator.keep_to(self._promises_in(build) if band else None, band)
             ranges = (each for task in tasks for each in self._ranges(task, share))
             before = enumerator.extended
-            count = enumerator.run(ranges, stop, receive if needs_text else None)
+            count = enumerator.run(ranges, stop, receive if sink or self._python_drops else None)
             return Outcome(count - dropped, enumerator.extended - before)
 
     def _promises_in(self, build: ModuleType) -> enumeration.Promises:
