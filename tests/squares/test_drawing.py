@@ -44,11 +44,14 @@ def test_the_fills_of_a_corner_pass_it_too():
     assert max(Counter(draws).values()) < 15 < len(set(draws))
 
 
-def test_a_draw_goes_on_by_the_filler_where_the_rules_refuse_nearly_every_grid():
+def test_a_draw_goes_on_by_the_filler_where_the_rules_refuse_too_many(monkeypatch):
+    monkeypatch.setattr("wordsworth.squares.drawing.REFUSALS_A_GRID", 0)
+    monkeypatch.setattr("wordsworth.squares.drawing.FREE_REFUSALS", 50)
+
     def every(**way):
         found = []
         with pytest.raises(NoFillError):
-            found.extend(fills("s.../..../..../....", min_score=90, max_shared=1, **way))
+            found.extend(fills("st../..../..../....", min_score=65, max_shared=1, **way))
         return {frozenset(puzzle.grid.entries) for puzzle in found}
 
     assert every(random=10**6, seed=1) == every(limit=10**6) != set()
