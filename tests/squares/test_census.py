@@ -350,7 +350,7 @@ def test_ctrl_c_shows_what_is_known_and_replaces_no_file(run):
 
 def test_a_terminal_shows_time_left_and_ctrl_c_keeps_the_work():
     terminal = in_terminal(ENDLESS)
-    terminal.expect(r"left +6x7: [\d,]+ grid")
+    terminal.expect(r"left +6x7: [1-9][\d,]* grid")  # so a task has finished
     terminal.sendintr()
     terminal.expect(r"2x2 .*with --checkpoint (\S+)\s")
     spare = terminal.match[1]
