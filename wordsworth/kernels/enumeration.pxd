@@ -159,6 +159,7 @@ cdef struct Survey:
     uint64_t walks
     uint64_t[MAX_SIDE] costs    # by the depth from which they would have leapt
     int leap_depth                # the cheapest
+    bint is_dense                 # most words of the last leap fitted some grid
 
 # Its grids point into the frontier before, which must not change until this one is exhausted.
 cdef struct Frontier:

@@ -27,6 +27,7 @@ cdef enum:
     FEWEST_TO_WALK = 8     # fewer grids than this are quicker scanned one by one
     WORDS_TO_WALK = 48     # and so are grids whose entry has letters that leave it fewer words
     WALKS_A_SURVEY = 64
+    HITS_OF_A_DENSE_WORD = 2
     # Roughly in instructions.
     LEVEL_COST = 150
     NODE_COST = 14
@@ -313,7 +314,7 @@ cdef class Walker:
     cdef inline Wide leap_exactly(
         self, const TrieData* trie, Frontier* frontier, uint32_t first, size_t depths
     ) noexcept nogil:
-        """Most words fit no grid, so no set is stored, and those of the rest are found again."""
+        """Where most words fit no grid, they are dropped first, and no set is stored."""
         cdef const Wide* allowing = self.allowing
         cdef const char* above = <const char*>self.sets
         cdef size_t width = trie.length, i, j
@@ -322,12 +323,13 @@ cdef class Walker:
         cdef Choices listed = self.listed
         cdef uint8_t* marks = self.marks
         cdef Wide[8] sets
-        for i in range(0, listed.count, 8):
-            for j in range(8):
-                letters = endings + listed.words[i + j] * width
-                sets[j] = narrowed(above + listed.parents[i + j], allowing, letters, depths)
-            marks[i // 8] = nonzero_wides(sets)
-        keep_marked(&listed, marks)
+        if not frontier.survey.is_dense:
+            for i in range(0, listed.count, 8):
+                for j in range(8):
+                    letters = endings + listed.words[i + j] * width
+                    sets[j] = narrowed(above + listed.parents[i + j], allowing, letters, depths)
+                marks[i // 8] = nonzero_wides(sets)
+            keep_marked(&listed, marks)
         if frontier.is_variant != NULL:
             listed.count = drop_variants(frontier, listed, marks)
         listed = within_task(listed, frontier)
@@ -342,6 +344,7 @@ cdef class Walker:
             with_hits = wide_or(with_hits, grids)
             count = add_hits(hits, count, parents, wide_fill(listed.words[i]), grids)
         frontier.hits.firsts.count = count
+        frontier.survey.is_dense = count > HITS_OF_A_DENSE_WORD * self.listed.count
         return with_hits
 
 
