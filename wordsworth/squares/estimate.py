@@ -71,7 +71,7 @@ def estimate(request: Request, seed: int | None, seconds: float | None) -> tuple
     is_thin = share < 1 and len(grids) - grids.count(0) < FEWEST_FINDS
     if is_thin and (expected := _by_the_model(workload)) is not None:
         rest = expected * (1 - share) / shard[1]
-        return Estimate(_with_the_rest(sum(grids), rest), cpu_seconds, share), True
+        return Estimate(_modelled_total(sum(grids), rest), cpu_seconds, share), True
     return Estimate(_total(grids, pieces.count), cpu_seconds, share), False
 
 
@@ -113,7 +113,7 @@ def _by_the_model(workload: Workload) -> float | None:
     return BETHE_SHORTFALL * grids + (more or 0)
 
 
-def _with_the_rest(seen: int, rest: float) -> Interval:
+def _modelled_total(seen: int, rest: float) -> Interval:
     """Even if the model is right, there is chance in how many there are."""
     low, high = rest / MODEL_ERROR, rest * MODEL_ERROR
     return Interval(seen + rest, seen + max(0, low - Z * low**0.5), seen + high + Z * high**0.5)

@@ -39,14 +39,15 @@ def _with_misses(style: str, lexicon: Lexicon, query: Query) -> Formatter:
     entries = query.entries_in(query.pattern)
 
     def marked(line: str) -> str:
-        text, words = plain.render(f"{line}\n").rstrip("\n"), vocabulary.misses_in(line).values()
-        if style == "jsonl":
-            quoted = ", ".join(f'"{word}"' for word in words)
-            return f'{text[:-1]}, "misses": [{quoted}]}}\n'
+        text = plain.render(f"{line}\n").rstrip("\n")
         if style == "csv":
             missed = vocabulary.misses_in(line, with_mirrored=True)
             rows = zip(text.split("\n"), entries, strict=True)
             return "".join(f"{row},{str(entry in missed).lower()}\n" for row, entry in rows)
+        words = vocabulary.misses_in(line).values()
+        if style == "jsonl":
+            quoted = ", ".join(f'"{word}"' for word in words)
+            return f'{text[:-1]}, "misses": [{quoted}]}}\n'
         note = [f"(no word: {' '.join(words)})"] if words else []
         return "\n".join([text, *note, "\n"]) if style == "grid" else " ".join([text, *note]) + "\n"
 

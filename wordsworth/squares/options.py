@@ -296,12 +296,11 @@ def _check_words(query: Query, lexicon: Lexicon) -> None:
     to_find = {
         len(entry.cells): entry for entry in reversed(entries) if not query.is_trusted(entry)
     }
-    brought = {*map(len, query.include), *map(len, query.prefer)}
     for length, entry in sorted(to_find.items()):
         place = "" if entry.number is None else f", for {entry.describe(query.pattern)}"
         if length > MAX_SIDE:
             raise InputError(f"an entry has at most {MAX_SIDE} letters, not {length}{place}")
-        if not (tiers_of(lexicon, length) or length in brought or query.misses):
+        if not (tiers_of(lexicon, length) or length in query.brought_lengths or query.misses):
             raise InputError(f"{lexicon.name} has no word of {length} letters{place}")
 
 

@@ -165,6 +165,11 @@ class Query:
         """These count as the most familiar, so that they hold no grid down."""
         return self.asked_for | self.prefer
 
+    @cached_property
+    def brought_lengths(self) -> frozenset[int]:
+        """Those of the words that join the list, so that it need have none of its own."""
+        return frozenset(map(len, [*self.include, *self.prefer]))
+
     def is_trusted(self, entry: Entry) -> bool:
         return self.trust_pattern and entry in self.typed
 

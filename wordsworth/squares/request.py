@@ -103,10 +103,9 @@ class Request:
 
 
 def _check_lists(query: Query) -> None:
-    brought = {*map(len, query.include), *map(len, query.prefer)}
     for entry in query.entries if query.lists and not query.misses else ():
         length, words = len(entry.cells), query.lists.get(entry.direction)
-        if words is None or length in brought or query.is_trusted(entry):
+        if words is None or length in query.brought_lengths or query.is_trusted(entry):
             continue
         if not tiers_of(words, length):
             raise InputError(
