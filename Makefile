@@ -133,7 +133,7 @@ $(BIN)/pip:
 
 # Not every platform has every extra. Their tests are skipped there, but never in CI.
 .venv/tools: .venv/build-tools
-	$(INSTALL) '.[dev,plot,dask,openspiel,pettingzoo,web]' \
+	$(INSTALL) '.[dev,plot,dask,gymnasium,openspiel,pettingzoo,web]' \
 		|| { test -z "$$CI" && $(INSTALL) '.[dev,web]'; }
 	touch $@ .venv/installed
 

@@ -4,8 +4,9 @@ from pathlib import Path
 
 import pytest
 from commands import peak_megabytes
+from timing import Reference
 
-from wordsworth import Game, make_strategy, play_game, run_match
+from wordsworth import Game, Games, make_strategy, play_game, run_match
 
 LETTERS = "staremoltinedcrapesunhb"  # called in turn, and written by both seats in reading order
 
@@ -92,6 +93,26 @@ def test_whole_games(meter, case):
 
     records = meter.time(play, (games, "games"), at_most=at_most, rounds=5)
     assert not any(record.forfeit for record in records)
+
+
+def play_at_random(count):
+    games = Games(count, seed=1)
+    while not games.is_over:
+        if games.pending_letters is None:
+            games.call(games.random_letters(), games.random_cells())
+        else:
+            games.place(games.random_cells())
+    return games.scores()
+
+
+@pytest.mark.benchmark(group="games")
+def test_many_games_at_once(meter):
+    def one_by_one():
+        return [play_game("random", "random", seed=seed) for seed in range(20)]
+
+    reference = Reference("times play_game's time for 200 times fewer", one_by_one)
+    scores = meter.time(lambda: play_at_random(4000), (4000, "games"), at_most=1, against=reference)
+    assert 3 < scores.mean() < 4
 
 
 @pytest.mark.long

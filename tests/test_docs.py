@@ -137,10 +137,19 @@ def test_the_example_that_improves_a_bot():
     assert printed.startswith("Learned is better than Trusting")
 
 
+def test_the_example_that_learns_values():
+    command = [sys.executable, ROOT / "examples" / "learn_values.py", "11"]
+    printed = subprocess.check_output(command, text=True)
+    before, after = map(float, re.findall(r"a mean score of (\S+)", printed))
+    assert before < 20 and after > 65
+    assert "is better than expectimax" in printed
+
+
 @pytest.mark.parametrize(
     ("name", "needs", "printed"),
     [
         ("openspiel_game", "pyspiel", r"returns \[1.0, -1.0\] scores \(\d\d, \d+\)\n"),
+        ("gymnasium_games", "gymnasium", r"random moves: [4-9]\.\d\nthe teacher's: [78]\d\.\d\n"),
         ("pettingzoo_game", "pettingzoo", r"(player_\d reward -?[01].0 score \d+\n){2}"),
         ("pettingzoo_opponent", "pettingzoo", r"(episode \d reward -1.0 score \d+\n){3}"),
     ],

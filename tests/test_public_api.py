@@ -17,7 +17,7 @@ import numpy as np
 import pytest
 
 import wordsworth
-from wordsworth import Game, Grid, InputError, Lexicon, Puzzle, Rules, WordsworthError
+from wordsworth import Game, Games, Grid, InputError, Lexicon, Puzzle, Rules, WordsworthError
 
 PUBLIC = {name: getattr(wordsworth, name) for name in wordsworth.__all__}
 CLASSES = {
@@ -37,7 +37,7 @@ def public_functions():
                 function = getattr(function, attribute, function)
             if inspect.isfunction(function) and not name.startswith("_"):
                 found[f"{class_name}.{name}"] = function
-    return found | {cls.__name__: cls.__init__ for cls in (Game, Grid, Lexicon, Rules)}
+    return found | {cls.__name__: cls.__init__ for cls in (Game, Games, Grid, Lexicon, Rules)}
 
 
 FUNCTIONS = public_functions()
@@ -157,6 +157,7 @@ def good_calls():
     contest = {"games": 1, "rules": rules, "workers": 1}
     calls = {
         "Game": {},
+        "Games": {"count": 1},
         "Grid": {"text": grid},
         "Lexicon": {"words": ["cat"]},
         "Rules": {},
@@ -199,6 +200,10 @@ def good_calls():
         "Game.place": (Game(), {"cell": (0, 0)}),
         "Game.roll": (Game(), {"letter": "e"}),
         "Game.view": (Game(), {"seat": 0}),
+        "Games.call": (Games(1), {"letters": 0, "cells": 0}),
+        "Games.place": (Games(1), {"cells": 0}),
+        "Games.random_letters": (Games(1), {}),
+        "Games.view": (Games(1), {"game": 0, "seat": 0}),
         "Grid.empty": (Grid, {}),
         "Grid.from_array": (Grid, {"cells": np.zeros((2, 2), int)}),
         "Grid.to_array": (Grid.empty(), {}),

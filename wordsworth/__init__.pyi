@@ -28,6 +28,7 @@ from .errors import OutOfTimeWarning as OutOfTimeWarning
 from .errors import WordsworthError as WordsworthError
 from .errors import WorkerError as WorkerError
 from .game.arrays import score_many as score_many
+from .game.batch import Games as Games
 from .game.letters import Die as Die
 from .game.letters import Frequencies as Frequencies
 from .game.records import Forfeit as Forfeit

@@ -1,7 +1,7 @@
 # The types of _core.pyx. The kernels are explained in kernels/core/.
 
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any, Final, TypeAlias, final
+from typing import Any, Final, SupportsIndex, TypeAlias, final
 
 from typing_extensions import Self, disjoint_base
 
@@ -104,3 +104,12 @@ class SampledScores:
         self, automaton: Automaton, chances: _Chances, samples: int, seed: int
     ) -> None: ...
     def evaluate(self, cells: _Buffer, values: _Buffer) -> None: ...
+
+ANY_ROW: Final = 255
+
+@final
+class GridBatch:
+    def __init__(self, grids: _Buffer, size: int) -> None: ...
+    def write(self, seat: int, letters: _Buffer, cells: _Buffer, rows: _Buffer) -> int | None: ...
+    def mark_legal(self, seat: int, rows: _Buffer, out: _Buffer) -> None: ...
+    def draw_legal(self, seat: int, rows: _Buffer, seed: SupportsIndex, out: _Buffer) -> None: ...

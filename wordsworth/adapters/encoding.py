@@ -1,9 +1,15 @@
 """Moves as numbers and views as arrays, the same for every framework."""
 
+from collections.abc import Iterable
+from types import ModuleType
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
 
+from wordsworth._core import ANY_ROW, NO_LETTER
 from wordsworth.errors import IllegalMoveError
+from wordsworth.game.batch import Games
 from wordsworth.game.lines import lines_of
 from wordsworth.game.records import make_move
 from wordsworth.game.rules import Rules
@@ -37,6 +43,27 @@ def legal_actions(game: Game) -> list[int]:
     return [letter * area + cell for letter in letters for cell in cells]
 
 
+def action_masks(games: Games) -> NDArray[np.int8]:
+    """By game and action: 1 for the legal ones of the seat to move."""
+    cells, pending = games.legal_cells, games.pending_letters
+    masks = np.zeros((len(games), len(games.rules.alphabet), cells.shape[1]), np.int8)
+    if pending is None:
+        masks[:] = cells[:, None]
+    else:
+        masks[np.arange(len(games)), pending] = cells
+    return masks.reshape(len(games), -1)
+
+
+def spaces(gymnasium_spaces: ModuleType, rules: Rules, *, observe_rows: bool) -> tuple[Any, Any]:
+    """Of one seat's observations, and of its actions."""
+    actions, shape = action_count(rules), observation_shape(rules, observe_rows=observe_rows)
+    observed = gymnasium_spaces.Dict(
+        observation=gymnasium_spaces.Box(0, 1, shape, np.int8),
+        action_mask=gymnasium_spaces.Box(0, 1, (actions,), np.int8),
+    )
+    return observed, gymnasium_spaces.Discrete(actions)
+
+
 def observation_shape(rules: Rules, *, observe_rows: bool) -> tuple[int, ...]:
     return observation(Game(rules, manual_die=True).view(0), observe_rows=observe_rows).shape
 
@@ -49,6 +76,21 @@ def observation(view: View, *, observe_rows: bool) -> NDArray[np.int8]:
     if observe_rows and rules.follow_row:
         planes.extend(row_planes(view))
     return np.array(planes)
+
+
+def observations(games: Games, seat: int, *, observe_rows: bool) -> NDArray[np.int8]:
+    """The `observation` of each game."""
+    rules, grids = games.rules, games.grids.reshape(len(games), games.rules.players, -1)
+    unused = (0, 0), (0, rules.size**2 - games.calls.shape[1])
+    calls = np.pad(games.calls, unused, constant_values=NO_LETTER)
+    planes = [grids[:, seat], calls]
+    if rules.open_grids:
+        planes += [grids[:, other] for other in range(rules.players) if other != seat]
+    if observe_rows and rules.follow_row:
+        rows = np.pad(games.called_rows, unused, constant_values=ANY_ROW)
+        planes += [np.where(rows == row, calls, NO_LETTER) for row in range(rules.size)]
+    one_hot = np.eye(NO_LETTER + 1, len(rules.alphabet), dtype=np.int8)
+    return one_hot.take(np.stack(planes, axis=1), axis=0)
 
 
 def grid_plane(grid: Grid, rules: Rules) -> NDArray[np.int8]:
@@ -85,14 +127,24 @@ def reward_range(rules: Rules) -> tuple[float, float]:
 
 
 def rewards(game: Game) -> list[float]:
-    """A lone player gets the score. Otherwise they sum to zero: with two, 1 for a win and -1."""
-    players, winners = game.rules.players, game.winners
+    """A lone player gets the score, and others their `wins`."""
     if not game.is_over:
-        return [0.0] * players
-    if players == 1:
+        return [0.0] * game.rules.players
+    if game.rules.players == 1:
         return [float(game.scores[0])]
-    shares = [1 / len(winners) if seat in winners else 0.0 for seat in range(players)]
-    return [(share * players - 1) / (players - 1) for share in shares]
+    return list(map(float, wins(np.array([game.scores]))[0]))
+
+
+def wins(scores: NDArray[Any]) -> NDArray[np.float64]:
+    """From final scores by game and seat: rewards that sum to zero. With two, 1 for a win."""
+    players, has_won = scores.shape[1], scores == scores.max(axis=1, keepdims=True)
+    shares = has_won / has_won.sum(axis=1, keepdims=True)
+    return np.asarray((shares * players - 1) / (players - 1))
+
+
+def side_by_side(grids: Iterable[Grid]) -> str:
+    rows = zip(*(grid.rows for grid in grids), strict=True)
+    return "\n".join("   ".join(row) for row in rows)
 
 
 def apply_action(game: Game, action: int) -> None:

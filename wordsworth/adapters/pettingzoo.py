@@ -6,12 +6,12 @@ from typing import Any, ClassVar
 import numpy as np
 
 from wordsworth.adapters import encoding
-from wordsworth.engine.store import Models
+from wordsworth.adapters.opponents import Opponents
 from wordsworth.errors import InputError, WordsworthError, import_extra
 from wordsworth.game.rules import Rules, as_rules
 from wordsworth.game.state import Game
 from wordsworth.strategies.protocol import Strategy, take_turn
-from wordsworth.strategies.registry import Spec, make_strategy
+from wordsworth.strategies.registry import Spec
 from wordsworth.validation import boolean, one_of, whole_number
 
 __all__ = ["env"]
@@ -42,24 +42,19 @@ def env(
         render_mode: "ansi" makes `render` return the grids as text; "human" prints every step.
     """
     rules = as_rules(rules)
+    if opponent is None and seat is not None:
+        raise InputError("`seat` needs an `opponent`: without one, every seat is an agent")
+    learners = [*range(rules.players)]
+    if opponent is not None:
+        learners = [whole_number("seat", 0 if seat is None else seat, 0, rules.players - 1)]
     table = WordsworthEnv(
         rules,
-        _opponents_by_seat(opponent, seat, rules),
+        learners,
+        None if opponent is None else Opponents(opponent, rules),
         observe_rows=boolean("observe_rows", observe_rows),
         render_mode=one_of("render_mode", render_mode, (None, "ansi", "human")),
     )
     return _wrappers.OrderEnforcingWrapper(table)
-
-
-def _opponents_by_seat(opponent: Spec | None, seat: int | None, rules: Rules) -> dict[int, Spec]:
-    if opponent is None:
-        if seat is not None:
-            raise InputError("`seat` needs an `opponent`: without one, every seat is an agent")
-        return {}
-    if rules.players == 1:
-        raise InputError("a game for one player has no seat for an `opponent`")
-    learner = whole_number("seat", 0 if seat is None else seat, 0, rules.players - 1)
-    return {other: opponent for other in range(rules.players) if other != learner}
 
 
 class WordsworthEnv(AECEnv):  # type: ignore[misc]
@@ -72,7 +67,8 @@ class WordsworthEnv(AECEnv):  # type: ignore[misc]
     def __init__(
         self,
         rules: Rules,
-        opponents: dict[int, Spec],
+        learners: list[int],
+        opponents: Opponents | None,
         *,
         observe_rows: bool,
         render_mode: str | None,
@@ -80,27 +76,14 @@ class WordsworthEnv(AECEnv):  # type: ignore[misc]
         super().__init__()
         self.rules, self.render_mode = rules, render_mode
         self._opponents, self._observe_rows = opponents, observe_rows
-        learners = [seat for seat in range(rules.players) if seat not in opponents]
         self._seats = {f"player_{seat}": seat for seat in learners}
         self.possible_agents = list(self._seats)
-        actions = encoding.action_count(rules)
-        shape = encoding.observation_shape(rules, observe_rows=observe_rows)
-        self.action_spaces = {agent: _spaces.Discrete(actions) for agent in self.possible_agents}
-        self.observation_spaces = {
-            agent: _spaces.Dict(
-                observation=_spaces.Box(0, 1, shape, np.int8),
-                action_mask=_spaces.Box(0, 1, (actions,), np.int8),
-            )
-            for agent in self.possible_agents
-        }
+        self.observation_spaces, self.action_spaces = {}, {}
+        for agent in self.possible_agents:
+            spaces = encoding.spaces(_spaces, rules, observe_rows=observe_rows)
+            self.observation_spaces[agent], self.action_spaces[agent] = spaces
         self._rng = random.Random()
         self._strategies: dict[int, Strategy] = {}
-        self._models = Models()  # so that an opponent stays the same in every game
-        if opponents:  # a bad name is refused now, and not at the first reset
-            strategy = make_strategy(next(iter(opponents.values())))
-            if hasattr(strategy, "prepare"):
-                with self._models.answering():
-                    strategy.prepare(rules)
 
     def observation_space(self, agent: str) -> Any:
         return self.observation_spaces[agent]
@@ -120,10 +103,12 @@ class WordsworthEnv(AECEnv):  # type: ignore[misc]
         self.truncations = dict.fromkeys(self.agents, False)
         self.infos: dict[str, dict[str, int]] = {agent: {} for agent in self.agents}
         self.agent_selection = self.agents[0]
-        self._strategies = {
-            seat: make_strategy(spec, seed=self._rng.getrandbits(32))
-            for seat, spec in self._opponents.items()
-        }
+        if self._opponents:
+            self._strategies = {
+                seat: self._opponents.make(self._rng.getrandbits(32))
+                for seat in range(self.rules.players)
+                if seat not in self._seats.values()
+            }
         self._play_opponents()
 
     def observe(self, agent: str) -> dict[str, Any]:
@@ -139,7 +124,7 @@ class WordsworthEnv(AECEnv):  # type: ignore[misc]
         if self.game.is_over:
             self._was_dead_step(action)
             return
-        if self.game.to_move in self._opponents:
+        if self.game.to_move in self._strategies:
             raise WordsworthError("an opponent has failed in this game: reset the environment")
         encoding.apply_action(self.game, -1 if action is None else action)
         self._play_opponents()
@@ -151,15 +136,9 @@ class WordsworthEnv(AECEnv):  # type: ignore[misc]
             self.render()
 
     def _play_opponents(self) -> None:
-        """A failure is no forfeit, since free wins would spoil training unnoticed."""
-        while (seat := self.game.to_move) is not None and seat in self._strategies:
-            try:
-                with self._models.answering():
-                    take_turn(self._strategies[seat], self.game)
-            except Exception as error:  # an IllegalMoveError would seem to be the learner's
-                raise WordsworthError(
-                    f"the opponent in seat {seat} failed: {type(error).__name__}: {error}"
-                ) from error
+        while self._opponents and (seat := self.game.to_move) in self._strategies:
+            with self._opponents.moving(seat):
+                take_turn(self._strategies[seat], self.game)
 
     def _finish(self) -> None:
         rewards, scores = encoding.rewards(self.game), self.game.scores
@@ -170,8 +149,7 @@ class WordsworthEnv(AECEnv):  # type: ignore[misc]
         self.agent_selection = self.agents[0]
 
     def render(self) -> str | None:
-        rows = zip(*(grid.rows for grid in self.game.grids), strict=True)
-        text = "\n".join("   ".join(row) for row in rows)
+        text = encoding.side_by_side(self.game.grids)
         if self.render_mode == "human":
             print(text, end="\n\n")
         return text if self.render_mode == "ansi" else None

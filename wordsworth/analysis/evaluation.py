@@ -1,6 +1,6 @@
 """What unfinished grids and moves are worth, one at a time or in bulk."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import partial
 from typing import Literal, NamedTuple, get_args
 
@@ -9,13 +9,14 @@ from numpy.typing import NDArray
 
 from wordsworth import _core
 from wordsworth._core import NO_LETTER
-from wordsworth.engine.beliefs.calls import nearest_type, predict_calls
+from wordsworth.engine.beliefs.calls import likely_calls, nearest_type
 from wordsworth.engine.model import Model
 from wordsworth.engine.observation import Observation, observe
 from wordsworth.engine.opponents import Chances, turns_against_chance
 from wordsworth.engine.store import ModelSpec, checked_spec, find_model
 from wordsworth.errors import InputError
 from wordsworth.game.arrays import Grids, cells_and_rules, refuse_odd_cells, totals_of
+from wordsworth.game.batch import Games
 from wordsworth.game.evaluation import exact_scores
 from wordsworth.game.letters import Frequencies, letter_chances
 from wordsworth.game.lines import lines_of
@@ -43,7 +44,7 @@ Values = NDArray[np.float64]
 def evaluate(
     grid: Grid | str,
     *,
-    method: EvaluationMethod = "exact",
+    method: EvaluationMethod | None = None,
     frequencies: Frequencies = "uniform",
     samples: int = 1000,
     seed: int | None = None,
@@ -59,7 +60,8 @@ def evaluate(
         method: "exact" is the expected score if every empty cell gets an independent random
             letter. "sample" estimates that from random completions. "words" counts only the
             words that are already there. "learned" is the model's estimate of the final score, if
-            the seat plays on well, and only the other callers' letters are random.
+            the seat plays on well, and only the other callers' letters are random. It is
+            "learned" if there is a `model`, and otherwise "exact".
         frequencies: How often each letter comes: "uniform", "english", a weight for each letter
             of the alphabet, or a mapping of letters to weights.
         samples: How many completions "sample" takes.
@@ -85,7 +87,7 @@ def evaluate(
 def evaluate_many(
     grids: Grids,
     *,
-    method: EvaluationMethod = "exact",
+    method: EvaluationMethod | None = None,
     frequencies: Frequencies = "uniform",
     samples: int = 1000,
     seed: int | None = None,
@@ -125,7 +127,7 @@ def evaluate_many(
 
 
 class _Request(NamedTuple):
-    method: EvaluationMethod
+    method: EvaluationMethod | None
     frequencies: Frequencies
     samples: int
     seed: int | None
@@ -135,9 +137,12 @@ class _Request(NamedTuple):
     skip_training: bool
 
     def values(self, cells: Cells) -> Values:
-        rules, method = self.rules, one_of("method", self.method, METHODS)
+        rules, usual = self.rules, "exact" if self.model is None else "learned"
+        method = one_of("method", usual if self.method is None else self.method, METHODS)
         seat = whole_number("seat", self.seat, 0, rules.players - 1)
         spec, skip_training = checked_spec(self.model), boolean("skip_training", self.skip_training)
+        if spec is not None and method != "learned":
+            raise InputError(f'`model` goes with `method="learned"`, not with "{method}"')
         if method == "words":
             return totals_of(cells, rules).astype(np.float64)
         lines, chances = lines_of(rules), letter_chances(self.frequencies, rules.lexicon)
@@ -177,7 +182,7 @@ def _in_turns(kernel: Callable[[Cells, Values], None], cells: Cells, at_once: in
 
 
 def move_values(
-    view: View,
+    view: View | Games,
     *,
     frequencies: Frequencies | None = None,
     model: ModelSpec = None,
@@ -188,13 +193,15 @@ def move_values(
     Args:
         view: A seat's view, as a strategy is given it. If a letter is waiting to be placed, only
             that letter's moves are legal. None is legal on another seat's call, or at the end.
+            Or `Games`, for the seat that is to move in them.
         frequencies: How the others call, as for `evaluate`. By default that is guessed from their
             calls so far.
         model: The values to go by, as for `find_model`. By default the best for the rules.
         skip_training: Use the best values that are ready, and do not wait for a short training.
 
     Returns:
-        An array by letter, row and column, with NaN for each move that is not legal.
+        An array by letter, row and column, with NaN for each move that is not legal. For `Games`,
+        it is by game first.
 
     Example:
         >>> import numpy
@@ -202,19 +209,27 @@ def move_values(
         >>> values.shape, round(float(numpy.nanmax(values)), -1)
         ((26, 5, 5), 80.0)
     """
-    view = checked_view(view)
-    rules, observation = view.rules, _observation_to_move(view)
+    if isinstance(view, Games):
+        games, seat = view, view.to_move or 0
+        views: Iterable[View] = (games.view(game, seat) for game in range(len(games)))
+        rules, count = games.rules, len(games)
+    else:
+        views = [checked := checked_view(view)]
+        rules, count = checked.rules, 1
     chances = None if frequencies is None else letter_chances(frequencies, rules.lexicon)
-    found = np.full((len(rules.alphabet), rules.size, rules.size), np.nan)
     model = find_model(rules, model, skip_training=skip_training)
-    if observation is None:
-        return found
-    chances = chances or _likely_calls(observation)
-    turns = turns_against_chance(rules, view.seat, chances)
-    with model[nearest_type(chances, rules.lexicon)].borrow() as values:
+    found = np.full((count, len(rules.alphabet), rules.size, rules.size), np.nan)
+    for each, out in zip(views, found, strict=True):
+        if observation := _observation_to_move(each):
+            _value_moves(observation, model, chances or likely_calls(observation), out)
+    return found if isinstance(view, Games) else found[0]
+
+
+def _value_moves(observation: Observation, model: Model, chances: Chances, out: Values) -> None:
+    turns = turns_against_chance(observation.rules, observation.view.seat, chances)
+    with model[nearest_type(chances, observation.rules.lexicon)].borrow() as values:
         position = engine.Position(values, turns, observation.cells)
-        position.evaluate_all(observation.letter, observation.row, found.reshape(len(found), -1))
-    return found
+        position.evaluate_all(observation.letter, observation.row, out.reshape(len(out), -1))
 
 
 def _observation_to_move(view: View) -> Observation | None:
@@ -228,10 +243,3 @@ def _observation_to_move(view: View) -> Observation | None:
     if placed < len(callers) and callers[placed] == view.seat:
         return observe(view, None)
     return None
-
-
-def _likely_calls(observation: Observation) -> tuple[float, ...]:
-    rules = observation.rules
-    if rules.players == 1:
-        return letter_chances(rules.die, rules.lexicon)
-    return predict_calls(observation.calls_by_others(), rules.lexicon)

@@ -155,6 +155,11 @@ def current_models() -> Models | None:
 
 
 def checked_spec(model: ModelSpec) -> Model | str | None:
+    if callable(model):
+        raise InputError(
+            "`model` takes a Model or its file: give a function as the `evaluator` of greedy,"
+            " expectimax or expert"
+        )
     return model if isinstance(model, Model | None) else file_path("model", model) or None
 
 

@@ -158,7 +158,7 @@ class Game:
         Raises:
             IllegalMoveError: If the rules forbid the move.
         """
-        letter, cell = self._checked_letter(letter), as_cell(cell)
+        letter, cell = checked_letter(letter, self._rules), as_cell(cell)
         seat = self._mover()
         if self._to_place:
             raise IllegalMoveError(f"seat {seat} must first place {self.pending_letter!r}")
@@ -191,7 +191,7 @@ class Game:
         Args:
             letter: One letter of the alphabet, in either case.
         """
-        letter = self._checked_letter(letter)
+        letter = checked_letter(letter, self._rules)
         if self.is_over or self.to_move is not None:
             raise IllegalMoveError("it is not the die's turn")
         self._announce(None, letter, None)
@@ -208,14 +208,6 @@ class Game:
         if seat is None:
             raise IllegalMoveError("the game is over" if self.is_over else "it is the die's turn")
         return seat
-
-    def _checked_letter(self, letter: str) -> str:
-        spelled = self._rules.lexicon.spell(letter) if isinstance(letter, str) else ""
-        if len(spelled) != 1 or not spelled.isalpha():
-            raise InputError(f"{letter!r} is not a letter")
-        if spelled not in self._rules.alphabet:
-            raise IllegalMoveError(f"{letter!r} is not in this game's alphabet")
-        return spelled
 
     def _write(self, seat: int, letter: str, cell: Cell) -> None:
         grid = self._grids[seat].with_letter(cell, letter)
@@ -237,6 +229,15 @@ class Game:
 
     def _repr_html_(self) -> str:
         return game_html(self)
+
+
+def checked_letter(letter: str, rules: Rules) -> str:
+    spelled = rules.lexicon.spell(letter) if isinstance(letter, str) else ""
+    if len(spelled) != 1 or not spelled.isalpha():
+        raise InputError(f"{letter!r} is not a letter")
+    if spelled not in rules.alphabet:
+        raise IllegalMoveError(f"{letter!r} is not in this game's alphabet")
+    return spelled
 
 
 def game_html(game: Game, names: Sequence[str] = (), forfeit: tuple[int, str] | None = None) -> str:

@@ -2,17 +2,25 @@
 
 import random
 from abc import ABC, abstractmethod
-from collections.abc import Callable
-from typing import Any, TypeVar
+from collections.abc import Callable, Mapping
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from wordsworth.engine.beliefs import Tracker
+from wordsworth.engine.beliefs.calls import likely_calls
 from wordsworth.engine.beliefs.forecast import Forecaster
 from wordsworth.engine.model import Model
 from wordsworth.engine.observation import IndexedMove, Observation, observe
-from wordsworth.engine.store import Models, ModelSpec, find_model
+from wordsworth.engine.opponents import Chances
+from wordsworth.engine.search import Evaluate
+from wordsworth.engine.store import Models, ModelSpec, checked_spec, find_model
+from wordsworth.errors import InputError
 from wordsworth.game.rules import Rules
 from wordsworth.game.view import View
 from wordsworth.grid import Cell
+from wordsworth.validation import refuse
+
+if TYPE_CHECKING:
+    from wordsworth.engine.search.batched import BatchedSearch
 
 T = TypeVar("T", bound=Tracker)
 
@@ -38,19 +46,40 @@ class Searcher(ABC):
         cell, _ = self.choose(observe(view, letter))
         return divmod(cell, view.rules.size)
 
+    def batched(
+        self, evaluator: Evaluate, observation: Observation, chances: Chances | None = None
+    ) -> "BatchedSearch":
+        """A search on a user's evaluator. By default it guesses how the others call."""
+        from wordsworth.engine.search.batched import BatchedSearch  # numpy is slow to import
+
+        chances = chances or likely_calls(observation)
+        return BatchedSearch(evaluator, observation, chances, self.rng.getrandbits(64))
+
+    def any_best(self, values: Mapping[IndexedMove, float], margin: float = 0) -> IndexedMove:
+        """Any move within a margin of the best. Ties should not all go to the letter a."""
+        good_enough = max(values.values()) - margin
+        return self.rng.choice([move for move, value in values.items() if value >= good_enough])
+
 
 class Modelled(Searcher):
     """A strategy that plays by a Model, and learns about its opponents.
 
     Whoever runs a game has it `use` the Model that its option `model` asks for.
+    With an `evaluator`, it plays by that instead, and needs no Model.
     Trackers catch up from any view, so they can be dropped: for a new game, or for a copy.
     """
 
     cooperative_prior = 0.0  # the higher, the more wins, and the fewer points against chance
 
-    def __init__(self, seed: int | None, model: ModelSpec) -> None:
+    def __init__(self, seed: int | None, model: ModelSpec, evaluator: Evaluate | None) -> None:
         super().__init__(seed)
-        self.model = model if isinstance(model, Model | None) else str(model)
+        if evaluator is not None and not callable(evaluator):
+            refuse("evaluator", "a function from an array of grids to their values", evaluator)
+        if evaluator is not None and model is not None:
+            raise InputError("give `model` or `evaluator`, not both")
+        # A file's name that is all digits arrives as a number.
+        self.model = checked_spec(str(model) if isinstance(model, int | float) else model)
+        self.evaluator = evaluator
         self._given: tuple[Rules, Model] | None = None
         self._trackers: dict[tuple[type[Tracker], int], Any] = {}  # by class and seat
         self._seeds: dict[tuple[type[Tracker], int], int] = {}
@@ -64,7 +93,8 @@ class Modelled(Searcher):
 
     def prepare(self, rules: Rules) -> None:
         """For a program that asks for the moves itself. Its first request will do instead."""
-        self.use(rules, find_model(rules, self.model))
+        if self.evaluator is None:
+            self.use(rules, find_model(rules, self.model))
 
     def forecaster(self, observation: Observation) -> Forecaster:
         """The one for this game, which holds its Model."""
@@ -93,5 +123,5 @@ class Modelled(Searcher):
 
 
 def give_model(strategy: object, rules: Rules, models: Models) -> None:
-    if isinstance(strategy, Modelled):
+    if isinstance(strategy, Modelled) and strategy.evaluator is None:
         strategy.use(rules, models.get(rules, strategy.model))

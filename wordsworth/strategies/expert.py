@@ -8,7 +8,7 @@ from wordsworth.engine.beliefs.forecast import Forecast
 from wordsworth.engine.model import Model
 from wordsworth.engine.observation import IndexedMove, Observation
 from wordsworth.engine.opponents import COOPERATIVE, COOPERATIVE_SPITE, turns_against_chance
-from wordsworth.engine.search import ENDLESS, SearchLimits
+from wordsworth.engine.search import ENDLESS, Evaluate, SearchLimits
 from wordsworth.engine.search.one_ply import expected_values, exploration_noise
 from wordsworth.engine.search.opposed import OpposedSearch, Utility
 from wordsworth.engine.search.rollouts import CONSIDERED, best_by_rollouts, open_rollouts
@@ -28,7 +28,7 @@ class Expert(Modelled):
 
     It learns how the others call from their letters so far.
     seconds or rollouts: its work for each move; 300 rollouts if neither is given.
-    model: as for greedy.
+    model, evaluator: as for greedy.
     """
 
     cooperative_prior = 0.03  # less than greedy's, as its search wins the close games anyway
@@ -41,11 +41,14 @@ class Expert(Modelled):
         rollouts: int | None = None,
         threads: int = 1,
         model: ModelSpec = None,
+        evaluator: Evaluate | None = None,
     ) -> None:
-        super().__init__(seed, model)
+        super().__init__(seed, model, evaluator)
         self.limits = SearchLimits.of(seconds, rollouts, threads, unit="rollouts", usual=ROLLOUTS)
 
     def choose(self, observation: Observation) -> IndexedMove:
+        if self.evaluator is not None:
+            return self._by_evaluator(self.evaluator, observation)
         forecaster = self.forecaster(observation)
         deadline, model = self.limits.deadline(), forecaster.model
         forecast, by_letter = forecaster.forecast(observation), None
@@ -70,6 +73,15 @@ class Expert(Modelled):
                 if solved := self._solve(solver, observation, deadline):
                     return solved
         return self._against_chance(observation, forecast, model, by_letter, deadline)
+
+    def _by_evaluator(self, evaluator: Evaluate, observation: Observation) -> IndexedMove:
+        search, deadline = self.batched(evaluator, observation), self.limits.deadline()
+        if observation.empty_cells <= ALWAYS_EXACT:
+            exact = search.expectimax(search.legal_moves(), observation.empty_cells)
+            assert exact
+            return self.any_best(exact)
+        values = search.move_values()
+        return best_by_rollouts([(1, search)], values, {}, observation.rules, self.limits, deadline)
 
     def _solve(
         self, solver: engine.Expectimax, observation: Observation, deadline: float

@@ -1,6 +1,7 @@
 from wordsworth.engine.beliefs.forecast import Forecast
 from wordsworth.engine.observation import IndexedMove, Observation
 from wordsworth.engine.opponents import COOPERATIVE_SPITE
+from wordsworth.engine.search import Evaluate
 from wordsworth.engine.search.one_ply import expected_values, exploration_noise
 from wordsworth.engine.store import ModelSpec
 from wordsworth.game.rules import top_points
@@ -21,18 +22,26 @@ class Greedy(Modelled):
     """Looks one move ahead, on learned line values and a network that corrects their sum.
 
     model: a file from `wordsworth train`, or none for values solved from the word list.
+    evaluator: in Python, a function that values an array of grids, in place of the model.
     slips: the share of moves made at random, for an easier opponent.
     """
 
     cooperative_prior = 0.17
 
     def __init__(
-        self, *, seed: int | None = None, model: ModelSpec = None, slips: float = 0
+        self,
+        *,
+        seed: int | None = None,
+        model: ModelSpec = None,
+        evaluator: Evaluate | None = None,
+        slips: float = 0,
     ) -> None:
-        super().__init__(seed, model)
+        super().__init__(seed, model, evaluator)
         self.slips = real_number("slips", slips, 0, 1)
 
     def choose(self, observation: Observation) -> IndexedMove:
+        if self.evaluator is not None:
+            return self.any_best(self.batched(self.evaluator, observation).move_values())
         forecaster = self.forecaster(observation)
         forecast, bonus = forecaster.forecast(observation), None
         spite = _spite(observation, forecast) if observation.is_call else 0
@@ -44,8 +53,7 @@ class Greedy(Modelled):
             bonus = [noise - spite * gain for noise, gain in pairs]
         values = expected_values(observation, forecast, forecaster.model, CONSIDERED, bonus)
         margin = AS_GOOD_TO_OPEN if observation.progress < OPENING else AS_GOOD
-        good_enough = max(values.values()) - margin * top_points(observation.rules)
-        return self.rng.choice([move for move, value in values.items() if value >= good_enough])
+        return self.any_best(values, margin * top_points(observation.rules))
 
     def call(self, view: View) -> tuple[str, Cell]:
         return self._careless().call(view) if self._slips() else super().call(view)

@@ -46,10 +46,14 @@ def take_turn(strategy: Strategy, game: Game) -> None:
     """Let a strategy make the move that is due."""
     assert game.to_move is not None
     view, letter = game.view(game.to_move), game.pending_letter
-    if letter is not None:
+    if letter is None:
+        game.call(*ask_for_call(strategy, view))
+    else:
         game.place(strategy.place(view, letter))
-        return
+
+
+def ask_for_call(strategy: Strategy, view: View) -> tuple[str, Cell]:
     answer = strategy.call(view)
     if not isinstance(answer, tuple | list) or len(answer) != 2:
         raise TypeError(f"call() must return (letter, (row, column)), not {answer!r}")
-    game.call(*answer)
+    return answer

@@ -6,6 +6,7 @@ from functools import lru_cache
 from operator import mul
 from typing import NamedTuple
 
+from wordsworth.engine.observation import Observation
 from wordsworth.engine.opponents import (
     BUILDER,
     CHANCE_TYPES,
@@ -92,6 +93,14 @@ def _posterior(letters: tuple[int, ...], lexicon: Lexicon) -> Posterior:
 def chance_of_last(letters: tuple[int, ...], lexicon: Lexicon) -> float:
     """What `predict_calls` gave a caller's last letter, from those before it."""
     return _posterior(letters, lexicon).last_chance
+
+
+def likely_calls(observation: Observation) -> Chances:
+    """The chances of the letters to come that are not ours."""
+    rules = observation.rules
+    if rules.players == 1:
+        return letter_chances(rules.die, rules.lexicon)
+    return predict_calls(observation.calls_by_others(), rules.lexicon)
 
 
 def predict_calls(letters: Sequence[int], lexicon: Lexicon) -> Chances:

@@ -2,7 +2,9 @@
 
 import math
 import time
+from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
 from wordsworth.parallel.pool import MAX_WORKERS
 from wordsworth.validation import real_number, whole_number
@@ -10,6 +12,9 @@ from wordsworth.validation import real_number, whole_number
 SLICE_SECONDS = 0.1  # kernels come back this often, so that Ctrl-C is heard
 ENDLESS = 2**60
 ROLLOUTS_A_SECOND = 10_000  # roughly; for sizing other work to match
+
+# A user's evaluator: from uint8 grids of shape (n, rows, columns) to their n values.
+Evaluate = Callable[[Any], Any]
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ import math
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 from wordsworth.engine.model import Model
 from wordsworth.engine.observation import IndexedMove
@@ -24,6 +24,15 @@ class Breadth(NamedTuple):
 
 
 WITH_NETWORK, WITHOUT_NETWORK = Breadth(8, 0.12, 3), Breadth(12, 0.4, 12)
+
+
+class RollsOut(Protocol):
+    @property
+    def breadth(self) -> Breadth: ...
+
+    def totals(
+        self, moves: Sequence[IndexedMove], each: int, deadline: float
+    ) -> tuple[list[float], int]: ...
 
 
 class ParallelRollouts:
@@ -61,7 +70,7 @@ class ParallelRollouts:
 
 
 def best_by_rollouts(
-    searches: Sequence[tuple[float, ParallelRollouts]],
+    searches: Sequence[tuple[float, RollsOut]],
     values: Mapping[IndexedMove, float],
     bonuses: Mapping[IndexedMove, float],
     rules: Rules,
