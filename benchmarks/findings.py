@@ -7,19 +7,27 @@ import random
 import statistics
 import string
 import time
+from collections import Counter
 from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
+import numpy
 from puzzles import rubbed_out
 
 from wordsworth import (
+    Call,
+    Die,
     Grid,
     Lexicon,
     Rules,
     ShapeCount,
     hint,
     make_strategy,
+    move_values,
     play_game,
     prepare,
     run_match,
@@ -27,6 +35,7 @@ from wordsworth import (
     solve,
 )
 from wordsworth import census as take_census
+from wordsworth.game.letters import letter_chances
 from wordsworth.grid import MAX_SIDE, cell_name
 from wordsworth.intervals import Interval, mean_interval
 from wordsworth.session.state import LEVELS
@@ -34,7 +43,7 @@ from wordsworth.tournament.summary import Tally
 
 SEED = 2026  # no training or tuning used it
 SCRIPTED = f"{Path(__file__).with_name('scripted.py')}:Scripted"
-CALLERS = {"uniform": "random", "english": "english-random"}
+CALLERS: dict[Die, str] = {"uniform": "random", "english": "english-random"}
 VARIANTS: dict[str, dict[str, Any]] = {
     "usual": {},
     "--size 3": {"size": 3},
@@ -56,6 +65,7 @@ GERMAN = "/usr/share/dict/ngerman"  # Debian's wngerman
 SHORTLY_TRAINED: dict[str, dict[str, Any]] = {
     "--words common": {"lexicon": "common"},
     "--words ngerman": {"lexicon": GERMAN},
+    "standard, spelled backwards": {"lexicon": Lexicon(word[::-1] for word in Lexicon.load())},
     "--points 3:1,4:5,5:10": {"points": {3: 1, 4: 5, 5: 10}},
     "--follow-row": {"follow_row": True},
     "--players 3": {"players": 3},
@@ -72,9 +82,10 @@ def experiment(function: Callable[[], None]) -> None:
     experiments[function.__name__] = function
 
 
-def shown(interval: Interval | None, scale: float = 1) -> str:
+def shown(interval: Interval | None, scale: float = 1, digits: int = 1) -> str:
     assert interval
-    return f"{scale * interval.value:.1f} ± {scale * (interval.high - interval.low) / 2:.1f}"
+    margin = (interval.high - interval.low) / 2
+    return f"{scale * interval.value:.{digits}f} ± {scale * margin:.{digits}f}"
 
 
 def match(spec: str, opponent: str, games: int, rules: Rules | None = None) -> tuple[Tally, Tally]:
@@ -87,10 +98,39 @@ def match(spec: str, opponent: str, games: int, rules: Rules | None = None) -> t
 @experiment
 def strength() -> None:
     simple = dict.fromkeys(("random", "english-random", "sleepy", "think-right"), 4000)
-    for spec, games in (
-        simple | {"expectimax": 400, "mcts": 400, "greedy": 4000, "expert": 400}
-    ).items():
+    for spec, games in (simple | {"expectimax": 400, "mcts": 400}).items():
         scores = [shown(match(spec, caller, games)[0].score) for caller in CALLERS.values()]
+        print(f"| `{spec}` | {' | '.join(scores)} | {games:,} |", flush=True)
+
+
+def score_without_luck(spec: str, frequencies: Die, number: int) -> float:
+    """Less what each of the other's letters was worth beyond the mean letter, which averages 0."""
+    seat, specs = number % 2, [spec, CALLERS[frequencies]]
+    record = play_game(*(reversed(specs) if seat else specs), seed=SEED + number)
+    chances, luck = letter_chances(frequencies, record.rules.lexicon), 0.0
+    for game, move in record.positions():
+        if move.seat == seat and game.pending_letter:
+            view, worths = game.view(seat), {}
+            for letter in record.rules.alphabet:
+                calls = (*view.calls[:-1], Call(1 - seat, letter))
+                values = move_values(replace(view, calls=calls), frequencies=frequencies)
+                worths[letter] = numpy.nanmax(values)
+            luck += worths[move.letter] - numpy.dot(chances, [*worths.values()])
+    return record.replay().scores[seat] - luck
+
+
+def mean_without_luck(spec: str, frequencies: Die, games: int) -> str:
+    """Each pair of games has both seats."""
+    with ProcessPoolExecutor(settings.workers) as pool:
+        play = partial(score_without_luck, spec, frequencies)
+        scores = list(pool.map(play, range(games), chunksize=10))
+    return shown(mean_interval(numpy.reshape(scores, (-1, 2)).mean(axis=1).tolist()), digits=2)
+
+
+@experiment
+def strongest() -> None:
+    for spec, games in {"greedy": 1000, "expert": 300}.items():
+        scores = [mean_without_luck(spec, frequencies, games) for frequencies in CALLERS]
         print(f"| `{spec}` | {' | '.join(scores)} | {games:,} |", flush=True)
 
 
@@ -140,6 +180,11 @@ def variety() -> None:
     for spec, games in (("greedy", 200), ("rival:rollouts=20", 100)):
         grids = [play_game(spec, spec, seed=SEED + n).replay().grids[0] for n in range(games)]
         print(spec, games, len({min(str(grid), str(grid.transposed())) for grid in grids}))
+    for opponent in ("greedy", "english-random", "rival:rollouts=20"):
+        records = [play_game("rival:rollouts=20", opponent, seed=SEED + n) for n in range(100)]
+        scores = [score(record.replay().grids[0]) for record in records]
+        held = [{word.text for line in each.lines for word in line.words} for each in scores]
+        print("against", opponent, Counter(itertools.chain(*held)).most_common(6), flush=True)
 
 
 @experiment
@@ -186,9 +231,8 @@ def spites() -> None:
 
 @experiment
 def effort() -> None:
-    for rollouts, games in ((30, 1000), (300, 400), (3000, 60)):
-        ours, _ = match(f"expert:rollouts={rollouts}", "random", games)
-        print(rollouts, games, shown(ours.score), f"{1000 * ours.seconds_per_move:.1f} ms")
+    for rollouts, games in ((30, 400), (3000, 80)):
+        print(rollouts, games, mean_without_luck(f"expert:rollouts={rollouts}", "uniform", games))
 
 
 @experiment

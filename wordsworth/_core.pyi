@@ -107,6 +107,8 @@ class SampledScores:
 
 ANY_ROW: Final = 255
 
+def draw_letters(chances: _Chances, seed: SupportsIndex, out: _Buffer) -> None: ...
+
 @final
 class GridBatch:
     def __init__(self, grids: _Buffer, size: int) -> None: ...

@@ -107,6 +107,19 @@ def test_spite_is_inferred_and_answered_even_after_a_misleading_opening():
     assert fmean(spite_for(each, 1) / each.trust for each in builders) < 1.5
 
 
+def test_spite_is_not_answered_with_more_where_others_would_gain_by_it():
+    def spite(players):
+        rules = Rules(players=players, size=4)
+        record = play_game(
+            "greedy", *["rival:rollouts=4,spite=3"] * (players - 1), rules=rules, seed=1
+        )
+        game = next(game for game, _ in record.positions() if len(game.moves) == 12 * players)
+        tracker = followed(observe(game.view(0), None))
+        return spite_for(tracker, 1) / tracker.trust
+
+    assert spite(3) == 1 < spite(2)
+
+
 def test_particles_come_close_to_the_hidden_grid():
     shares = []
     for seed in range(8):

@@ -6,7 +6,7 @@ import pytest
 from wordsworth import Rules, find_model, train
 from wordsworth.engine.beliefs.particle_filter import has_competitive
 from wordsworth.engine.evaluator import make_values, no_phases, solved_table
-from wordsworth.engine.opponents import MIDDLE, turns_against
+from wordsworth.engine.opponents import COMPETITIVE, MIDDLE, forsworn_letters, turns_against
 from wordsworth.game.lines import lines_of
 from wordsworth.kernels import engine
 
@@ -52,6 +52,16 @@ def test_spite_that_is_aimed_at_a_guess_hurts_less():
 
 def test_the_learners_spite_counts_the_opponents_score():
     assert abs(result(learner_spite=1)) < 0.3 * result()
+
+
+def test_a_learner_does_without_its_forsworn_letters():
+    vowels = [FOUR.alphabet.index(letter) for letter in "aeiou"]
+    assert result(forsworn=vowels, chance_share=1) < result(chance_share=1) - 2
+
+
+def test_each_competitive_type_has_a_rare_letter_of_its_own():
+    found = [forsworn_letters(each, FOUR.lexicon) for each in (*COMPETITIVE, MIDDLE)]
+    assert ["".join(FOUR.alphabet[i] for i in each) for each in found] == ["jx", "qx", "qj", ""]
 
 
 def test_training_learns_to_beat_an_opponent():

@@ -19,7 +19,7 @@ from wordsworth.engine.opponents import OpponentType
 from wordsworth.engine.weights import archive
 
 SMALL = Rules(size=3, lexicon="common")
-V3 = DATA / "model-v3.npz"
+V3, V4 = DATA / "model-v3.npz", DATA / "model-v4.npz"
 
 
 def mean(spec):
@@ -27,7 +27,7 @@ def mean(spec):
     return results.pairing(spec, "random").score.value
 
 
-@pytest.mark.parametrize(("version", "has_league"), [(1, False), (2, True), (3, True)])
+@pytest.mark.parametrize(("version", "has_league"), [(1, False), (2, True), (3, True), (4, True)])
 def test_a_model_of_each_version_opens(version, has_league):
     path = DATA / f"model-v{version}.npz"
     assert has_competitive(find_model(SMALL, path)) == has_league
@@ -35,8 +35,14 @@ def test_a_model_of_each_version_opens(version, has_league):
     assert play_game(f"rival:rollouts=8,model={path}", "greedy", rules=SMALL).forfeit is None
 
 
+@pytest.mark.parametrize(("version", "value"), [(1, 10.696), (2, 10.1007), (3, 10.1007)])
+def test_an_older_model_gives_the_values_that_it_gave(version, value):
+    found = wordsworth.evaluate("c../.a./...", rules=SMALL, model=DATA / f"model-v{version}.npz")
+    assert found == pytest.approx(value, abs=1e-4)
+
+
 def rewritten(order, names=None):
-    arrays = dict(np.load(V3))
+    arrays = dict(np.load(V4))
     about = json.loads(arrays.pop("about").tobytes())
     about["types"] = names or [about["types"][index] for index in order]
     arrays = {name: each if name == "solved" else each[order] for name, each in arrays.items()}
@@ -45,9 +51,9 @@ def rewritten(order, names=None):
 
 
 def test_a_file_names_its_types_so_their_order_does_not_count():
-    about = json.loads(np.load(io.BytesIO(V3.read_bytes()))["about"].tobytes())
+    about = json.loads(np.load(io.BytesIO(V4.read_bytes()))["about"].tobytes())
     assert about["types"] == [opponent.value for opponent in OpponentType]
-    assert find_model(SMALL, rewritten([*range(9)][::-1])).digest == find_model(SMALL, V3).digest
+    assert find_model(SMALL, rewritten([*range(10)][::-1])).digest == find_model(SMALL, V4).digest
     assert not has_competitive(find_model(SMALL, rewritten([5, 0, 1, 2, 3, 4])))
 
 

@@ -20,6 +20,7 @@ from wordsworth import (
     play_game,
     prepare,
     run_match,
+    score,
 )
 from wordsworth.engine import store
 from wordsworth.engine.cache import one_at_a_time
@@ -32,7 +33,7 @@ from wordsworth.kernels.engine import NetworkTrainer
 
 SMALL = Rules(size=3, lexicon="common")
 SMALL_FLAGS = "--size 3 --words common"
-LESSONS = QuickSchedule.TRIALS + 2 * len(QuickSchedule.SHARES)
+LESSONS = QuickSchedule.TRIALS + 1 + 2 * len(QuickSchedule.SHARES)
 
 
 def start_afresh():
@@ -82,6 +83,19 @@ def test_it_makes_a_stronger_player_which_house_words_keep(lessons, monkeypatch)
     assert mean_with(find_model(house)) > mean_with(untrained) + 0.3
     prepare(SMALL)
     assert len(lessons) == LESSONS
+
+
+@pytest.mark.slow
+def test_a_list_that_is_spelled_backwards_gets_a_layout_that_is_turned_round(monkeypatch):
+    monkeypatch.setattr(QuickSchedule, "FEWEST_GAMES", 60_000)
+    words = [word[::-1] for length in (3, 4, 5) for word in Lexicon.load().words(length)]
+    rules = Rules(lexicon=Lexicon(words))
+    grids = [
+        play_game("greedy", "random", rules=rules, seed=n).replay().grids[0] for n in range(20)
+    ]
+    scores = [score(grid, rules=rules) for grid in grids]
+    first, last = (sum(each.rows[row].points for each in scores) / 20 for row in (0, -1))
+    assert first > 8 and last < 4
 
 
 def test_it_is_cached_and_the_same_on_any_threads(lessons):

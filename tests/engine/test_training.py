@@ -98,7 +98,7 @@ def test_a_run_that_is_stopped_in_the_league_ends_the_same():
     assert Path("parts.npz").read_bytes() == Path("whole.npz").read_bytes()
 
 
-@pytest.mark.parametrize(("version", "played"), [(1, 6000), (2, 24_000), (3, 11_000)])
+@pytest.mark.parametrize(("version", "played"), [(1, 6000), (2, 22_500), (3, 11_000), (4, 25_000)])
 def test_a_training_run_of_each_version_goes_on(version, played):
     Path("m.npz.partial").write_bytes((DATA / f"training-v{version}.npz").read_bytes())
     seen = []

@@ -1,19 +1,24 @@
 """The network that corrects line values, against a plain version."""
 
+import dataclasses
 import itertools
 import math
 from functools import cache
+from operator import itemgetter
 
 import numpy as np
 import pytest
 import reference
 from hypothesis import assume, given
 from hypothesis import strategies as st
+from players import cells_of, kernel_values, scorer
 from samples import GREEK, small_games
 
-from wordsworth import Grid, Rules
-from wordsworth.engine.evaluator import make_values, no_phases, solved_table
+from wordsworth import Grid, Lexicon, Rules
+from wordsworth.engine.evaluator import line_graph, make_values, no_phases, solve, solved_table
 from wordsworth.engine.opponents import turns_against_chance
+from wordsworth.engine.training.league import values_of
+from wordsworth.engine.weights import rotated, solved_weights
 from wordsworth.game.lines import lines_of
 from wordsworth.kernels import engine
 from wordsworth.kernels.engine import ANY
@@ -21,7 +26,7 @@ from wordsworth.kernels.engine import ANY
 CHANCES = dict(zip(GREEK, (0.2, 0.5, 0.3), strict=False))
 PADDING = [0] * (8 - len(CHANCES))  # the kernels work on eight letters at a time
 # A layer's inputs, its units, and the sizes of its two tables of biases.
-LAYERS = [(16, 16, 36, 72), (18, 16, 384, 72), (40, 32, 2, 72), (32, 32, 2, 72)]
+LAYERS = [(16, 16, 36, 72), (18, 16, 384, 72), (52, 32, 2, 72), (32, 32, 2, 72)]
 
 
 def unpacked(weights):
@@ -35,6 +40,7 @@ def unpacked(weights):
 
 
 def plain_network(rules, rows, ours_next, weights):
+    """One value for each way to break the ties of its dive."""
     size, words, chances = rules.size, set(rules.lexicon), np.array([*CHANCES.values(), *PADDING])
     cell_layer, line_layer, grid_layer, last_layer, output = unpacked(weights)
 
@@ -92,18 +98,39 @@ def plain_network(rules, rows, ours_next, weights):
     ahead = best.max() if ours_next else chances @ best
     features = [0.5 * best.max(), 0.5 * chances @ best, 0.2 * second.max(), 0.2 * chances @ second]
     features += [ahead, plain / len(lines) - 7, chances @ chances, ours_next]
-    inputs = np.array([*0.3 * sum(cell_units.values()), *from_lines, *features])
-    last = last_layer(grid_layer(inputs, int(ours_next), stage), int(ours_next), stage)
-    return unit * (plain + ahead + np.concatenate([last, from_lines]) @ output)
+
+    @cache
+    def dives(rows, calls):
+        columns, gains = reference.columns(rows), {}
+        for r, c in itertools.product(range(size), repeat=2):
+            if rows[r][c] == ".":
+                after = children(rows[r], c) + children(columns[c], r)
+                gains[r, c] = after - value(rows[r]) - value(columns[c])
+        if not (gains and calls):
+            return {(0,) * 4 * calls}
+        best = np.max([*gains.values()], axis=0)
+        top = best.max()
+        near = [chances @ np.maximum(best - top + level, 0) for level in (1.5, 4)]
+        first = 0.5 * top - 0.5, 0.5 * (top - chances @ best) - 1, near[0], 0.5 * near[1] - 1
+        return {
+            (*np.round(first, 5), *rest)
+            for cell, gain in gains.items()
+            for letter, worth in zip(CHANCES, gain, strict=False)
+            if worth > top - 1e-4
+            for rest in dives(reference.written(rows, cell, letter), calls - 1)
+        }
+
+    for dive in dives(rows, 3):
+        inputs = np.array([*0.3 * sum(cell_units.values()), *from_lines, *features, *dive])
+        last = last_layer(grid_layer(inputs, int(ours_next), stage), int(ours_next), stage)
+        yield unit * (plain + ahead + np.concatenate([last, from_lines]) @ output)
 
 
 @given(small_games(sizes=(3, 4, 5, 6), empty=(2, 7)), st.integers(0, 1), st.integers(0, 99))
 def test_the_network_matches_a_plain_one(game, seat, seed):
     rules, rows = game
     lines, chances = lines_of(rules), list(CHANCES.values())
-    weights = (
-        np.random.default_rng(seed).uniform(-0.3, 0.3, engine.network_size()).astype(np.float32)
-    )
+    weights = random_weights(seed)
     values = engine.ComputedValues(lines.automaton, chances, no_phases(rules.size), 1, 0)
     values.add_network(weights)
     turns = turns_against_chance(rules, seat, chances)
@@ -115,7 +142,63 @@ def test_the_network_matches_a_plain_one(game, seat, seed):
     (cell, letter), found = evaluated.popitem()
     after = reference.written(rows, divmod(cell, rules.size), GREEK[letter])
     expected = plain_network(rules, after, ours_next, weights)
-    assert found == pytest.approx(expected, rel=1e-3, abs=1e-2)
+    assert found in [pytest.approx(each, rel=1e-3, abs=1e-2) for each in expected]
+
+
+def random_weights(seed):
+    return np.random.default_rng(seed).uniform(-0.3, 0.3, engine.network_size()).astype(np.float32)
+
+
+@given(small_games(sizes=(3, 4), empty=(1, 6)), st.integers(0, 2), st.integers(0, 99))
+def test_looking_ahead_matches_a_plain_search(game, seat, seed):
+    rules, rows = game
+    rules, values = dataclasses.replace(rules, players=3), kernel_values(rules)
+    values.add_network(random_weights(seed))
+    turns = turns_against_chance(rules, seat, list(CHANCES.values()))
+
+    best_line = solve(line_graph(lines_of(rules)), list(CHANCES.values()), control=1)[-1]
+
+    def best(cells, letter, most):
+        position = engine.Position(values, turns, cells)
+        ranked = position.ranked_moves(letter, ANY, most)
+        margin = 0.25 * best_line * 1.001
+        moves = [move[1:] for move in ranked if move[0] > ranked[0][0] - margin]
+        return max(zip(position.evaluate(moves), moves, strict=True), key=itemgetter(0))
+
+    def ahead(cells, cell, letter):
+        cells = cells[:cell] + bytes([letter]) + cells[cell + 1 :]
+        if 255 not in cells:
+            return scorer(rules)(lines_of(rules).grid(cells).rows)
+        if rules.callers[-cells.count(255)] == seat:
+            return ahead(cells, *best(cells, ANY, 5)[1])
+        return sum(chance * best(cells, k, 2)[0] for k, chance in enumerate(CHANCES.values()))
+
+    cells = cells_of(rules, rows)
+    move = cells.index(255), seed % 3
+    [found] = engine.Position(values, turns, cells).look_ahead([move])
+    assert found == pytest.approx(ahead(cells, *move), abs=1e-3)
+
+
+def test_rotated_weights_value_the_backward_game_alike():
+    rules, rng = Rules(size=4, lexicon="common"), np.random.default_rng(1)
+    backward = Rules(
+        size=4,
+        lexicon=Lexicon(word[::-1] for word in rules.lexicon.words(4) + rules.lexicon.words(3)),
+    )
+    weights = solved_weights(lines_of(rules), 0.3)._replace(network=random_weights(1))
+    weights.phases[:] += rng.uniform(-0.2, 0.2, len(weights.phases))
+
+    def value(rules, weights, grid):
+        turns, found = turns_against_chance(rules, 0, [1 / 26] * 26), np.empty(1)
+        engine.evaluate_grids(
+            values_of(weights, rules), turns, lines_of(rules).cells(Grid(grid)), found
+        )
+        return found[0]
+
+    grid = "s.../.ar./..e./t..."
+    turned = value(backward, rotated(weights, lines_of(backward)), grid[::-1])
+    assert turned == pytest.approx(value(rules, weights, grid), abs=1e-3)
+    assert turned != pytest.approx(value(rules, weights, "s.../.ar./..e./...t"), abs=0.1)
 
 
 def tables_of_weights():

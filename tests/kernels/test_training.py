@@ -55,3 +55,19 @@ def test_a_trainer_plays_no_game_once_it_is_stopped(kind):
     assert trainer.train(range(8), 1, 0, stop) > 0
     stop.set()
     assert trainer.train(range(8), 1, 0, stop) == 0
+
+
+@pytest.mark.parametrize("kind", [engine.TableTrainer, engine.NetworkTrainer])
+def test_a_guide_opens_some_games_of_a_training_but_none_of_a_test(kind):
+    rules = Rules(lexicon=Lexicon([GREEK[:3], GREEK[0] * 3]), size=3)
+    graph = line_graph(lines_of(rules))
+    upside_down = array("f", [-value for value in solve(graph, list(CHANCES.values()), 0)])
+    spoiler = engine.TableValues(graph, upside_down, no_phases(3))
+
+    def mean(rate, guides):
+        values = table_values(rules)
+        values.add_network(array("f", [0]) * engine.network_size())
+        return kind(values, [alternating_turns(rules)], guides=guides).train(range(200), 1, rate)
+
+    assert mean(0, [spoiler]) == mean(0, [])
+    assert mean(1e-6, [spoiler]) < mean(1e-6, []) - 1

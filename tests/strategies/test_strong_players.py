@@ -4,6 +4,7 @@ import copy
 import math
 import pickle
 import random
+from collections import Counter
 from statistics import fmean
 
 import pytest
@@ -86,6 +87,23 @@ def test_greedy_holds_its_own_against_a_script(script, least):
 def test_games_between_equals_differ(spec, games):
     endings = {play_game(spec, spec, seed=seed).replay().grids[0] for seed in range(games)}
     assert len({min(str(grid), str(grid.transposed())) for grid in endings}) >= 0.8 * games
+
+
+@pytest.mark.slow
+def test_rival_has_no_word_that_most_of_its_games_hold():
+    grids = [play_game(RIVAL, "greedy", seed=seed).replay().grids[0] for seed in range(60)]
+    words = Counter(word for grid in grids for word in {*grid.rows, *grid.columns})
+    assert words.most_common(1)[0][1] <= 0.45 * len(grids)
+
+
+def test_greedy_plays_its_last_three_cells_exactly():
+    for seed in range(20):
+        record = play_game("greedy", "english-random", seed=seed)
+        views = (game.view(0) for game, move in record.positions() if move.seat == 0)
+        view = next(view for view in views if len(view.legal_cells) == 3)
+        values, player = exact_values(view), make_strategy("greedy", seed=1)
+        player.cooperative_prior = 0
+        assert values[player.call(view)] > max(values.values()) - 0.25
 
 
 @pytest.mark.parametrize("layouts", ["mum", "umm"])

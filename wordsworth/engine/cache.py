@@ -17,7 +17,7 @@ from wordsworth.storage.locks import InUseError, clear_leftovers
 from wordsworth.storage.paths import cache_folder, real_path
 from wordsworth.storage.reading import MB
 
-VERSION = 1  # part of every file's name: raise it when a table's meaning changes
+VERSION = 2  # part of every file's name: raise it when a table's meaning changes
 MOST_BYTES = 500 * MB
 ALWAYS_KEPT = 4  # the files used last, however large: one game may need them all
 _HEADER_SIZE = 4096

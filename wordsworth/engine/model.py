@@ -57,6 +57,10 @@ class Model:
                 digest.update(part)
         return digest.hexdigest()[:16]
 
+    def __contains__(self, opponent: object) -> bool:
+        """Whether it has values of its own for a type, and needs no stand-in."""
+        return opponent in self._weights
+
     def __getitem__(self, opponent: OpponentType) -> Evaluator:
         return self._evaluators[self.stand_ins[opponent]]
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from enum import Enum
 from functools import lru_cache
+from itertools import cycle
 
 from wordsworth.game.letters import letter_chances
 from wordsworth.game.rules import Rules
@@ -26,11 +27,13 @@ class OpponentType(str, Enum):
     COMPETITIVE_1 = "competitive-1"  # for the lead, against anyone
     COMPETITIVE_2 = "competitive-2"
     COMPETITIVE_3 = "competitive-3"
+    VETERAN = "veteran"  # their forerunner: never played, but others may have found its opening
 
 
 SPITEFUL, UNIFORM, MIDDLE = OpponentType.SPITEFUL, OpponentType.UNIFORM, OpponentType.MIDDLE
 ENGLISH, BUILDER, COOPERATIVE = OpponentType.ENGLISH, OpponentType.BUILDER, OpponentType.COOPERATIVE
 COMPETITIVE = OpponentType.COMPETITIVE_1, OpponentType.COMPETITIVE_2, OpponentType.COMPETITIVE_3
+VETERAN = OpponentType.VETERAN
 
 # Each calls a letter in proportion to its frequency raised to this power.
 EXPONENTS = {SPITEFUL: -2.0, UNIFORM: 0.0, MIDDLE: 0.5, ENGLISH: 1.0, BUILDER: 2.0}
@@ -39,6 +42,7 @@ CHANCE_TYPES = tuple(EXPONENTS)
 # The weight of the opponent's score against ours, with the league's values.
 COOPERATIVE_SPITE = 0.3  # enough to choose between calls that suit us about equally
 COMPETITIVE_SPITE = 0.8  # in training, where the learner sees the other grid and would overrate it
+RARE_SHARE = 0.12  # of the letters
 
 
 def as_chance(opponent: OpponentType) -> OpponentType:
@@ -62,6 +66,19 @@ def chances_by_type(lexicon: Lexicon) -> dict[OpponentType, Chances]:
         weights = [(chance + margin) ** exponent for chance in usual]
         by_type[opponent] = letter_chances(weights, lexicon)
     return by_type
+
+
+def forsworn_letters(player: str, lexicon: Lexicon) -> list[int]:
+    """Those that a competitive type builds no plans on.
+
+    The strongest openings turn on a rare letter. So that the types open differently, the rarest
+    letters are dealt out among them, and each forswears the others'.
+    """
+    if player not in COMPETITIVE:
+        return []
+    chances = chances_for(ENGLISH, lexicon)
+    rarest = sorted(range(len(chances)), key=chances.__getitem__)[: int(RARE_SHARE * len(chances))]
+    return [letter for letter, owner in zip(rarest, cycle(COMPETITIVE)) if owner != player]
 
 
 @lru_cache(maxsize=64)

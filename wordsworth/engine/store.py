@@ -38,7 +38,7 @@ from wordsworth.validation import OnProgress, boolean, file_path, reporter
 
 LOGGER = logging.getLogger("wordsworth")
 MOST_MODEL_BYTES = GB
-QUICK_VERSION = 2  # part of the cached files' names: raise it when the quick schedule changes
+QUICK_VERSION = 3  # part of the cached files' names: raise it when the quick schedule changes
 
 # What to tell people about the model in use. docs/strategies.md has the measurements.
 SHIPPED = "Using the shipped model."

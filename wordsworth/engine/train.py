@@ -66,7 +66,7 @@ def train(
     Args:
         rules: By default the usual ones.
         games: How many to play: by default 40 million, or 100,000 for 6×6. The networks get a
-            fifth as many again, and so does the league, where there is one.
+            tenth as many again, and the league, where there is one, about a third.
         seed: Chooses the games. The result does not depend on `threads`.
         output: The model's file. By default it goes where strategies find it for these rules,
             unless it is weaker than the model that they use; and no earlier model is lost.

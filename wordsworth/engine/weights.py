@@ -29,12 +29,14 @@ from wordsworth.game.rules import default_rules, top_points
 from wordsworth.kernels import engine
 from wordsworth.validation import real_number
 
-VERSION = 3  # of model files, and of training files
+VERSION = 4  # of model files, and of training files
 # Earlier versions name no types, and have these in this order; version 1 only the first five.
 UNNAMED_TYPES = (
     "spiteful", "uniform", "middle", "english", "builder",
     "cooperative", "competitive-1", "competitive-2", "competitive-3",
 )  # fmt: skip
+# Before version 4 a network had no inputs from a dive, and so lacks this run of its weights.
+DIVE_WEIGHTS = range(10_848, 11_232)
 STEPS_TO_TOP_SCORE = 1024  # the precision that values are stored at
 STEPS_PER_POINT = 4096  # and at which they are compared, to match the states of two graphs
 MOST_BYTES = 2 << 30
@@ -71,13 +73,15 @@ def stacked(weights: Mapping[Any, Weights]) -> list[Floats]:
     return [np.stack(part) for part in zip(*weights.values(), strict=True)]
 
 
-def unstacked(parts: Sequence[NDArray[Any]]) -> list[Weights]:
+def unstacked(parts: Sequence[NDArray[Any]], version: int) -> list[Weights]:
     """Kernels choose a move by comparing values, and with NaN or an overflow they find none."""
     for part in parts:
         if part.dtype.kind != "f" or not (np.abs(part) < np.float32(LARGEST_VALUE)).all():
             raise ValueError("it holds values that are too large, or are not numbers")
-    floats = [np.ascontiguousarray(part, np.float32) for part in parts]
-    return [Weights(*each) for each in zip(*floats, strict=True)]
+    tables, phases, networks = (np.ascontiguousarray(part, np.float32) for part in parts)
+    if version < 4:
+        networks = np.insert(networks, [DIVE_WEIGHTS.start] * len(DIVE_WEIGHTS), 0, axis=1)
+    return [Weights(*each) for each in zip(tables, phases, networks, strict=True)]
 
 
 def archive(kind: str, about: dict[str, Any], arrays: dict[str, Any]) -> bytes:
@@ -139,7 +143,8 @@ def parse_model(data: bytes, source: object, close: Sequence[Lines]) -> ByType:
         if corrections.dtype != "<i2" or corrections.shape[2:] != solved.shape or solved.ndim != 1:
             raise ValueError("its tables have the wrong shape or type")
         step = np.float32(real_number("its step", about["step"], 0, LARGEST_VALUE))
-        found = unstacked([solved + step * corrections, arrays["phases"], arrays["networks"]])
+        parts = solved + step * corrections, arrays["phases"], arrays["networks"]
+        found = unstacked(parts, about["version"])
         names = about["types"] if about["version"] >= 3 else UNNAMED_TYPES[: len(found)]
         weights = dict(zip(map(OpponentType, names), found, strict=True))
         if len(weights) < len(found) or not weights.keys() >= set(CHANCE_TYPES):
@@ -176,6 +181,19 @@ def borrowed(shipped: ByType, lines: Lines, tables_for: Lines | None) -> ByType:
         shifts = each.phases[1::2]
         shifts *= top_score / top_points(default_rules())
     return weights
+
+
+def rotated(weights: Weights, lines: Lines) -> Weights:
+    """With the layout turned by half a turn, for a list whose words start as ours end.
+
+    Tables name letters, and so cannot turn: solved ones take their place.
+    """
+    size, network = lines.rules.size, weights.network.copy()
+    reversed_patterns = [int(f"{pattern:0{size}b}"[::-1], 2) for pattern in range(1 << size)]
+    engine.rotate_network(network, size, reversed_patterns)
+    phases = weights.phases.reshape(-1, size, 1 << size, 2)[:, ::-1, reversed_patterns]
+    tables = solved_weights(lines, control_of(default_rules())).tables
+    return Weights(tables, phases.flatten(), network)
 
 
 def carried(weights: ByType, old: Lines, new: Lines) -> ByType:

@@ -7,7 +7,7 @@ from typing import Any, NoReturn
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from wordsworth._core import ANY_ROW, NO_LETTER, GridBatch
+from wordsworth._core import ANY_ROW, NO_LETTER, GridBatch, draw_letters
 from wordsworth.errors import IllegalMoveError, InputError
 from wordsworth.game.arrays import totals_of
 from wordsworth.game.letters import Frequencies, letter_chances
@@ -162,7 +162,9 @@ class Games:
             frequencies: How often each letter comes, as for `evaluate`.
         """
         chances = letter_chances(frequencies, self._rules.lexicon)
-        return self._rng.choice(np.arange(len(chances), dtype=np.uint8), len(self), p=chances)
+        letters = np.empty(len(self), np.uint8)
+        draw_letters(chances, self._rng.integers(2**63), letters)
+        return letters
 
     def random_cells(self) -> NDArray[np.uint8]:
         """Draw one of the `legal_cells` for each game."""

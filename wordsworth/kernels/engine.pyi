@@ -94,6 +94,7 @@ class Position:
     ) -> list[tuple[float, int, int]]: ...
     def call_chance(self, call_mixture: CallMixture, letter: int) -> float: ...
     def evaluate(self, moves: Iterable[_Move]) -> list[float]: ...
+    def look_ahead(self, moves: Iterable[_Move]) -> list[float]: ...
     def evaluated_moves(
         self, letter: int, row: int, most: int, *, bonus: _ByLetter | None = None
     ) -> dict[_Move, float]: ...
@@ -193,6 +194,7 @@ class Opponent:
         spites: Sequence[float],
         chance_shares: Sequence[float],
         chances: _Chances,
+        forsworn: Iterable[int] = (),
         learner_values: LineValues | None = None,
         guided_moves: int = 0,
     ) -> None: ...
@@ -200,7 +202,11 @@ class Opponent:
 @disjoint_base
 class Trainer:
     def __init__(
-        self, values: LineValues, rotation: Sequence[Turns], opponents: Sequence[Opponent] = ()
+        self,
+        values: LineValues,
+        rotation: Sequence[Turns],
+        opponents: Sequence[Opponent] = (),
+        guides: Sequence[LineValues] = (),
     ) -> None: ...
     def train(
         self, numbers: range, seed: int, rate: float, stop: StopFlag | None = None
@@ -210,6 +216,7 @@ class Trainer:
 class TableTrainer(Trainer): ...
 
 def network_size() -> int: ...
+def rotate_network(weights: _Buffer, size: int, reversed_patterns: Sequence[int]) -> None: ...
 def initialise_network(weights: _Buffer, seed: int) -> None: ...
 
 @final

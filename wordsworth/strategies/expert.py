@@ -9,7 +9,7 @@ from wordsworth.engine.model import Model
 from wordsworth.engine.observation import IndexedMove, Observation
 from wordsworth.engine.opponents import COOPERATIVE, COOPERATIVE_SPITE, turns_against_chance
 from wordsworth.engine.search import ENDLESS, Evaluate, SearchLimits
-from wordsworth.engine.search.one_ply import expected_values, exploration_noise
+from wordsworth.engine.search.one_ply import expected_values, exploration_noise, looked_ahead
 from wordsworth.engine.search.opposed import OpposedSearch, Utility
 from wordsworth.engine.search.rollouts import CONSIDERED, best_by_rollouts, open_rollouts
 from wordsworth.engine.store import ModelSpec
@@ -18,9 +18,10 @@ from wordsworth.kernels.engine import MAX_MOVES
 from wordsworth.strategies.base import Modelled
 
 ROLLOUTS = 300
+LOOKED_AT = 6  # moves
 ALWAYS_EXACT, SOMETIMES_EXACT = 3, 5  # empty cells
 NODES_A_ROLLOUT = 30  # they take about the same time
-SURE = 0.5  # that the opponent is cooperative: from here on, particles stand for its grid
+SURE = 0.7  # that the opponent is cooperative: from here on, particles stand for its grid
 
 
 class Expert(Modelled):
@@ -55,7 +56,7 @@ class Expert(Modelled):
         if observation.is_call and forecast.cooperation:
             by_letter = exploration_noise(observation, forecast.cooperation, self.rng)
         if (
-            forecast.cooperation > SURE
+            forecast.cooperative_chance > SURE
             and observation.rules.players == 2
             and observation.is_in_turn
         ):
@@ -112,6 +113,7 @@ class Expert(Modelled):
         deadline: float,
     ) -> IndexedMove:
         values = expected_values(observation, forecast, model, CONSIDERED, by_letter)
+        values = looked_ahead(observation, forecast, model, values, LOOKED_AT)
         bonuses = {move: by_letter[move[1]] for move in values} if by_letter else {}
         with ExitStack() as stack:
             searches = []

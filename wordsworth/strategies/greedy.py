@@ -2,7 +2,7 @@ from wordsworth.engine.beliefs.forecast import Forecast
 from wordsworth.engine.observation import IndexedMove, Observation
 from wordsworth.engine.opponents import COOPERATIVE_SPITE
 from wordsworth.engine.search import Evaluate
-from wordsworth.engine.search.one_ply import expected_values, exploration_noise
+from wordsworth.engine.search.one_ply import expected_values, exploration_noise, looked_ahead
 from wordsworth.engine.store import ModelSpec
 from wordsworth.game.rules import top_points
 from wordsworth.game.view import View
@@ -12,14 +12,15 @@ from wordsworth.strategies.baselines import EnglishRandom
 from wordsworth.validation import real_number
 
 # In top word scores. It chooses at random among moves this close to the best.
-AS_GOOD, AS_GOOD_TO_OPEN = 0.002, 0.012
+AS_GOOD, AS_GOOD_TO_OPEN = 0.002, 0.004
 OPENING = 0.4  # the share of the turns
 LEAST_SPITE = 0.05  # that is worth guessing the other grid for
-CONSIDERED = 10  # moves
+CONSIDERED, LOOKED_AT = 10, 3  # moves
+LATE = 18  # empty cells; with more, looking ahead costs more time than it is worth
 
 
 class Greedy(Modelled):
-    """Looks one move ahead, on learned line values and a network that corrects their sum.
+    """Goes by learned line values, a network that corrects their sum, and a short look ahead.
 
     model: a file from `wordsworth train`, or none for values solved from the word list.
     evaluator: in Python, a function that values an array of grids, in place of the model.
@@ -52,6 +53,8 @@ class Greedy(Modelled):
             )
             bonus = [noise - spite * gain for noise, gain in pairs]
         values = expected_values(observation, forecast, forecaster.model, CONSIDERED, bonus)
+        if observation.empty_cells <= LATE:
+            values = looked_ahead(observation, forecast, forecaster.model, values, LOOKED_AT)
         margin = AS_GOOD_TO_OPEN if observation.progress < OPENING else AS_GOOD
         return self.any_best(values, margin * top_points(observation.rules))
 

@@ -6,7 +6,14 @@ from wordsworth.engine.beliefs.calls import nearest_type, predict_calls
 from wordsworth.engine.beliefs.particle_filter import ParticleFilter, has_competitive
 from wordsworth.engine.model import Model
 from wordsworth.engine.observation import IndexedMove, Observation
-from wordsworth.engine.opponents import COMPETITIVE, MIDDLE, OpponentType, turns_against
+from wordsworth.engine.opponents import (
+    COMPETITIVE,
+    MIDDLE,
+    VETERAN,
+    OpponentType,
+    forsworn_letters,
+    turns_against,
+)
 from wordsworth.engine.search.one_ply import is_early
 from wordsworth.engine.search.opposed import LATE, OpposedSearch, Utility
 from wordsworth.engine.store import ModelSpec
@@ -18,7 +25,10 @@ from wordsworth.validation import real_number
 
 FEWEST_PARTICLES, MOST_PARTICLES = 300, 2000  # between these, one for each rollout
 WIN_MARGIN = 0.3  # in top word scores: a lead of this much is worth half of a certain win
-TEMPERATURE = 0.05  # in top word scores, on early moves: it keeps our grid hard to guess
+# In top word scores, on early moves. It keeps our grid hard to guess, but only the competitive
+# values have the lead to pay for that.
+TEMPERATURE = 0.05
+FORSWORN = 0.5  # in top word scores: against an early call that opens as another type does
 RETALIATION, MOST_RETALIATION = 2.8, 2.2  # our spite for each unit of an opponent's
 
 
@@ -64,8 +74,16 @@ class Rival(Expert):
         search = OpposedSearch(
             observation, model, self._opponent, beliefs, Utility(spite, win_margin)
         )
-        temperature = TEMPERATURE * top_points(rules) if is_early(observation) else 0
-        return search.best_move(self.limits, deadline, self.rng, temperature=temperature)
+        if not (is_early(observation) and self._opponent in COMPETITIVE):
+            return search.best_move(self.limits, deadline, self.rng)
+        by_letter = [0.0] * len(rules.alphabet)
+        if VETERAN in model:  # or else the types are of the first generation, and open alike
+            for letter in forsworn_letters(self._opponent, rules.lexicon):
+                by_letter[letter] = -FORSWORN * top_points(rules)
+        temperature = TEMPERATURE * top_points(rules)
+        return search.best_move(
+            self.limits, deadline, self.rng, by_letter=by_letter, temperature=temperature
+        )
 
     def _filter(self, seat: int, observation: Observation, model: Model) -> ParticleFilter:
         rules = observation.rules
@@ -86,10 +104,12 @@ def spite_for(opponent: ParticleFilter, usual: float) -> float:
     the usual spite does best. Against a builder that much throws our own words away.
     """
     # Spite that is aimed at a wrong guess costs us points and them none.
-    trust = 1 if opponent.rules.open_grids else opponent.trust
+    aimed = usual * (1 + opponent.competitive_chance**3) * opponent.trust
+    if opponent.rules.players > 2:  # junk that answers one spoiler hurts us more than the rest
+        return aimed
     # But any junk will answer a spoiler, and it may have opened oddly just to spoil our guess.
     retaliation = min(RETALIATION * opponent.spite, MOST_RETALIATION) * opponent.player_chance**0.4
-    return max(usual * (1 + opponent.competitive_chance**3) * trust, min(usual, 1) * retaliation)
+    return max(aimed, min(usual, 1) * retaliation)
 
 
 def choose_competitive(observation: Observation, model: Model, rng: random.Random) -> OpponentType:

@@ -61,9 +61,8 @@ CHANGING = Regimes(building=0.04, spoiling=0.04)  # the rest of the prior
 STARTS_SPOILING, STOPS_SPOILING = 0.1, 0.35  # chances, after each call
 JUNK = {SPITEFUL: 0.35, UNIFORM: 0.65}  # what a spoiler calls
 
-# The values to play by. Those for the type in between are a second opinion, and a hedge.
-SECOND_OPINION = 0.35
-WHILE_SPOILING = {MIDDLE: 0.5, ENGLISH: 0.5}  # it will not last: the caller's grid has the junk too
+# The values to play by. The spoiling will not last: the caller's grid has the junk too.
+WHILE_SPOILING = {MIDDLE: 0.5, ENGLISH: 0.5}
 
 
 class Posterior(NamedTuple):
@@ -138,9 +137,7 @@ def type_weights(
     """
     (uniform, english, *odd), changing, _ = _posterior(letters, lexicon)
     weights = dict.fromkeys(CHANCE_TYPES, 0.0)
-    for opponent, weight in ((UNIFORM, uniform), (ENGLISH, english + changing.building)):
-        weights[opponent] += weight * (1 - SECOND_OPINION)
-        weights[MIDDLE] += weight * SECOND_OPINION
+    weights[UNIFORM], weights[ENGLISH] = uniform, english + changing.building
     for opponent, share in WHILE_SPOILING.items():
         weights[opponent] += share * changing.spoiling
     return weights, sum(odd)

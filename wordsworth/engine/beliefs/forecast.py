@@ -37,7 +37,7 @@ from wordsworth.game.rules import Rules, top_points
 from wordsworth.kernels import engine
 
 PARTICLES = 10
-PLACING_TEMPERATURE, CALLING_TEMPERATURE = 0.07, 0.15  # in top word scores
+PLACING_TEMPERATURE, CALLING_TEMPERATURE = 0.07, 0.1  # in top word scores
 PREDICTED_SHARE = 0.9  # of a cooperative player's calls for words; the rest are any common letter
 FIRST_REGIMES = Regimes(building=0.3, spoiling=0.7)  # most who build from the start are soon known
 NOT_BUILDING = {SPITEFUL: 0.2, UNIFORM: 0.4, ENGLISH: 0.4}  # what such a player then calls
@@ -151,9 +151,9 @@ class Forecaster(Tracker):
 
     def _weigh(self, observation: Observation) -> Forecast:
         rules, seat, heard = self.rules, observation.view.seat, tuple(observation.calls_by_others())
-        # Its values lose more against chance than theirs lose against it, so doubt counts twice.
+        # Its values lose more against chance than theirs lose against it, so it must be nearly sure.
         cooperative_chance = sum(self._cooperative)
-        cooperation = cooperative_chance**2
+        cooperation = cooperative_chance**4
         if cooperation < LEAST_WEIGHT:
             cooperation = 0
         by_chance, odd = type_weights(heard, rules.lexicon)

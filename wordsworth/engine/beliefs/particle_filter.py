@@ -21,6 +21,7 @@ from wordsworth.engine.opponents import (
     COMPETITIVE,
     ENGLISH,
     MIDDLE,
+    VETERAN,
     OpponentType,
     turns_against,
     turns_against_chance,
@@ -36,6 +37,7 @@ class OtherValues(Enum):
 
 
 ADAPTING, SOLVED = OtherValues
+FOR_THE_LEAD = (*COMPETITIVE, VETERAN)
 
 
 class PlacementPolicy(NamedTuple):
@@ -54,7 +56,7 @@ PLACEMENT_POLICIES = (
     PlacementPolicy(ADAPTING, temperature=0.08, prior=0.3),
     PlacementPolicy(ADAPTING, temperature=0.2, prior=0.1),  # a fair player
     PlacementPolicy(SOLVED, temperature=0.1, prior=0.3),
-    *(PlacementPolicy(source, temperature=0.08, prior=0.1) for source in COMPETITIVE),
+    *(PlacementPolicy(source, temperature=0.08, prior=0.08) for source in FOR_THE_LEAD),
 )
 CALL_POLICIES = (
     CallPolicy(spite=0, temperature=0.1, prior=0.3),
@@ -75,7 +77,7 @@ PARTICLES_WITHOUT_GRAPH = 16
 
 
 def has_competitive(model: Model) -> bool:
-    return all(model.stand_ins[opponent] is opponent for opponent in COMPETITIVE)
+    return all(opponent in model for opponent in COMPETITIVE)
 
 
 class ParticleFilter(Tracker):
@@ -92,9 +94,10 @@ class ParticleFilter(Tracker):
         self.placements = [
             placement
             for placement in PLACEMENT_POLICIES
-            if placement.values not in COMPETITIVE or has_competitive(model)
+            if isinstance(placement.values, OtherValues) or placement.values in model
         ]
-        if not line_graph(lines_of(rules)):
+        self._is_rough = not line_graph(lines_of(rules))
+        if self._is_rough:
             self.placements, particles = self.placements[:1], PARTICLES_WITHOUT_GRAPH
         self._most = particles
         super().__init__(seat, seed, rules, model)
@@ -110,6 +113,10 @@ class ParticleFilter(Tracker):
     @property
     def trust(self) -> float:
         """The share of its calls that the particles explain, if it is a player at all."""
+        if self.rules.open_grids:
+            return 1
+        if self._is_rough:  # so few explain little, yet know what hurts most grids
+            return self.player_chance
         return (1 - self.shares[-1]) * self.player_chance
 
     @property
@@ -121,7 +128,7 @@ class ParticleFilter(Tracker):
     def competitive_chance(self) -> float:
         """The chance that it lays its grid out to compete, as we do."""
         pairs = zip(self.placements, self.chances, strict=True)
-        return sum(chance for placement, chance in pairs if placement.values in COMPETITIVE)
+        return sum(chance for placement, chance in pairs if placement.values in FOR_THE_LEAD)
 
     @property
     def spite(self) -> float:

@@ -1,16 +1,20 @@
-"""Valuing moves one move deep, and the noise that keeps all games from being one game."""
+"""Valuing moves with no rollouts, and the noise that keeps all games from being one game."""
 
 import math
 import random
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from operator import sub
 
 from wordsworth.engine.beliefs.forecast import Forecast
 from wordsworth.engine.model import Model
 from wordsworth.engine.observation import IndexedMove, Observation
+from wordsworth.engine.opponents import COOPERATIVE
 from wordsworth.game.rules import top_points
 from wordsworth.kernels import engine
 
 CONTENDING = 0.12  # in top word scores: further below the best, no other type will save a move
+# Looking ahead seldom saves a move that is further behind. Values err more as the end nears.
+CLOSE_AT_FIRST, CLOSE_AT_LAST = 0.02, 0.1  # in top word scores
 # Two players who want the same letters would build the same square every time. Another letter
 # costs the caller no more than it costs the other, so it can afford much noise.
 NOISE = 0.13  # in top word scores
@@ -45,6 +49,31 @@ def expected_values(
         for move, opinion in zip(expected, opinions, strict=True):
             expected[move] += weight * (opinion + (bonus[move[1]] if bonus else 0) - first[move])
     return expected
+
+
+def looked_ahead(
+    observation: Observation,
+    forecast: Forecast,
+    model: Model,
+    values: Mapping[IndexedMove, float],
+    most: int,
+) -> dict[IndexedMove, float]:
+    """The best few of some `expected_values`, mended by a look past the next letter of chance."""
+    rules = observation.rules
+    close = CLOSE_AT_FIRST + (CLOSE_AT_LAST - CLOSE_AT_FIRST) * observation.progress**2
+    least = max(values.values()) - close * top_points(rules)
+    moves = [move for move, value in values.items() if value >= least]
+    moves = sorted(moves, key=values.__getitem__, reverse=True)[:most]
+    _, opponent, turns = forecast.posterior[0]
+    with model[opponent].borrow() as line_values:
+        position = engine.Position(line_values, turns, observation.cells)
+        # The look takes every letter for chance, and lets it go in any row.
+        if opponent is COOPERATIVE or rules.follow_row or not position.has_network:
+            return dict(values)
+        if len(moves) == 1:
+            return {moves[0]: values[moves[0]]}
+        changes = map(sub, position.look_ahead(moves), position.evaluate(moves))
+    return {move: values[move] + change for move, change in zip(moves, changes, strict=True)}
 
 
 def gumbel(rng: random.Random, scale: float) -> float:

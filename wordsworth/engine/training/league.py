@@ -5,10 +5,14 @@ against the league. The *cooperative* values play mostly for their own score, ag
 Each set of *competitive* values plays for the lead, against all comers: the chance-trained players,
 with and without spite, a fair player, each other, their past selves, and an *exploiter*, which
 trains against them alone to find what they overlook.
+
+Left to themselves, the competitive values all find one opening, which an opponent could learn. So
+they then join the league as *veterans*, and a second generation learns to beat them, each with an
+opening of its own.
 """
 
 import random
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from wordsworth.engine.evaluator import control_of, line_graph, make_values, no_phases, solved_table
@@ -22,8 +26,10 @@ from wordsworth.engine.opponents import (
     MIDDLE,
     SPITEFUL,
     UNIFORM,
+    VETERAN,
     OpponentType,
     chances_for,
+    forsworn_letters,
     turns_against,
 )
 from wordsworth.engine.weights import Weights
@@ -34,6 +40,7 @@ from wordsworth.kernels.engine import LineValues, Opponent, Turns
 Players = dict[str, Weights]  # in training: by an OpponentType, or by a name that no model keeps
 
 EXPLOITER, PAST = "exploiter", "past-"
+VETERANS = (VETERAN, "veteran-2", "veteran-3")  # a model keeps the first
 # Each learner, in order, and the type that it starts as a copy of.
 LEARNERS: dict[str, OpponentType] = {
     COOPERATIVE: ENGLISH,
@@ -54,6 +61,7 @@ class Group(NamedTuple):
     share: float
     values: Sequence[LineValues]
     spites: Sequence[float]
+    is_unwary: bool = False  # whether they suppose that the learner opens as one of them would
 
 
 def has_league(rules: Rules) -> bool:
@@ -69,9 +77,9 @@ def values_of(weights: Weights, rules: Rules) -> LineValues:
 class League:
     """The players as they were at the start of a round."""
 
-    def __init__(self, rules: Rules, players: Players) -> None:
-        self._rules, lines = rules, lines_of(rules)
-        self._values = {name: values_of(each.copied(), rules) for name, each in players.items()}
+    def __init__(self, rules: Rules, values: Mapping[str, LineValues]) -> None:
+        self._rules, self._values, lines = rules, values, lines_of(rules)
+        self._has_veterans = VETERAN in values
         solved = solved_table(lines, control_of(rules))
         self._solved = make_values(lines, solved, no_phases(rules.size))
 
@@ -96,12 +104,21 @@ class League:
             ]
         if learner == EXPLOITER:
             return [Group(1, competitive, [1])]
+        chance_trained, exploiter = self._pick(UNIFORM, MIDDLE, ENGLISH), self._pick(EXPLOITER)
+        if self._has_veterans:
+            return [
+                Group(0.25, chance_trained, [0, 0, 0, 0.6, 0.9, 1.4]),
+                Group(0.05, [self._solved], [0]),
+                Group(0.45, self._pick(*VETERANS), [1.5, 2, 2], is_unwary=True),
+                Group(0.2, competitive, [1, 1.5, 2]),
+                Group(0.05, exploiter, [1]),
+            ]
         return [
-            Group(0.45, self._pick(UNIFORM, MIDDLE, ENGLISH), [0, 0, 0, 0.6, 0.9, 1.4]),
+            Group(0.45, chance_trained, [0, 0, 0, 0.6, 0.9, 1.4]),
             Group(0.15, [self._solved], [0]),
             Group(0.22, competitive, [0.5, 1, 1, 1.4]),
             Group(0.08, past or competitive, [1]),
-            Group(0.1, self._pick(EXPLOITER), [1]),
+            Group(0.1, exploiter, [1]),
         ]
 
     def _opponent(self, learner: str, group: Group, rng: random.Random) -> Opponent:
@@ -109,7 +126,7 @@ class League:
         spite = rng.choice(group.spites)
         spite_from = rng.choice((0, 0, 0, rng.randrange(area)))
         loose, settled = rng.choice(LOOSE), rng.randint(1, area // 2)
-        supposed, guided_moves = self._supposed(learner, rng)
+        supposed, guided_moves = self._supposed(learner, group, rng)
         return Opponent(
             rng.choice(group.values),
             learner_spite=COOPERATIVE_SPITE if learner == COOPERATIVE else COMPETITIVE_SPITE,
@@ -119,12 +136,17 @@ class League:
             spites=[spite if turn >= spite_from else 0 for turn in range(area)],
             chance_shares=self._script(0.7 if learner == COOPERATIVE else 0.3, rng),
             chances=chances_for(rng.choice((SPITEFUL, UNIFORM, UNIFORM)), rules.lexicon),
+            forsworn=forsworn_letters(learner, rules.lexicon) if self._has_veterans else (),
             learner_values=supposed,
             guided_moves=guided_moves,
         )
 
-    def _supposed(self, learner: str, rng: random.Random) -> tuple[LineValues | None, int]:
+    def _supposed(
+        self, learner: str, group: Group, rng: random.Random
+    ) -> tuple[LineValues | None, int]:
         """How the opponent supposes the learner to play, and for how many moves that is so."""
+        if group.is_unwary:
+            return rng.choice(group.values), 0
         if learner == COOPERATIVE:  # they take over from others, once the opponent is known
             return rng.choice(self._pick(UNIFORM, MIDDLE, ENGLISH)), rng.randint(1, MOST_GUIDED)
         if learner == EXPLOITER or rng.random() < 0.4:

@@ -11,7 +11,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from enum import Enum, auto
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 from wordsworth.engine.beliefs.calls import stubborn_callers
 from wordsworth.engine.evaluator import control_of, line_graph
@@ -20,6 +20,7 @@ from wordsworth.engine.opponents import (
     BUILDER,
     CHANCE_TYPES,
     COMPETITIVE,
+    COOPERATIVE,
     ENGLISH,
     MIDDLE,
     SPITEFUL,
@@ -28,25 +29,35 @@ from wordsworth.engine.opponents import (
     OpponentType,
     chances_by_type,
 )
-from wordsworth.engine.training.league import EXPLOITER, LEARNERS, PAST, Players, has_league
-from wordsworth.engine.weights import ByType, Weights, as_stored, solved_weights
+from wordsworth.engine.training.league import (
+    EXPLOITER,
+    LEARNERS,
+    PAST,
+    VETERANS,
+    Players,
+    has_league,
+)
+from wordsworth.engine.weights import ByType, Weights, as_stored, rotated, solved_weights
 from wordsworth.game.lines import lines_of
 from wordsworth.game.rules import USUAL_SIZE, Rules
 from wordsworth.kernels.engine import NetworkTrainer, TableTrainer
 
 COMMON = "common"  # the weights that are not yet any one type's
 
+Learns = type[TableTrainer | NetworkTrainer]
+
 
 class Lesson(NamedTuple):
     """Games from which one set of weights learns, on one thread."""
 
     learner: str
-    learns: type[TableTrainer | NetworkTrainer]  # its tables and phases, or its network
+    learns: Learns  # its tables and phases, or its network
     games: int
     rates: tuple[float, float]  # of learning: at the start, and at the end
     seed: int
-    callers: Sequence[Chances] = ()  # whom it meets in rotation; or else
-    league_seed: str = ""  # what draws its opponents from the league
+    callers: Sequence[Chances] = ()  # whom it meets in rotation
+    guides: Sequence[OpponentType] = ()  # whose openings it plays on from, in some of those games
+    league_seed: str = ""  # or else, what draws its opponents from the league
     cost: int = 1  # of a game, so that progress is even
 
 
@@ -98,11 +109,12 @@ class QuickSchedule(Schedule):
 
     FEWEST_GAMES, GAMES_A_STATE = 20_000, 50
     # A larger grid, alphabet or list than the usual one makes slower games, and so gets fewer.
-    MOST_GAMES, MOST_GAMES_WITHOUT_GRAPH = 900_000, 8000
+    MOST_GAMES, MOST_GAMES_WITHOUT_GRAPH = 1_200_000, 8000
     USUAL_LETTERS, USUAL_WORDS = 26, 20_000
-    TRIALS, TRIAL_SHARE = 4, 0.09  # of the games, for each
-    SHARES = (UNIFORM, 0.19), (BUILDER, 0.16), (ENGLISH, 0.14), (MIDDLE, 0.08), (SPITEFUL, 0.07)
-    GAMES_A_TEST_GAME, GAMES_A_NETWORK_GAME, NETWORK_GAME_COST = 20, 25, 10
+    TRIALS, TRIAL_SHARE = 4, 0.06  # of the games, for each
+    TOGETHER_SHARE = 0.4  # for the best trial to train on
+    SHARES = (UNIFORM, 0.14), (BUILDER, 0.08), (ENGLISH, 0.06), (MIDDLE, 0.04), (SPITEFUL, 0.04)
+    GAMES_A_TEST_GAME, GAMES_A_NETWORK_GAME, NETWORK_GAME_COST = 20, 20, 15
     TABLE_RATES, NETWORK_RATES = (1.3, 0), (0.5, 0)
     STUBBORN_CALLERS = 8
     games_a_rate = 200
@@ -121,7 +133,8 @@ class QuickSchedule(Schedule):
         a_trial = round(games * self.TRIAL_SHARE)
         self.trials = [self._tables(ENGLISH, a_trial, f"trial{n}") for n in range(self.TRIALS)]
         self.test = self.trials[0]._replace(games=a_trial // self.GAMES_A_TEST_GAME, seed=0)
-        tables, networks = self.rounds = [[], []]
+        together = self._tables(ENGLISH, round(games * self.TOGETHER_SHARE), "together")
+        _, tables, networks = self.rounds = [[together._replace(learner=COMMON)], [], []]
         for opponent, share in self.SHARES:  # the longest first, so that threads end together
             own, stream = round(games * share), f"kind{CHANCE_TYPES.index(opponent)}"
             tables.append(self._tables(opponent, own, stream))
@@ -146,21 +159,26 @@ class QuickSchedule(Schedule):
         return Lesson(learner, NetworkTrainer, games, self.NETWORK_RATES, seed, mixed, cost=cost)
 
     @cached_property
-    def _start(self) -> ByType:
-        return warm_start(self.lines)
+    def _starts(self) -> list[ByType]:
+        """The shipped layout builds from the bottom right, which suits only endings like ours."""
+        start = warm_start(self.lines)
+        return [start, {opponent: rotated(each, self.lines) for opponent, each in start.items()}]
 
     def first_weights(self, trial: int) -> Weights:
-        return self._start[ENGLISH].copied()
+        return self._starts[trial % len(self._starts)][ENGLISH].copied()
 
     def regrouped(self, number: int, players: Players) -> Players:
-        """Every type gains what the best trial learned."""
-        if number or not self.trials:
+        """Every type gains what the best trial has learned."""
+        if number != 1:
             return players
-        before, after = self._start[ENGLISH], players[COMMON]
+        after = players[COMMON]
+        # Its network has learned nothing yet, and so tells where it started.
+        starts = max(self._starts, key=lambda each: (each[ENGLISH].network == after.network).sum())
+        before = starts[ENGLISH]
         tables, phases = after.tables - before.tables, after.phases - before.phases
         return {
             opponent: Weights(start.tables + tables, start.phases + phases, start.network.copy())
-            for opponent, start in self._start.items()
+            for opponent, start in starts.items()
         }
 
     def result(self, players: Players) -> ByType:
@@ -175,6 +193,8 @@ class Stage(Enum):
     NETWORKS = auto()  # they learn what the line values miss
     LEAGUE = auto()  # copies of those learn to meet real opponents
     LEAGUE_NETWORKS = auto()
+    SUCCESSORS = auto()  # the second generation of competitive values
+    SUCCESSOR_NETWORKS = auto()
 
 
 class FullSchedule(Schedule):
@@ -182,8 +202,22 @@ class FullSchedule(Schedule):
 
     TRIALS, ROUNDS = 32, 10  # in a stage
     TRIAL_SHARE, TOGETHER_SHARE = 0.3, 0.1  # of the games; the rest are for specialising
-    NETWORK_SHARE = 0.2  # more games, on top of those
-    LEAGUE_SHARE, LEAGUE_NETWORK_SHARE = 0.04, 0.006  # more still, for each learner in the league
+    # More games, on top of those: the most for the types that are met most.
+    NETWORK_SHARES = (
+        (UNIFORM, 0.03),
+        (ENGLISH, 0.03),
+        (MIDDLE, 0.015),
+        (BUILDER, 0.0075),
+        (SPITEFUL, 0.0075),
+    )
+    GUIDES = UNIFORM, MIDDLE, ENGLISH  # what a player opens by, before it knows the opponent
+    # Who learns, what, and each one's share of games on top again. Opponents go by tables alone.
+    LEAGUE_STAGES: ClassVar[dict[Stage, tuple[Sequence[str], Learns, float]]] = {
+        Stage.LEAGUE: ([*LEARNERS], TableTrainer, 0.03),
+        Stage.LEAGUE_NETWORKS: ([COOPERATIVE, COMPETITIVE[0]], NetworkTrainer, 0.005),
+        Stage.SUCCESSORS: ([*COMPETITIVE, EXPLOITER], TableTrainer, 0.03),
+        Stage.SUCCESSOR_NETWORKS: (COMPETITIVE, NetworkTrainer, 0.006),
+    }
     ROUNDS_A_VERSION = 2  # so often, a past version joins the league
     STUBBORN_CALLERS = 16
     games_a_rate = 500
@@ -198,7 +232,11 @@ class FullSchedule(Schedule):
             for number in range(self.TRIALS)
         ]
         self.test = self.trials[0]._replace(games=a_trial // 20 + 1, seed=seed + 1)
-        self._stages = list(Stage) if has_league(rules) else list(Stage)[:-2]
+        self._stages = (
+            list(Stage)
+            if has_league(rules)
+            else [each for each in Stage if each not in self.LEAGUE_STAGES]
+        )
         self.rounds = [self._round(number) for number in range(len(self._stages) * self.ROUNDS)]
 
     def _seed(self, stream: str) -> int:
@@ -209,21 +247,35 @@ class FullSchedule(Schedule):
         decay = 0.5 if stage is Stage.TOGETHER else 0.98
         rates = 1 - decay * within / self.ROUNDS, 1 - decay * (within + 1) / self.ROUNDS
         stream = f"round {self.TRIALS + number}"
-        if stage in (Stage.LEAGUE, Stage.LEAGUE_NETWORKS):
+        if stage in self.LEAGUE_STAGES:
             return self._league_round(stage, rates, stream)
-        groups: dict[str, list[OpponentType]] = {each: [each] for each in CHANCE_TYPES}
-        share = 1 - self.TRIAL_SHARE - self.TOGETHER_SHARE
         if stage is Stage.TOGETHER:
-            groups, share = {COMMON: [UNIFORM, ENGLISH]}, self.TOGETHER_SHARE
-        elif stage is Stage.NETWORKS:
-            share = self.NETWORK_SHARE
-        games, lessons = int(self.games * (share / len(groups)) / self.ROUNDS), []
-        for learner, opponents in groups.items():
-            seed = self._seed(f"{stream} {[CHANCE_TYPES.index(each) for each in opponents]}")
-            callers = [self.chances[opponent] for opponent in opponents]
-            lesson = Lesson(learner, TableTrainer, games, rates, seed, callers)
-            lessons.append(self._for_network(lesson) if stage is Stage.NETWORKS else lesson)
-        return lessons
+            return [self._lesson(COMMON, [UNIFORM, ENGLISH], self.TOGETHER_SHARE, rates, stream)]
+        if stage is Stage.NETWORKS:
+            return [
+                self._for_network(self._lesson(each, [each], share, rates, stream))
+                for each, share in self.NETWORK_SHARES
+            ]
+        share = (1 - self.TRIAL_SHARE - self.TOGETHER_SHARE) / len(CHANCE_TYPES)
+        return [self._lesson(each, [each], share, rates, stream) for each in CHANCE_TYPES]
+
+    def _lesson(
+        self,
+        learner: str,
+        opponents: Sequence[OpponentType],
+        share: float,
+        rates: tuple[float, float],
+        stream: str,
+    ) -> Lesson:
+        games = int(self.games * share / self.ROUNDS)
+        seed = self._seed(f"{stream} {[CHANCE_TYPES.index(each) for each in opponents]}")
+        callers = [self.chances[opponent] for opponent in opponents]
+        guides = [each for each in self.GUIDES if learner not in (each, COMMON)]
+        if not line_graph(
+            self.lines
+        ):  # without tables they all open alike, and threads cannot share them
+            guides = []
+        return Lesson(learner, TableTrainer, games, rates, seed, callers, guides)
 
     def _for_network(self, lesson: Lesson) -> Lesson:
         """A network sees the chances, and so can learn to meet odd ones, in one game of eight."""
@@ -233,14 +285,11 @@ class FullSchedule(Schedule):
         return lesson._replace(learns=NetworkTrainer, callers=callers)
 
     def _league_round(self, stage: Stage, rates: tuple[float, float], stream: str) -> list[Lesson]:
-        """Opponents go by tables, so the exploiter needs no network."""
-        share = self.LEAGUE_SHARE if stage is Stage.LEAGUE else self.LEAGUE_NETWORK_SHARE
-        learns = TableTrainer if stage is Stage.LEAGUE else NetworkTrainer
+        learners, learns, share = self.LEAGUE_STAGES[stage]
         games, lessons = int(self.games * share / self.ROUNDS), []
-        for number, learner in enumerate(LEARNERS, len(CHANCE_TYPES)):
-            if stage is Stage.LEAGUE or learner != EXPLOITER:
-                seed, draw = self._seed(f"{stream} {number}"), f"{self.seed} {stream} {number}"
-                lessons.append(Lesson(learner, learns, games, rates, seed, league_seed=draw))
+        for number, learner in enumerate(learners, len(CHANCE_TYPES)):
+            seed, draw = self._seed(f"{stream} {number}"), f"{self.seed} {stream} {number}"
+            lessons.append(Lesson(learner, learns, games, rates, seed, league_seed=draw))
         return lessons
 
     def first_weights(self, trial: int) -> Weights:
@@ -264,4 +313,7 @@ class FullSchedule(Schedule):
         if stage is Stage.LEAGUE and within % self.ROUNDS_A_VERSION == 0:
             version = players[COMPETITIVE[within % len(COMPETITIVE)]].copied()
             return players | {f"{PAST}{within}": version}
+        if stage is Stage.SUCCESSORS and within == 0:
+            pairs = zip(VETERANS, COMPETITIVE, strict=True)
+            return players | {name: players[opponent].copied() for name, opponent in pairs}
         return players

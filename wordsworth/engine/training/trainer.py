@@ -3,7 +3,7 @@
 import math
 import threading
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import partial
 from pathlib import Path
 from typing import TypeVar
@@ -26,13 +26,15 @@ from wordsworth.engine.weights import (
     unstacked,
 )
 from wordsworth.errors import InputError
-from wordsworth.kernels.engine import NetworkTrainer, TableTrainer
+from wordsworth.kernels.engine import LineValues, NetworkTrainer, TableTrainer
 from wordsworth.parallel.threads import map_with_progress
 from wordsworth.storage.reading import read_archive
 from wordsworth.validation import OnProgress, real_number, whole_number
 
 SAVE_SECONDS = 10
 ARRAYS = ("tables", "phases", "networks")
+
+Kernel = TableTrainer | NetworkTrainer
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -92,7 +94,7 @@ class Trainer:
             best_trial = real_number("the best trial's score", saved["best_heat"], -1, math.inf)
             for number in range(steps - len(schedule.trials)):
                 players = schedule.regrouped(number, players)
-            found = unstacked([arrays[name] for name in ARRAYS])
+            found = unstacked([arrays[name] for name in ARRAYS], saved["version"])
             check_shapes(found, schedule.lines)
             if len(found) != len(players) or saved.get("players", [*players]) != [*players]:
                 raise ValueError("it holds the wrong sets of weights")
@@ -107,37 +109,37 @@ class Trainer:
 
     def _run_trial(self, number: int, stop: StopFlag) -> tuple[float, Weights]:
         weights, test = self._schedule.first_weights(number), self._schedule.test
-        self._learn(weights, self._schedule.trials[number], None, stop)
-        player = self._kernel(weights, test, None)
+        trial = self._schedule.trials[number]
+        self._learn(self._kernel(weights, trial, {}), trial, stop)
+        player = self._kernel(weights, test, {})
         return player.train(range(test.games), test.seed, rate=0, stop=stop), weights
 
     def _run_round(self, number: int) -> None:
         lessons = self._schedule.rounds[number]
         players = self._players = self._schedule.regrouped(number, self._players)
-        league = League(self._schedule.rules, players) if lessons[0].league_seed else None
+        # What the others meet stays as it is now, whatever is learned meanwhile.
+        others = {
+            name: values_of(each.copied(), self._schedule.rules) for name, each in players.items()
+        }
 
         def take(lesson: Lesson, stop: StopFlag) -> None:
-            self._learn(players[lesson.learner], lesson, league, stop)
+            self._learn(self._kernel(players[lesson.learner], lesson, others), lesson, stop)
 
         self._on_threads(take, lessons)
         self.steps_done += 1
 
-    def _kernel(
-        self, weights: Weights, lesson: Lesson, league: League | None
-    ) -> TableTrainer | NetworkTrainer:
+    def _kernel(self, weights: Weights, lesson: Lesson, others: Mapping[str, LineValues]) -> Kernel:
         rules = self._schedule.rules
         make = partial(lesson.learns, values_of(weights, rules))
-        if league:
+        if lesson.league_seed:
+            league = League(rules, others)
             return make(*league.fixtures(lesson.learner, lesson.games, lesson.league_seed))
         seats = range(rules.players)
-        return make(
-            [turns_against_chance(rules, s, each) for each in lesson.callers for s in seats]
-        )
+        rotation = [turns_against_chance(rules, s, each) for each in lesson.callers for s in seats]
+        return make(rotation, guides=[others[name] for name in lesson.guides])
 
-    def _learn(
-        self, weights: Weights, lesson: Lesson, league: League | None, stop: StopFlag
-    ) -> None:
-        kernel, (first_rate, last_rate) = self._kernel(weights, lesson, league), lesson.rates
+    def _learn(self, kernel: Kernel, lesson: Lesson, stop: StopFlag) -> None:
+        first_rate, last_rate = lesson.rates
         for first in range(0, lesson.games, self._schedule.games_a_rate):
             if stop.is_set():
                 return

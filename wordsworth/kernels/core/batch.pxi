@@ -5,7 +5,7 @@
 
 cimport cython
 
-from wordsworth.kernels.rng cimport random_below, stream
+from wordsworth.kernels.rng cimport random_below, random_bits, stream
 
 cpdef enum:
     ANY_ROW = 255
@@ -24,6 +24,26 @@ cdef inline Span legal_span(const uint8_t* grid, int size, int row) noexcept nog
     if row < size and has_room(grid, size, row):
         return Span(row * size, size)
     return Span(0, size * size)
+
+
+def draw_letters(chances, uint64_t seed, uint8_t[::1] out not None):
+    """Fill `out` with independent letters."""
+    cdef double[MAX_LETTERS] cumulative
+    cdef uint64_t rng = stream(seed, 0)
+    cdef int letters = len(chances), letter, drawn
+    cdef double total = 0, point
+    cdef Py_ssize_t i
+    if not 0 < letters <= MAX_LETTERS:
+        raise ValueError("there is no such alphabet")
+    for letter in range(letters):
+        total += chances[letter]
+        cumulative[letter] = total
+    with nogil:
+        for i in range(out.shape[0]):
+            point, drawn = total * (random_bits(&rng) >> 32) / 4294967296.0, 0
+            for letter in range(letters - 1):
+                drawn += cumulative[letter] <= point    # branch-free
+            out[i] = drawn
 
 
 @cython.final

@@ -1,13 +1,14 @@
 # Running the network on a grid, and on the few moves that look best by their line values.
 
 from wordsworth._core cimport NO_LETTER, Arena
-# From board.pxi: best_option, copy_around, index_of_highest, list_options, make_move, phased_sum,
-#     rank_moves, set_up, sum_of_lines
+# From board.pxi: NEVER, best_option, copy_around, copy_board, index_of_highest, list_options,
+#     make_move, phased_sum, rank_moves, set_up, sum_of_lines
 # From features.pxi: NetworkInput
 # From network.pxi: Activations, forward_pass
 
 cdef enum:
     SHORTLIST = 5    # moves that the network evaluates inside a search
+    LOOKED_AT = 2    # ... and for each letter of a look ahead
 cdef float SHORTLIST_WINDOW = 2.5    # in units below the best
 
 
@@ -75,6 +76,44 @@ cdef IndexedMove best_by_network(
     for i in range(count):
         move_values[i] += correction(values, turns, board, moves[i])
     return moves[index_of_highest(move_values, count)]
+
+
+cdef float look_ahead(
+    LineValues values, Turns turns, Board* before, IndexedMove move
+) noexcept nogil:
+    """A move's value by the network, from after the next letter that is not ours.
+
+    The mean is over all letters, so it has none of a rollout's noise.
+    """
+    cdef Board board
+    cdef Options options
+    cdef float total = 0
+    cdef int letter
+    copy_board(values, &board, before)
+    while True:
+        make_move(values, &board, move.cell, move.letter)
+        if board.placed == turns.area:
+            return sum_of_lines(values, &board)
+        list_options(values, &board, turns.callers[board.placed + 1] == US, &options)
+        if turns.callers[board.placed] != US:
+            break
+        move = best_by_network(values, turns, &board, &options, ANY, ANY)
+    for letter in range(values.letters):
+        total += turns.chances[letter] * value_with(values, turns, &board, &options, letter)
+    return total
+
+
+cdef inline float value_with(
+    LineValues values, Turns turns, Board* board, const Options* options, int letter
+) noexcept nogil:
+    """The grid's value by the network, with a letter in its best cell."""
+    cdef float[SHORTLIST] move_values
+    cdef IndexedMove[SHORTLIST] moves
+    cdef float best = NEVER
+    cdef int count = shortlist(values, board, options, letter, ANY, move_values, moves), i
+    for i in range(min(count, LOOKED_AT)):
+        best = max(best, move_values[i] + correction(values, turns, board, moves[i]))
+    return best
 
 
 cdef inline int shortlist(

@@ -7,12 +7,14 @@ from wordsworth.kernels.simd cimport (
     Floats, count_bits, floats_add, floats_fill, floats_highest, floats_load, floats_max,
     floats_min, floats_mul, floats_sub, floats_total,
 )
-# From board.pxi: NEVER, dot
+# From board.pxi: NEVER, copy_board, dot, greedy_move, list_options, make_move
 
 cdef enum:
     CELL_FEATURES = 16
     LINE_FEATURES = 2
     GRID_FEATURES = 8
+    DIVE_CALLS = 3
+    DIVE_FEATURES = 4    # for each call
 
 # A grid whose options have just been listed.
 cdef struct NetworkInput:
@@ -123,3 +125,49 @@ cdef inline float describe_grid(
     features[6] = dot(given.chances, given.chances, values.stride)    # 1 for a caller of one letter
     features[7] = 1 if given.ours_next else 0
     return given.plain + ahead
+
+
+cdef inline float describe_call(
+    LineValues values, const Options* options, const float* chances, float before, float* features
+) noexcept nogil:
+    """Returns the value after our best call."""
+    cdef float unit = values.unit, scale = 1 / unit, top = NEVER
+    cdef Floats best, chance, nearly = floats_fill(0), bearable = floats_fill(0)
+    cdef int i
+    for i in range(0, values.stride, 8):
+        top = max(top, floats_highest(floats_load(options.best + i)))
+    for i in range(0, values.stride, 8):
+        best, chance = floats_load(options.best + i), floats_load(chances + i)
+        nearly = floats_add(nearly, floats_mul(chance, above(best, floats_fill(top - 1.5 * unit))))
+        bearable = floats_add(bearable, floats_mul(chance, above(best, floats_fill(top - 4 * unit))))
+    # What the call gains, and how much less another's letter would, as for a cell.
+    features[0] = (top - before) * scale * <float>0.5 - <float>0.5
+    features[1] = (top - dot(chances, options.best, values.stride)) * scale * <float>0.5 - 1
+    features[2] = floats_total(nearly) * scale
+    features[3] = floats_total(bearable) * scale * <float>0.5 - 1
+    return top
+
+
+cdef inline void describe_dive(
+    LineValues values, const NetworkInput* given, float* features
+) noexcept nogil:
+    """How the grid would fare if the next few calls were all ours, and we made the best.
+
+    That shows whether the words that the lines hope for fit together, and which of the others'
+    letters they would leave room for. The features of calls that the grid has no room for stay.
+    """
+    cdef Board board
+    cdef Options later
+    cdef const Options* options = given.options
+    cdef IndexedMove move
+    cdef float value = given.plain
+    cdef int calls = min(<int>DIVE_CALLS, options.count), call
+    copy_board(values, &board, <Board*>given.board)
+    for call in range(calls):
+        if call:
+            move = greedy_move(values, &board, options, ANY, ANY)
+            make_move(values, &board, move.cell, move.letter)
+            list_options(values, &board, False, &later)
+            options = &later
+        value = describe_call(values, options, given.chances, value, features)
+        features += DIVE_FEATURES

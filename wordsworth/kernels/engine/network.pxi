@@ -14,14 +14,14 @@ from wordsworth.kernels.simd cimport (
     Floats, floats_add, floats_fill, floats_load, floats_max, floats_mul, floats_store,
 )
 # From board.pxi: add_to, dot, index_of_line, stage_of
-# From features.pxi: CELL_FEATURES, GRID_FEATURES, LINE_FEATURES, NetworkInput, describe_cell,
-#     describe_grid, describe_line
+# From features.pxi: CELL_FEATURES, DIVE_CALLS, DIVE_FEATURES, GRID_FEATURES, LINE_FEATURES,
+#     NetworkInput, describe_cell, describe_dive, describe_grid, describe_line
 
 cdef enum:
     NARROW = 16    # units for a cell or a line
     WIDE = 32      # ... and for the whole grid
     LINE_INPUTS = NARROW + LINE_FEATURES
-    GRID_INPUTS = 2 * NARROW + GRID_FEATURES
+    GRID_INPUTS = 2 * NARROW + GRID_FEATURES + DIVE_CALLS * DIVE_FEATURES
     STAGES = 2 * MAX_CELLS    # by letters placed, and whether we call next
 
 cdef float POOLING = 0.3
@@ -114,6 +114,21 @@ cdef inline int pattern_index(int size, int line, uint8_t pattern) noexcept nogi
     return index_of_line(size, line) << MAX_SIZE | pattern
 
 
+def rotate_network(float[::1] weights, int size, reversed_patterns):
+    """Make it see a grid as it saw the same grid after half a turn."""
+    cdef Network* network = as_network(weights)
+    cdef Network before = network[0]
+    cdef int cell, index, at
+    if not 0 < size <= MAX_SIZE or sorted(reversed_patterns) != list(range(1 << size)):
+        raise ValueError("there is no such size, or these are not its patterns")
+    for cell in range(size * size):
+        network.cell_by_location[cell] = before.cell_by_location[size * size - 1 - cell]
+    for index in range(size):
+        for pattern, reverse in enumerate(reversed_patterns):
+            at = pattern_index(size, size - 1 - index, reverse)
+            network.line_by_pattern[pattern_index(size, index, pattern)] = before.line_by_pattern[at]
+
+
 cdef float forward_pass(
     LineValues values, const NetworkInput* given, Activations* saved
 ) noexcept nogil:
@@ -130,6 +145,7 @@ cdef float forward_pass(
     for i in range(saved.cell_count):
         describe_cell(values, given, i, saved.cell_inputs[i])
     cdef float ahead = describe_grid(values, given, saved.grid_inputs + 2 * NARROW)
+    describe_dive(values, given, saved.grid_inputs + 2 * NARROW + GRID_FEATURES)
     for i in range(saved.cell_count):
         cell = saved.cells[i]
         apply_layer(

@@ -22,7 +22,8 @@ cdef class Opponent:
     By turn it has a temperature, a spite (the weight of the learner's score against its own), and
     a share of calls that go by `chances` instead. It sees the learner's grid, unless it is given
     `learner_values`, by which it supposes that grid to be laid out. Those also make the learner's
-    first `guided_moves`, so that it learns more than its own openings. For one thread at a time.
+    first `guided_moves`, so that it learns more than its own openings. The learner may
+    call its `forsworn` letters, but is charged all that they gain it. For one thread at a time.
     """
 
     cdef LineValues values, learner_values
@@ -30,6 +31,7 @@ cdef class Opponent:
     cdef int guided_moves
     cdef float[MAX_CELLS] temperatures, spites, chance_shares
     cdef float[MAX_LETTERS] chances
+    cdef uint64_t forsworn    # a bit for each letter
     cdef Board board, supposed_board
     cdef Options options, supposed_options
     cdef float[MAX_LETTERS] call_chances    # at this turn
@@ -38,7 +40,7 @@ cdef class Opponent:
 
     def __init__(
         self, LineValues values not None, *, float learner_spite, temperatures, spites,
-        chance_shares, chances, LineValues learner_values=None, int guided_moves=0
+        chance_shares, chances, forsworn=(), LineValues learner_values=None, int guided_moves=0
     ):
         cdef int area = values.size * values.size
         if not len(temperatures) == len(spites) == len(chance_shares) == area:
@@ -51,6 +53,7 @@ cdef class Opponent:
             self.temperatures[turn] = temperatures[turn]
             self.spites[turn], self.chance_shares[turn] = spites[turn], chance_shares[turn]
         read_chances(chances, values.letters, self.chances)
+        self.forsworn = sum([1 << letter for letter in set(forsworn)])
 
     cdef check(self, Turns turns):
         turns.check(self.values)
@@ -89,7 +92,18 @@ cdef class Opponent:
             )
         for letter in range(letters):
             self.costs[letter] = self.learner_spite * (self.options.best[letter] - now)
+        if not calls:
+            self.charge_for_forsworn(learners.best)
         add_by_letter(self.values, learners, self.costs, -1)
+
+    cdef void charge_for_forsworn(self, const float* gains) noexcept nogil:
+        cdef float least = gains[0]
+        cdef int letter
+        for letter in range(self.values.letters):
+            least = min(least, gains[letter])
+        for letter in range(self.values.letters):
+            if self.forsworn >> letter & 1:
+                self.costs[letter] += gains[letter] - least
 
     cdef void answer(self, IndexedMove* move, bint learner_calls, uint64_t* rng) noexcept nogil:
         """Write the letter of the learner's move. If that is guided, first change it."""

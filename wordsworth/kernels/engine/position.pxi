@@ -7,7 +7,7 @@ from wordsworth._core cimport MAX_CELLS, MAX_LETTERS, NO_LETTER, checked_cells, 
 from wordsworth.kernels.rng cimport random_below
 # From board.pxi: NEVER, add_by_letter, is_legal, list_options, option_of, rank_moves, set_up
 # From network.pxi: Activations, add_gradient, as_network
-# From evaluation.pxi: correction, evaluate_network
+# From evaluation.pxi: correction, evaluate_network, look_ahead
 # From policies.pxi: CallMixture
 
 cdef float ROOT_WINDOW = 3.5    # in units; wider than inside a search, as this is the move played
@@ -117,6 +117,20 @@ cdef class Position:
         for each in moves:
             self.read_move(each, &move)
             found.append(self.value_after(&options, option_of(&options, move.cell), move.letter))
+        return found
+
+    def look_ahead(self, moves):
+        """What `evaluate` gives, but from after the next letter that is not ours, in any row."""
+        cdef IndexedMove move
+        cdef float value
+        if not self.values.has_network:
+            raise ValueError("the values have no network")
+        found = []
+        for each in moves:
+            self.read_move(each, &move)
+            with nogil:
+                value = look_ahead(self.values, self.turns, &self.board, move)
+            found.append(value)
         return found
 
     def evaluated_moves(self, int letter, int row, int most, *, bonus=None):

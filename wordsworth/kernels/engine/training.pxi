@@ -6,8 +6,8 @@ from libc.string cimport memcpy, memset
 
 from wordsworth._core cimport MAX_CELLS, MAX_LINES, StopFlag
 from wordsworth.kernels.rng cimport letter_at, random_below, random_unit, stream
-# From board.pxi: NEVER, best_option, index_of_highest, index_of_line, list_options, make_move,
-#     option_of, set_up_empty, sum_of_lines, weighted_sum
+# From board.pxi: NEVER, best_option, greedy_move, index_of_highest, index_of_line, list_options,
+#     make_move, option_of, set_up_empty, sum_of_lines, weighted_sum
 # From network.pxi: Activations, Network, add_gradient, as_network, network_size
 # From values.pxi: TableValues
 # From evaluation.pxi: SHORTLIST, correction, evaluate_network, shortlist
@@ -22,7 +22,8 @@ cdef float PHASE_RATE = 0.001
 cdef float NOISY_MOVE_CHANCE = 0.1     # of a move that is a little worse than the best
 cdef float RANDOM_MOVE_CHANCE = 0.2    # of any move at all, in the opening, at the full rate
 cdef int OPENING = 4
-cdef float NETWORK_LAMBDA = 0.6
+cdef float GUIDED_CHANCE = 0.5    # of a game, where there are guides
+cdef float NETWORK_LAMBDA = 0.5
 cdef float NETWORK_RATE = 0.002
 cdef float EXPLORATION_CHANCE = 0.15    # of choosing with noise on each move's value
 cdef float EXPLORATION_NOISE = 2        # in units
@@ -38,23 +39,33 @@ cdef struct Experience:
 cdef class Trainer:
     """What the trainers share. Make one of those, not this. For one thread at a time.
 
-    Games take the given Turns in rotation, each with its Opponent if there are any.
+    Games take the given Turns in rotation, each with its Opponent if there are any. If there are
+    `guides`, some games open as one of those values would: a player who does not know the opponent
+    yet goes by several values, so each must know what the others' openings are worth.
     """
 
     cdef LineValues values
     cdef list rotation
     cdef Turns turns          # of the game under way
     cdef Opponent opponent    # likewise; None against chance
-    cdef Board board
+    cdef list guides
+    cdef LineValues guide     # likewise; or None
+    cdef int guided_moves
+    cdef Board board, guides_board
     cdef Options options
 
-    def __init__(self, LineValues values not None, rotation, opponents=()):
+    def __init__(self, LineValues values not None, rotation, opponents=(), guides=()):
         self.values = values
         self.rotation = list(zip(rotation, opponents or [None] * len(rotation), strict=True))
         for self.turns, self.opponent in self.rotation:
             self.turns.check(values)
             if self.opponent is not None:
                 self.opponent.check(self.turns)
+        self.guides = list(guides)
+        for guide in self.guides:
+            self.turns.check(<LineValues?>guide)
+        if None in self.guides or (opponents and self.guides):
+            raise ValueError("guides are line values, for games against chance")
 
     def train(self, numbers, uint64_t seed, float rate, StopFlag stop=None):
         """Play a game for each number, and return their mean result. A rate of 0 only measures.
@@ -67,11 +78,31 @@ cdef class Trainer:
             if stop is not None and stop.raised:
                 break
             self.turns, self.opponent = self.rotation[number % len(self.rotation)]
+            self.choose_guide(rate, stream(~seed, number))
             with nogil:
                 total += self.play(rate, stream(seed, number))
                 if rate:
                     self.learn(number, rate)
         return total / max(len(numbers), 1)
+
+    cdef void choose_guide(self, float rate, uint64_t rng) noexcept:
+        self.guided_moves = 0
+        if self.guides and rate and random_unit(&rng) < GUIDED_CHANCE:
+            self.guide = self.guides[random_below(&rng, len(self.guides))]
+            self.guided_moves = 1 + random_below(&rng, 2 * self.values.size)
+            set_up_empty(self.guide, &self.guides_board)
+
+    cdef void follow_guide(self, IndexedMove* move, int row) noexcept nogil:
+        """Change a move to the guide's, if it is one of those."""
+        cdef Board* board = &self.guides_board
+        cdef int turn = self.board.placed
+        cdef Options options
+        if turn < self.guided_moves:
+            list_options(self.guide, board, self.turns.callers[turn + 1] == US, &options)
+            if self.turns.callers[turn] == US:
+                move.letter = ANY
+            move[0] = greedy_move(self.guide, board, &options, move.letter, row)
+            make_move(self.guide, board, move.cell, move.letter)
 
     cdef float play(self, float rate, uint64_t rng) noexcept nogil:
         cdef const float* chances = self.turns.chances
@@ -114,8 +145,8 @@ cdef class TableTrainer(Trainer):
     cdef float top_score
     cdef Experience[MAX_CELLS + 1] game    # by letters placed
 
-    def __init__(self, LineValues values not None, rotation, opponents=()):
-        Trainer.__init__(self, values, rotation, opponents)
+    def __init__(self, LineValues values not None, rotation, opponents=(), guides=()):
+        Trainer.__init__(self, values, rotation, opponents, guides)
         self.tables = values if isinstance(values, TableValues) else None
         self.top_score = max(values.ceiling(values.empty_line), 1)
 
@@ -144,9 +175,11 @@ cdef class TableTrainer(Trainer):
                 self.explore(ours, &chosen, &letter, rng)
         cdef IndexedMove move = IndexedMove(options.cells[chosen], letter)
         cdef float cost = 0
+        self.follow_guide(&move, row)
         if self.opponent is not None:
             self.opponent.answer(&move, ours, rng)
-            chosen, cost = option_of(options, move.cell), self.opponent.costs[move.letter]
+            cost = self.opponent.costs[move.letter]
+        chosen = option_of(options, move.cell)
         self.game[turn + 1].value = self.value_of(chosen, move.letter) + cost
         make_move(self.values, board, move.cell, move.letter)
         memcpy(self.game[turn + 1].states, board.states, sizeof(board.states))
@@ -216,17 +249,20 @@ cdef void randomise(float* weights, size_t size, float spread, uint64_t* rng) no
 
 @cython.final
 cdef class NetworkTrainer(Trainer):
-    """Changes its values' network, by Adam. The line values stay as they are."""
+    """Changes its values' network, by Adam. The line values stay as they are.
+
+    Tables that learned along with it lost points: they came to overrate the moves that it avoids.
+    """
 
     cdef Activations[MAX_CELLS + 1] activations    # these three by letters placed
     cdef float[MAX_CELLS + 1] predictions
     cdef float[MAX_CELLS + 1] targets
     cdef Network gradient, first_moment, second_moment
 
-    def __init__(self, LineValues values not None, rotation, opponents=()):
+    def __init__(self, LineValues values not None, rotation, opponents=(), guides=()):
         if not values.has_network:
             raise ValueError("the values have no network")
-        Trainer.__init__(self, values, rotation, opponents)
+        Trainer.__init__(self, values, rotation, opponents, guides)
         for i in range(network_size()):
             (<float*>&self.second_moment)[i] = 100    # so that the first steps are small
 
@@ -252,6 +288,7 @@ cdef class NetworkTrainer(Trainer):
         cdef IndexedMove move = moves[index_of_highest(move_values, count)]
         if turn < OPENING and row == ANY and random_unit(rng) < RANDOM_CELL_CHANCE * rate:
             move.cell = options.cells[random_below(rng, options.count)]
+        self.follow_guide(&move, row)
         if self.opponent is not None:
             self.opponent.answer(&move, self.turns.callers[turn] == US, rng)
         make_move(self.values, board, move.cell, move.letter)
