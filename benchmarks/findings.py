@@ -319,8 +319,8 @@ def short_training() -> None:
 def variants() -> None:
     for name, options in VARIANTS.items():
         rules = Rules(**options)
-        games = 24 if rules.size == 6 or rules.players == 6 else 100
-        rivals, _ = match("rival:rollouts=50", "expert:rollouts=50", games, rules)
+        games, duels = (24, 200) if rules.size == 6 or rules.players == 6 else (100, 100)
+        rivals, _ = match("rival:rollouts=50", "expert:rollouts=50", duels, rules)
         both = ["rival:rollouts=50"] * 2
         seats = run_match(
             *both, games=games, seed=SEED, rules=rules, workers=settings.workers

@@ -1,12 +1,13 @@
-"""Golden tests: a seed and an amount of work give what they gave in the release.
+"""Golden tests: a seed and an amount of work give what they gave when they were recorded.
 
 A deliberate change in play changes these. Accept it by a match, then record them anew:
 
-    WORDSWORTH_SKIP_TRAINING=1 python tests/test_golden.py
+    python tests/test_golden.py
 """
 
 import hashlib
 import json
+import os
 import tempfile
 from pathlib import Path
 
@@ -82,5 +83,9 @@ def test_other_seeded_results_are_the_same():
 
 
 if __name__ == "__main__":
+    empty = tempfile.TemporaryDirectory()  # as under pytest, no model of yours may be found
+    os.environ.update(
+        WORDSWORTH_SKIP_TRAINING="1", WORDSWORTH_CACHE=empty.name, WORDSWORTH_DATA=empty.name
+    )
     games = {name_of(game): moves_of(*game) for game in GAMES}
     GOLDEN.write_text(json.dumps({"games": games, "results": other_results()}, indent=2) + "\n")

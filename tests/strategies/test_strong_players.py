@@ -5,6 +5,7 @@ import math
 import pickle
 import random
 from collections import Counter
+from pathlib import Path
 from statistics import fmean
 
 import pytest
@@ -18,6 +19,7 @@ from wordsworth.engine.opponents import COMPETITIVE, ENGLISH, SPITEFUL, turns_ag
 from wordsworth.engine.store import find_model
 from wordsworth.game.lines import lines_of
 from wordsworth.kernels import engine
+from wordsworth.strategies import greedy
 from wordsworth.strategies.expert import SOMETIMES_EXACT
 from wordsworth.strategies.protocol import take_turn
 from wordsworth.strategies.rival import choose_competitive
@@ -83,6 +85,13 @@ def test_greedy_holds_its_own_against_a_script(script, least):
     assert results.pairing("greedy", scripted).share.value > least
 
 
+@pytest.mark.slow
+def test_the_bot_that_the_docs_teach_holds_its_own_against_greedy():
+    wary = f"{Path(__file__).parents[2]}/examples/better_bot.py:Wary"
+    results = run_match(wary, "greedy", games=150, seed=1, workers=1)
+    assert results.pairing(wary, "greedy").share.value > 0.46
+
+
 @pytest.mark.parametrize(("spec", "games"), [("greedy", 60), ("expert:rollouts=8", 12)])
 def test_games_between_equals_differ(spec, games):
     endings = {play_game(spec, spec, seed=seed).replay().grids[0] for seed in range(games)}
@@ -96,14 +105,19 @@ def test_rival_has_no_word_that_most_of_its_games_hold():
     assert words.most_common(1)[0][1] <= 0.45 * len(grids)
 
 
-def test_greedy_plays_its_last_three_cells_exactly():
-    for seed in range(20):
-        record = play_game("greedy", "english-random", seed=seed)
-        views = (game.view(0) for game, move in record.positions() if move.seat == 0)
-        view = next(view for view in views if len(view.legal_cells) == 3)
-        values, player = exact_values(view), make_strategy("greedy", seed=1)
-        player.cooperative_prior = 0
-        assert values[player.call(view)] > max(values.values()) - 0.25
+def test_looking_ahead_finds_better_moves(monkeypatch):
+    games = [play_game("greedy", "english-random", seed=seed) for seed in range(60)]
+    views = [[*record.positions()][-6][0].view(0) for record in games]  # with three cells left
+    exact = list(map(exact_values, views))
+    monkeypatch.setattr(greedy.Greedy, "cooperative_prior", 0)
+
+    def loss():
+        calls = [make_strategy("greedy", seed=1).call(view) for view in views]
+        return sum(max(values.values()) - values[c] for values, c in zip(exact, calls, strict=True))
+
+    looking = loss()
+    monkeypatch.setattr(greedy, "LATE", 0)
+    assert looking < 0.7 * loss()
 
 
 @pytest.mark.parametrize("layouts", ["mum", "umm"])

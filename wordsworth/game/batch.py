@@ -42,8 +42,8 @@ class Games:
         ...         games.call(games.random_letters("english"), games.random_cells())
         ...     else:
         ...         games.place(games.random_cells())
-        >>> games.grids.shape, round(games.scores().mean())
-        ((1000, 2, 5, 5), 9)
+        >>> games.grids.shape, int(games.scores().mean())
+        ((1000, 2, 5, 5), 8)
     """
 
     def __init__(self, count: int, rules: Rules | None = None, *, seed: int | None = None) -> None:

@@ -9,16 +9,27 @@ from wordsworth.engine.model import Model
 from wordsworth.engine.observation import IndexedMove, Observation
 from wordsworth.engine.opponents import COOPERATIVE, COOPERATIVE_SPITE, turns_against_chance
 from wordsworth.engine.search import ENDLESS, Evaluate, SearchLimits
-from wordsworth.engine.search.one_ply import expected_values, exploration_noise, looked_ahead
+from wordsworth.engine.search.one_ply import (
+    Shortlist,
+    expected_values,
+    exploration_noise,
+    looked_ahead,
+)
 from wordsworth.engine.search.opposed import OpposedSearch, Utility
-from wordsworth.engine.search.rollouts import CONSIDERED, best_by_rollouts, open_rollouts
+from wordsworth.engine.search.rollouts import (
+    AFTER_LOOKING_AHEAD,
+    CONSIDERED,
+    WITH_NETWORK,
+    Halving,
+    open_rollouts,
+)
 from wordsworth.engine.store import ModelSpec
 from wordsworth.kernels import engine
 from wordsworth.kernels.engine import MAX_MOVES
 from wordsworth.strategies.base import Modelled
 
 ROLLOUTS = 300
-LOOKED_AT = 6  # moves
+SHORTLIST = Shortlist(most=6, window=0.07)
 ALWAYS_EXACT, SOMETIMES_EXACT = 3, 5  # empty cells
 NODES_A_ROLLOUT = 30  # they take about the same time
 SURE = 0.7  # that the opponent is cooperative: from here on, particles stand for its grid
@@ -81,8 +92,8 @@ class Expert(Modelled):
             exact = search.expectimax(search.legal_moves(), observation.empty_cells)
             assert exact
             return self.any_best(exact)
-        values = search.move_values()
-        return best_by_rollouts([(1, search)], values, {}, observation.rules, self.limits, deadline)
+        halving = Halving(observation.rules, WITH_NETWORK, self.limits, deadline)
+        return halving.best([(1, search)], search.move_values(), bonuses={})
 
     def _solve(
         self, solver: engine.Expectimax, observation: Observation, deadline: float
@@ -113,7 +124,7 @@ class Expert(Modelled):
         deadline: float,
     ) -> IndexedMove:
         values = expected_values(observation, forecast, model, CONSIDERED, by_letter)
-        values = looked_ahead(observation, forecast, model, values, LOOKED_AT)
+        better_values = looked_ahead(observation, forecast, model, values, SHORTLIST)
         bonuses = {move: by_letter[move[1]] for move in values} if by_letter else {}
         with ExitStack() as stack:
             searches = []
@@ -124,6 +135,6 @@ class Expert(Modelled):
                     model, opponent, make, self.limits.threads, observation.row, seed
                 )
                 searches.append((share, stack.enter_context(rollouts)))
-            return best_by_rollouts(
-                searches, values, bonuses, observation.rules, self.limits, deadline
-            )
+            breadth = AFTER_LOOKING_AHEAD if better_values else searches[0][1].breadth
+            halving = Halving(observation.rules, breadth, self.limits, deadline)
+            return halving.best(searches, better_values or values, bonuses)

@@ -2,7 +2,12 @@ from wordsworth.engine.beliefs.forecast import Forecast
 from wordsworth.engine.observation import IndexedMove, Observation
 from wordsworth.engine.opponents import COOPERATIVE_SPITE
 from wordsworth.engine.search import Evaluate
-from wordsworth.engine.search.one_ply import expected_values, exploration_noise, looked_ahead
+from wordsworth.engine.search.one_ply import (
+    Shortlist,
+    expected_values,
+    exploration_noise,
+    looked_ahead,
+)
 from wordsworth.engine.store import ModelSpec
 from wordsworth.game.rules import top_points
 from wordsworth.game.view import View
@@ -12,11 +17,12 @@ from wordsworth.strategies.baselines import EnglishRandom
 from wordsworth.validation import real_number
 
 # In top word scores. It chooses at random among moves this close to the best.
-AS_GOOD, AS_GOOD_TO_OPEN = 0.002, 0.004
+AS_GOOD, AS_GOOD_TO_OPEN = 0.002, 0.012
 OPENING = 0.4  # the share of the turns
 LEAST_SPITE = 0.05  # that is worth guessing the other grid for
-CONSIDERED, LOOKED_AT = 10, 3  # moves
+CONSIDERED = 10  # moves
 LATE = 18  # empty cells; with more, looking ahead costs more time than it is worth
+SHORTLIST = Shortlist(most=3, window=0.02)
 
 
 class Greedy(Modelled):
@@ -27,7 +33,7 @@ class Greedy(Modelled):
     slips: the share of moves made at random, for an easier opponent.
     """
 
-    cooperative_prior = 0.17
+    cooperative_prior = 0.12
 
     def __init__(
         self,
@@ -44,7 +50,7 @@ class Greedy(Modelled):
         if self.evaluator is not None:
             return self.any_best(self.batched(self.evaluator, observation).move_values())
         forecaster = self.forecaster(observation)
-        forecast, bonus = forecaster.forecast(observation), None
+        model, forecast, bonus = forecaster.model, forecaster.forecast(observation), None
         spite = _spite(observation, forecast) if observation.is_call else 0
         if spite > LEAST_SPITE and observation.is_in_turn:
             gains = forecaster.filter(observation).gains()
@@ -52,9 +58,9 @@ class Greedy(Modelled):
                 exploration_noise(observation, forecast.cooperation, self.rng), gains, strict=True
             )
             bonus = [noise - spite * gain for noise, gain in pairs]
-        values = expected_values(observation, forecast, forecaster.model, CONSIDERED, bonus)
+        values = expected_values(observation, forecast, model, CONSIDERED, bonus)
         if observation.empty_cells <= LATE:
-            values = looked_ahead(observation, forecast, forecaster.model, values, LOOKED_AT)
+            values = looked_ahead(observation, forecast, model, values, SHORTLIST) or values
         margin = AS_GOOD_TO_OPEN if observation.progress < OPENING else AS_GOOD
         return self.any_best(values, margin * top_points(observation.rules))
 

@@ -27,7 +27,7 @@ FEWEST_PARTICLES, MOST_PARTICLES = 300, 2000  # between these, one for each roll
 WIN_MARGIN = 0.3  # in top word scores: a lead of this much is worth half of a certain win
 # In top word scores, on early moves. It keeps our grid hard to guess, but only the competitive
 # values have the lead to pay for that.
-TEMPERATURE = 0.05
+TEMPERATURE = 0.015
 FORSWORN = 0.5  # in top word scores: against an early call that opens as another type does
 RETALIATION, MOST_RETALIATION = 2.8, 2.2  # our spite for each unit of an opponent's
 

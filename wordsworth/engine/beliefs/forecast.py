@@ -151,7 +151,7 @@ class Forecaster(Tracker):
 
     def _weigh(self, observation: Observation) -> Forecast:
         rules, seat, heard = self.rules, observation.view.seat, tuple(observation.calls_by_others())
-        # Its values lose more against chance than theirs lose against it, so it must be nearly sure.
+        # Its values lose more against chance than theirs against it, so it must be nearly sure.
         cooperative_chance = sum(self._cooperative)
         cooperation = cooperative_chance**4
         if cooperation < LEAST_WEIGHT:

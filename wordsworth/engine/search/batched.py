@@ -15,7 +15,6 @@ from wordsworth._core import NO_LETTER
 from wordsworth.engine.observation import IndexedMove, Observation
 from wordsworth.engine.opponents import Chances
 from wordsworth.engine.search import Evaluate
-from wordsworth.engine.search.rollouts import WITH_NETWORK
 from wordsworth.errors import InputError
 from wordsworth.game.arrays import totals_of
 from wordsworth.grid import cell_type
@@ -37,8 +36,6 @@ class BatchedSearch:
     Attributes:
         nodes: The grids that it has valued so far.
     """
-
-    breadth = WITH_NETWORK
 
     def __init__(
         self, evaluate: Evaluate, observation: Observation, chances: Chances, seed: int = 0

@@ -4,6 +4,7 @@ import math
 import random
 from collections.abc import Mapping, Sequence
 from operator import sub
+from typing import NamedTuple
 
 from wordsworth.engine.beliefs.forecast import Forecast
 from wordsworth.engine.model import Model
@@ -13,11 +14,17 @@ from wordsworth.game.rules import top_points
 from wordsworth.kernels import engine
 
 CONTENDING = 0.12  # in top word scores: further below the best, no other type will save a move
-# Looking ahead seldom saves a move that is further behind. Values err more as the end nears.
-CLOSE_AT_FIRST, CLOSE_AT_LAST = 0.02, 0.1  # in top word scores
+WIDENING = 0.08  # of a Shortlist's window by the end, as values err more there
 # Two players who want the same letters would build the same square every time. Another letter
 # costs the caller no more than it costs the other, so it can afford much noise.
 NOISE = 0.13  # in top word scores
+
+
+class Shortlist(NamedTuple):
+    """The moves that are worth looking ahead from."""
+
+    most: int
+    window: float  # below the best at the start, in top word scores
 
 
 def expected_values(
@@ -56,24 +63,32 @@ def looked_ahead(
     forecast: Forecast,
     model: Model,
     values: Mapping[IndexedMove, float],
-    most: int,
-) -> dict[IndexedMove, float]:
-    """The best few of some `expected_values`, mended by a look past the next letter of chance."""
-    rules = observation.rules
-    close = CLOSE_AT_FIRST + (CLOSE_AT_LAST - CLOSE_AT_FIRST) * observation.progress**2
-    least = max(values.values()) - close * top_points(rules)
-    moves = [move for move, value in values.items() if value >= least]
-    moves = sorted(moves, key=values.__getitem__, reverse=True)[:most]
-    _, opponent, turns = forecast.posterior[0]
+    shortlist: Shortlist,
+) -> dict[IndexedMove, float] | None:
+    """The best few of some `expected_values`, mended by a look past the next letter of chance.
+
+    None where that would mislead: the look takes every letter for chance, and for any row.
+    """
+    rules, (_, opponent, turns) = observation.rules, forecast.posterior[0]
+    if opponent is COOPERATIVE or rules.follow_row:
+        return None
+    window = shortlist.window + WIDENING * observation.progress**2
+    moves = best_moves(values, shortlist.most, window * top_points(rules))
+    if len(moves) == 1:
+        return {moves[0]: values[moves[0]]}
     with model[opponent].borrow() as line_values:
         position = engine.Position(line_values, turns, observation.cells)
-        # The look takes every letter for chance, and lets it go in any row.
-        if opponent is COOPERATIVE or rules.follow_row or not position.has_network:
-            return dict(values)
-        if len(moves) == 1:
-            return {moves[0]: values[moves[0]]}
+        if not position.has_network:
+            return None
         changes = map(sub, position.look_ahead(moves), position.evaluate(moves))
     return {move: values[move] + change for move, change in zip(moves, changes, strict=True)}
+
+
+def best_moves(values: Mapping[IndexedMove, float], most: int, window: float) -> list[IndexedMove]:
+    """Best first, of those within so many points of the best."""
+    least = max(values.values()) - window
+    moves = [move for move, value in values.items() if value >= least]
+    return sorted(moves, key=values.__getitem__, reverse=True)[:most]
 
 
 def gumbel(rng: random.Random, scale: float) -> float:

@@ -13,7 +13,7 @@ from wordsworth.engine.observation import IndexedMove, Observation
 from wordsworth.engine.opponents import OpponentType, chances_for
 from wordsworth.engine.search import SearchLimits
 from wordsworth.engine.search.one_ply import gumbel
-from wordsworth.engine.search.rollouts import CONSIDERED, ParallelRollouts, best_by_rollouts
+from wordsworth.engine.search.rollouts import CONSIDERED, Halving, ParallelRollouts
 from wordsworth.kernels import engine
 from wordsworth.kernels.engine import CHANCE, MAX_MOVES, US
 
@@ -65,8 +65,9 @@ class OpposedSearch:
                 noise = gumbel(rng, temperature)
                 values[move] += noise
                 bonuses[move] += noise
-            searches = [(1.0, ParallelRollouts(kernels, observation.row, rng.getrandbits(64)))]
-            return best_by_rollouts(searches, values, bonuses, observation.rules, limits, deadline)
+            rollouts = ParallelRollouts(kernels, observation.row, rng.getrandbits(64))
+            halving = Halving(observation.rules, rollouts.breadth, limits, deadline)
+            return halving.best([(1, rollouts)], values, bonuses)
 
     def _is_endgame(self, limits: SearchLimits) -> bool:
         rules = self.observation.rules

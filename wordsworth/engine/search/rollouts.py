@@ -10,6 +10,7 @@ from wordsworth.engine.model import Model
 from wordsworth.engine.observation import IndexedMove
 from wordsworth.engine.opponents import OpponentType
 from wordsworth.engine.search import SearchLimits, slice_end
+from wordsworth.engine.search.one_ply import best_moves
 from wordsworth.game.rules import Rules, top_points
 from wordsworth.kernels import engine
 from wordsworth.parallel.threads import map_briefly
@@ -20,16 +21,14 @@ CONSIDERED = 24
 class Breadth(NamedTuple):
     candidates: int
     window: float  # moves this far below the best, in top word scores, are not worth a rollout
-    prior_weight: int  # a move's value one move deep counts as this many rollouts
+    prior_weight: int  # a move's value before any rollout counts as this many rollouts
 
 
 WITH_NETWORK, WITHOUT_NETWORK = Breadth(8, 0.12, 3), Breadth(12, 0.4, 12)
+AFTER_LOOKING_AHEAD = Breadth(4, 0.07, 15)
 
 
 class RollsOut(Protocol):
-    @property
-    def breadth(self) -> Breadth: ...
-
     def totals(
         self, moves: Sequence[IndexedMove], each: int, deadline: float
     ) -> tuple[list[float], int]: ...
@@ -69,40 +68,43 @@ class ParallelRollouts:
         return WITH_NETWORK if self._kernels[0].has_network else WITHOUT_NETWORK
 
 
-def best_by_rollouts(
-    searches: Sequence[tuple[float, RollsOut]],
-    values: Mapping[IndexedMove, float],
-    bonuses: Mapping[IndexedMove, float],
-    rules: Rules,
-    limits: SearchLimits,
-    deadline: float,
-) -> IndexedMove:
-    """Successive halving: share the work among rounds, and drop the worse half after each.
+class Halving(NamedTuple):
+    """Successive halving: share the work among rounds, and drop the worse half after each."""
 
-    Each search has its share of every round. `bonuses` add to whatever the searches find, and are
-    already part of `values`, which are the moves' one move deep.
-    """
-    breadth = searches[0][1].breadth
-    least = max(values.values()) - breadth.window * top_points(rules)
-    moves = [move for move, value in values.items() if value >= least]
-    moves = sorted(moves, key=values.__getitem__, reverse=True)[: breadth.candidates]
-    totals = {move: breadth.prior_weight * values[move] for move in moves}
-    rounds = math.ceil(math.log2(len(moves)))
-    for rounds_left in range(rounds, 0, -1):
-        start = time.monotonic()
-        if start > deadline:
-            break
-        each, reach, rolled = max(1, limits.work // rounds // len(moves)), 0.0, 0
-        for share, search in searches:
-            reach += share
-            if (due := round(each * reach) - rolled) > 0:
-                until = start + (deadline - start) / rounds_left * reach
-                sums, count = search.totals(moves, due, until)
-                for move, total in zip(moves, sums, strict=True):
-                    totals[move] += total + count * bonuses.get(move, 0)
-                rolled += due
-        moves = sorted(moves, key=totals.__getitem__, reverse=True)[: (len(moves) + 1) // 2]
-    return moves[0]
+    rules: Rules
+    breadth: Breadth
+    limits: SearchLimits
+    deadline: float
+
+    def best(
+        self,
+        searches: Sequence[tuple[float, RollsOut]],
+        values: Mapping[IndexedMove, float],
+        bonuses: Mapping[IndexedMove, float],
+    ) -> IndexedMove:
+        """Each search has its share of every round.
+
+        `bonuses` add to whatever the searches find, and are already part of `values`.
+        """
+        rules, breadth, limits, deadline = self
+        moves = best_moves(values, breadth.candidates, breadth.window * top_points(rules))
+        totals = {move: breadth.prior_weight * values[move] for move in moves}
+        rounds = math.ceil(math.log2(len(moves)))
+        for rounds_left in range(rounds, 0, -1):
+            start = time.monotonic()
+            if start > deadline:
+                break
+            each, reach, rolled = max(1, limits.work // rounds // len(moves)), 0.0, 0
+            for share, search in searches:
+                reach += share
+                if (due := round(each * reach) - rolled) > 0:
+                    until = start + (deadline - start) / rounds_left * reach
+                    sums, count = search.totals(moves, due, until)
+                    for move, total in zip(moves, sums, strict=True):
+                        totals[move] += total + count * bonuses.get(move, 0)
+                    rolled += due
+            moves = sorted(moves, key=totals.__getitem__, reverse=True)[: (len(moves) + 1) // 2]
+        return moves[0]
 
 
 @contextmanager
