@@ -135,6 +135,7 @@ def test_an_opponents_failure_is_no_win():
     ("options", "cause"),
     [
         ({"opponent": "nobody"}, "no strategy 'nobody'"),
+        ({"opponent": OffTheGrid()}, "one instance cannot"),
         ({"seat": 2}, "`seat`"),
         ({"reward": "points"}, "`reward`"),
         ({"rules": Rules(players=1), "opponent": "random"}, "no seat for an `opponent`"),
@@ -157,6 +158,6 @@ def test_one_game_renders_and_ends():
     for _ in range(9):
         observation, reward, terminated, _, info = env.step(observation["action_mask"].argmax())
     assert env.render().splitlines()[0] == "aza   zzz"
-    assert terminated and reward == info["score"]
+    assert terminated and reward == info["score"] == env.unwrapped.games.scores()[0, 0]
     with pytest.raises(IllegalMoveError, match="over"):
         env.step(0)

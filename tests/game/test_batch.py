@@ -136,7 +136,7 @@ def test_the_draws_are_fair():
 
 def test_arrays_and_copies_are_left_alone_by_later_moves():
     games, letters = Games(2), np.array([1, 2], np.uint8)
-    grids, twin = games.grids, copy.deepcopy(games)
+    grids, twin = games.grids, copy.copy(games)
     games.call(letters, 0)
     letters[:] = games.grids[:] = games.pending_letters[:] = 9
     assert (grids == 255).all() and (twin.grids == 255).all()

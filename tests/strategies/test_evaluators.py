@@ -105,6 +105,18 @@ def test_each_search_goes_by_the_evaluator_in_large_batches(spec):
     assert min(sizes) > 5 and 400 < max(sizes) <= batched.GRIDS_AT_ONCE
 
 
+@pytest.mark.parametrize("spec", SEARCHES)
+def test_ties_go_anywhere(spec):
+    players = [make_strategy(spec, seed=seed, evaluator=score_many) for seed in range(8)]
+    calls = [player.call(Game(Rules(size=3)).view(0)) for player in players]
+    assert len({cell for _, cell in calls}) > 2
+
+
+def test_a_players_name_has_its_evaluator():
+    player = make_strategy("greedy", evaluator=arbitrary)
+    assert play_game(player, "random", rules=SMALL).players[0] == "Greedy(evaluator=arbitrary)"
+
+
 def test_searching_improves_on_the_evaluator():
     rules = Rules(size=4)
     words_so_far = functools.partial(score_many, rules=rules)

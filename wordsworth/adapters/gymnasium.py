@@ -16,7 +16,8 @@ from wordsworth.game.state import checked_letter
 from wordsworth.game.view import View
 from wordsworth.grid import as_cell
 from wordsworth.strategies.protocol import Strategy, ask_for_call
-from wordsworth.strategies.registry import Spec, built_in_name
+from wordsworth.strategies.registry import Spec, built_in_name, resolved
+from wordsworth.strategies.specs import is_instance
 from wordsworth.validation import boolean, one_of, whole_number
 
 __all__ = ["WordsworthEnv", "WordsworthVectorEnv"]
@@ -83,6 +84,11 @@ class WordsworthVectorEnv(VectorEnv):  # type: ignore[misc]
             raise InputError('a game for one player has nobody to "win" against')
         if opponent is None and rules.players > 1:
             opponent = "english-random"
+        if opponent is not None and self.num_envs > 1 and is_instance(resolved(opponent)):
+            raise InputError(
+                "one instance cannot play many games at once: give its class as the `opponent`,"
+                " or a function that makes one"
+            )
         self._opponents = None if opponent is None else Opponents(opponent, rules)
         self._die = DICE.get(built_in_name(opponent)) if isinstance(opponent, str) else None
         self._strategies: dict[int, list[Strategy]] = {}  # by seat, and then by game
@@ -218,6 +224,10 @@ class WordsworthEnv(Env):  # type: ignore[misc]
         self.render_mode = vector.render_mode
         self.observation_space = vector.single_observation_space
         self.action_space = vector.single_action_space
+
+    @property
+    def games(self) -> Games:
+        return self._vector.games
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 from typing import Any, NoReturn
 
 import numpy as np
@@ -31,7 +32,7 @@ class Games:
     and each needs Games of its own.
 
     Args:
-        count: How many games, up to ten million. One for two takes 100 bytes.
+        count: How many games, up to ten million. With the usual rules each takes 100 bytes.
         rules: By default the usual ones.
         seed: For the die, `random_letters` and `random_cells`.
 
@@ -194,6 +195,13 @@ class Games:
             grids,
             tuple(None if row == ANY_ROW else row for row in rows),
         )
+
+    def copy(self) -> Games:
+        """Games that go on apart from these. They will make the same random draws."""
+        return copy.deepcopy(self)
+
+    def __copy__(self) -> Games:
+        return self.copy()
 
     def __repr__(self) -> str:
         return f"<{len(self):,} Games of {self._rules!r} after {self._called} calls>"

@@ -14,7 +14,7 @@ from wordsworth.kernels import engine
 from wordsworth.kernels.engine import MAX_MOVES
 from wordsworth.parallel.threads import map_briefly
 from wordsworth.strategies.base import Searcher
-from wordsworth.validation import one_of, whole_number
+from wordsworth.validation import one_of, refuse, whole_number
 
 DEPTH = 2
 
@@ -43,8 +43,10 @@ class Expectimax(Searcher):
     ) -> None:
         super().__init__(seed)
         self.limits = SearchLimits.of(seconds, depth, threads, unit="depth", usual=DEPTH)
-        if not callable(evaluator):
-            one_of("evaluator", evaluator, CHANCE_METHODS)
+        if not (
+            callable(evaluator) or (isinstance(evaluator, str) and evaluator in CHANCE_METHODS)
+        ):
+            refuse("evaluator", f"one of {', '.join(CHANCE_METHODS)}, or a function", evaluator)
         self.evaluator = evaluator
         self.letters = one_of("letters", letters, DICE)
         self.prune = one_of("prune", prune, (True, False))

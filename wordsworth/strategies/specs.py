@@ -81,7 +81,7 @@ def _settings_of(instance: object) -> dict[str, object]:
     settings: dict[str, object] = {}
     for name, parameter in inspect.signature(type(instance).__init__).parameters.items():
         value = _plain(getattr(instance, name, parameter))
-        if name == "seed" or not isinstance(value, PLAIN):
+        if name == "seed" or not (isinstance(value, PLAIN) or callable(value)):
             continue
         if not isinstance(parameter.default, PLAIN) or value != parameter.default:
             settings[name] = value

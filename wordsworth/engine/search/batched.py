@@ -46,11 +46,13 @@ class BatchedSearch:
         self.nodes = 0
 
     def legal_moves(self) -> list[IndexedMove]:
+        """In random order, so that ties do not all go to the letter a."""
         observation, size = self._observation, self._rules.size
         cells = [cell for cell, letter in enumerate(observation.cells) if letter == NO_LETTER]
         cells = [cell for cell in cells if cell // size == observation.row] or cells
         letters = range(len(self._alphabet)) if observation.is_call else [observation.letter]
-        return [(cell, letter) for cell in cells for letter in letters]
+        moves = [(cell, letter) for cell in cells for letter in letters]
+        return [moves[index] for index in self._rng.permutation(len(moves))]
 
     def expectimax(
         self, moves: Sequence[IndexedMove], depth: int, deadline: float = math.inf

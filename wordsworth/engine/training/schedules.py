@@ -271,9 +271,7 @@ class FullSchedule(Schedule):
         seed = self._seed(f"{stream} {[CHANCE_TYPES.index(each) for each in opponents]}")
         callers = [self.chances[opponent] for opponent in opponents]
         guides = [each for each in self.GUIDES if learner not in (each, COMMON)]
-        if not line_graph(
-            self.lines
-        ):  # without tables they all open alike, and threads cannot share them
+        if not line_graph(self.lines):  # threads could not share them, and all open alike
             guides = []
         return Lesson(learner, TableTrainer, games, rates, seed, callers, guides)
 

@@ -132,19 +132,21 @@ cdef inline float describe_call(
 ) noexcept nogil:
     """Returns the value after our best call."""
     cdef float unit = values.unit, scale = 1 / unit, top = NEVER
-    cdef Floats best, chance, nearly = floats_fill(0), bearable = floats_fill(0)
+    cdef Floats best, chance
+    cdef Floats[2] sums = [floats_fill(0), floats_fill(0)]
     cdef int i
     for i in range(0, values.stride, 8):
         top = max(top, floats_highest(floats_load(options.best + i)))
+    cdef Floats nearly = floats_fill(top - 1.5 * unit), bearable = floats_fill(top - 4 * unit)
     for i in range(0, values.stride, 8):
         best, chance = floats_load(options.best + i), floats_load(chances + i)
-        nearly = floats_add(nearly, floats_mul(chance, above(best, floats_fill(top - 1.5 * unit))))
-        bearable = floats_add(bearable, floats_mul(chance, above(best, floats_fill(top - 4 * unit))))
+        sums[0] = floats_add(sums[0], floats_mul(chance, above(best, nearly)))
+        sums[1] = floats_add(sums[1], floats_mul(chance, above(best, bearable)))
     # What the call gains, and how much less another's letter would, as for a cell.
     features[0] = (top - before) * scale * <float>0.5 - <float>0.5
     features[1] = (top - dot(chances, options.best, values.stride)) * scale * <float>0.5 - 1
-    features[2] = floats_total(nearly) * scale
-    features[3] = floats_total(bearable) * scale * <float>0.5 - 1
+    features[2] = floats_total(sums[0]) * scale
+    features[3] = floats_total(sums[1]) * scale * <float>0.5 - 1
     return top
 
 
@@ -154,7 +156,7 @@ cdef inline void describe_dive(
     """How the grid would fare if the next few calls were all ours, and we made the best.
 
     That shows whether the words that the lines hope for fit together, and which of the others'
-    letters they would leave room for. The features of calls that the grid has no room for stay.
+    letters they would leave room for. Calls that the grid has no room for are left at zero.
     """
     cdef Board board
     cdef Options later

@@ -118,15 +118,16 @@ def rotate_network(float[::1] weights, int size, reversed_patterns):
     """Make it see a grid as it saw the same grid after half a turn."""
     cdef Network* network = as_network(weights)
     cdef Network before = network[0]
-    cdef int cell, index, at
+    cdef int cell, index, at, was_at
     if not 0 < size <= MAX_SIZE or sorted(reversed_patterns) != list(range(1 << size)):
         raise ValueError("there is no such size, or these are not its patterns")
     for cell in range(size * size):
         network.cell_by_location[cell] = before.cell_by_location[size * size - 1 - cell]
     for index in range(size):
         for pattern, reverse in enumerate(reversed_patterns):
-            at = pattern_index(size, size - 1 - index, reverse)
-            network.line_by_pattern[pattern_index(size, index, pattern)] = before.line_by_pattern[at]
+            at = pattern_index(size, index, pattern)
+            was_at = pattern_index(size, size - 1 - index, reverse)
+            network.line_by_pattern[at] = before.line_by_pattern[was_at]
 
 
 cdef float forward_pass(
