@@ -211,7 +211,8 @@ class Games:
         return GridBatch(self._grids, self._rules.size)
 
     def _spelled(self, letters: NDArray[np.uint8]) -> NDArray[np.uint8]:
-        return letters.copy().view(cell_type(self._rules.alphabet))
+        spelled: NDArray[np.uint8] = letters.copy().view(cell_type(self._rules.alphabet))
+        return spelled
 
     def _mover(self) -> int:
         if (seat := self.to_move) is None:

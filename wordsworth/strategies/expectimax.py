@@ -43,9 +43,8 @@ class Expectimax(Searcher):
     ) -> None:
         super().__init__(seed)
         self.limits = SearchLimits.of(seconds, depth, threads, unit="depth", usual=DEPTH)
-        if not (
-            callable(evaluator) or (isinstance(evaluator, str) and evaluator in CHANCE_METHODS)
-        ):
+        is_method = isinstance(evaluator, str) and evaluator in CHANCE_METHODS
+        if not (is_method or callable(evaluator)):
             refuse("evaluator", f"one of {', '.join(CHANCE_METHODS)}, or a function", evaluator)
         self.evaluator = evaluator
         self.letters = one_of("letters", letters, DICE)

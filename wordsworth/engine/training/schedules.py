@@ -232,11 +232,8 @@ class FullSchedule(Schedule):
             for number in range(self.TRIALS)
         ]
         self.test = self.trials[0]._replace(games=a_trial // 20 + 1, seed=seed + 1)
-        self._stages = (
-            list(Stage)
-            if has_league(rules)
-            else [each for each in Stage if each not in self.LEAGUE_STAGES]
-        )
+        skipped = () if has_league(rules) else self.LEAGUE_STAGES
+        self._stages = [stage for stage in Stage if stage not in skipped]
         self.rounds = [self._round(number) for number in range(len(self._stages) * self.ROUNDS)]
 
     def _seed(self, stream: str) -> int:

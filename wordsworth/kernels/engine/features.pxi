@@ -133,11 +133,12 @@ cdef inline float describe_call(
     """Returns the value after our best call."""
     cdef float unit = values.unit, scale = 1 / unit, top = NEVER
     cdef Floats best, chance
-    cdef Floats[2] sums = [floats_fill(0), floats_fill(0)]
+    cdef Floats[2] sums
     cdef int i
     for i in range(0, values.stride, 8):
         top = max(top, floats_highest(floats_load(options.best + i)))
     cdef Floats nearly = floats_fill(top - 1.5 * unit), bearable = floats_fill(top - 4 * unit)
+    sums[0] = sums[1] = floats_fill(0)
     for i in range(0, values.stride, 8):
         best, chance = floats_load(options.best + i), floats_load(chances + i)
         sums[0] = floats_add(sums[0], floats_mul(chance, above(best, nearly)))
