@@ -51,7 +51,7 @@ def test_rollouts_find_better_moves_than_the_values_that_they_start_from():
     words = {"".join(rng.choices(letters, k=rng.choice((3, 4)))) for _ in range(70)}
     rules = Rules(size=4, lexicon=Lexicon(words), points={3: 3, 4: 10})
     losses_without, losses_with = [], []
-    for seed in range(30):
+    for seed in range(90):
         record = play_game("greedy:slips=0.4", "random", seed=seed, rules=rules)
         views = (game.view(0) for game, move in record.positions() if move.seat == 0)
         view = next(view for view in views if len(view.legal_cells) == SOMETIMES_EXACT + 1)

@@ -67,19 +67,20 @@ def looked_ahead(
 ) -> dict[IndexedMove, float] | None:
     """The best few of some `expected_values`, mended by a look past the next letter of chance.
 
-    None where that would mislead: the look takes every letter for chance, and for any row.
+    None with no network, and where it would mislead: the look takes every letter for chance, and
+    lets it go in any row.
     """
     rules, (_, opponent, turns) = observation.rules, forecast.posterior[0]
     if opponent is COOPERATIVE or rules.follow_row:
         return None
     window = shortlist.window + WIDENING * observation.progress**2
     moves = best_moves(values, shortlist.most, window * top_points(rules))
-    if len(moves) == 1:
-        return {moves[0]: values[moves[0]]}
     with model[opponent].borrow() as line_values:
         position = engine.Position(line_values, turns, observation.cells)
         if not position.has_network:
             return None
+        if len(moves) == 1:
+            return {moves[0]: values[moves[0]]}
         changes = map(sub, position.look_ahead(moves), position.evaluate(moves))
     return {move: values[move] + change for move, change in zip(moves, changes, strict=True)}
 
