@@ -27,6 +27,16 @@ from wordsworth.strategies.rival import choose_competitive
 RIVAL = "rival:rollouts=8"
 
 
+def share_of(spec, opponent, games):
+    """Not by a match, whose seeds depend on the players' names, and so on where their files lie."""
+    shares = []
+    for seed in range(games):
+        seat, players = seed % 2, [spec, opponent]
+        winners = play_game(*(players[::-1] if seat else players), seed=seed).replay().winners
+        shares.append(winners.count(seat) / len(winners))
+    return fmean(shares)
+
+
 def exact_values(view):
     """Of each call, as (letter, cell), best first by the values that expert starts from."""
     rules = view.rules
@@ -77,19 +87,18 @@ def test_spite_takes_points_from_the_opponent():
     assert opponents_score(1) < opponents_score(0) - 10
 
 
-@pytest.mark.parametrize(("script", "least"), [("xjz", 0.43), ("q", 0.53), ("....xq", 0.5)])
+@pytest.mark.parametrize(
+    ("script", "least", "games"), [("xjz", 0.43, 1000), ("q", 0.53, 4000), ("....xq", 0.5, 1000)]
+)
 @pytest.mark.slow
-def test_greedy_holds_its_own_against_a_script(script, least):
-    scripted = f"{SCRIPTED}:script={script}"
-    results = run_match("greedy", scripted, games=300, workers=1)
-    assert results.pairing("greedy", scripted).share.value > least
+def test_greedy_holds_its_own_against_a_script(script, least, games):
+    assert share_of("greedy", f"{SCRIPTED}:script={script}", games) > least
 
 
 @pytest.mark.slow
 def test_the_bot_that_the_docs_teach_holds_its_own_against_greedy():
     wary = f"{Path(__file__).parents[2]}/examples/better_bot.py:Wary"
-    results = run_match(wary, "greedy", games=150, seed=1, workers=1)
-    assert results.pairing(wary, "greedy").share.value > 0.46
+    assert share_of(wary, "greedy", games=200) > 0.46
 
 
 @pytest.mark.parametrize(("spec", "games"), [("greedy", 60), ("expert:rollouts=8", 12)])
