@@ -81,8 +81,9 @@ def observation(view: View, *, observe_rows: bool) -> NDArray[np.int8]:
 def observations(games: Games, seat: int, *, observe_rows: bool) -> NDArray[np.int8]:
     """The `observation` of each game."""
     rules, grids = games.rules, games.grids.reshape(len(games), games.rules.players, -1)
-    unused = (0, 0), (0, rules.size**2 - games.calls.shape[1])
-    calls = np.pad(games.calls, unused, constant_values=NO_LETTER)
+    called = games.calls
+    unused = (0, 0), (0, rules.size**2 - called.shape[1])
+    calls = np.pad(called, unused, constant_values=NO_LETTER)
     planes = [grids[:, seat], calls]
     if rules.open_grids:
         planes += [grids[:, other] for other in range(rules.players) if other != seat]

@@ -14,7 +14,7 @@ from wordsworth.game.rules import top_points
 from wordsworth.kernels import engine
 
 CONTENDING = 0.12  # in top word scores: further below the best, no other type will save a move
-WIDENING = 0.08  # of a Shortlist's window by the end, as values err more there
+WIDENING = 0.08  # what a Shortlist's window gains by the end, as values err more there
 # Two players who want the same letters would build the same square every time. Another letter
 # costs the caller no more than it costs the other, so it can afford much noise.
 NOISE = 0.13  # in top word scores

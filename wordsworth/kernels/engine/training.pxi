@@ -62,10 +62,10 @@ cdef class Trainer:
             if self.opponent is not None:
                 self.opponent.check(self.turns)
         self.guides = list(guides)
-        for guide in self.guides:
-            self.turns.check(<LineValues?>guide)
         if None in self.guides or (opponents and self.guides):
             raise ValueError("guides are line values, for games against chance")
+        for self.guide in self.guides:
+            self.turns.check(self.guide)
 
     def train(self, numbers, uint64_t seed, float rate, StopFlag stop=None):
         """Play a game for each number, and return their mean result. A rate of 0 only measures.
