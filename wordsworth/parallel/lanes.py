@@ -2,17 +2,23 @@
 
 import asyncio
 import os
+import pickle
+import signal
+import subprocess
 import sys
 from collections.abc import Callable
-from typing import TypeVar
-
-import anyio
-import anyio.to_process
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, TypeVar
 
 from wordsworth.errors import WordsworthError, WorkerError
 
 T = TypeVar("T")
 NICENESS = 10  # the server's own work comes first
+IDLE_SECONDS = 300  # and then a worker gives back its memory
+# Python would put the current folder first on the path. This replaces the path before any import.
+_START = f"import sys; sys.path[:] = sys.argv[2:]; import {__name__} as lanes; lanes.work()"
 
 
 class BusyError(WordsworthError):
@@ -20,11 +26,21 @@ class BusyError(WordsworthError):
 
 
 class Lane:
-    def __init__(self, jobs_name: str, *, workers: int, most_jobs: int, seconds: float) -> None:
+    def __init__(
+        self,
+        jobs_name: str,
+        *,
+        workers: int,
+        most_jobs: int,
+        seconds: float,
+        niceness: int = NICENESS,
+    ) -> None:
         """A job's process is killed after `seconds`, not counting its wait for a turn."""
         self._jobs_name, self._most_jobs, self._seconds = jobs_name, most_jobs, seconds
+        self._niceness = niceness
         self._turns = asyncio.Semaphore(workers)
-        self._processes = anyio.CapacityLimiter(workers)  # in place of the one that all would share
+        self._threads = ThreadPoolExecutor(workers)  # each waits on a worker's pipe
+        self._idle: dict[_Worker, asyncio.TimerHandle] = {}
         self._jobs = 0
 
     async def run(self, job: Callable[[], T]) -> T:
@@ -33,20 +49,82 @@ class Lane:
         self._jobs += 1
         try:
             async with self._turns:
-                with anyio.fail_after(self._seconds):
-                    return await anyio.to_process.run_sync(
-                        _in_background, job, cancellable=True, limiter=self._processes
-                    )
-        except TimeoutError:
+                error, result = await self._on_a_worker(job)
+        except asyncio.TimeoutError:
             raise WorkerError(f"the computer gave up after {self._seconds:g} seconds") from None
-        # Ctrl-C reaches the workers too. Raised again here, it would tear down the event loop.
-        except (anyio.BrokenWorkerProcess, KeyboardInterrupt):
+        except (EOFError, OSError, pickle.UnpicklingError):
             raise WorkerError("the computer's process stopped while it was thinking") from None
         finally:
             self._jobs -= 1
+        if error:
+            raise error
+        return result
+
+    def close(self) -> None:
+        """End the idle workers. A busy one ends when its job is cancelled."""
+        for worker in [*self._idle]:
+            self._retire(worker)
+
+    async def _on_a_worker(self, job: Callable[[], T]) -> tuple[Exception | None, T]:
+        loop, worker = asyncio.get_running_loop(), self._free_worker()
+        try:
+            asking = loop.run_in_executor(self._threads, worker.ask, job)
+            answer: tuple[Exception | None, T] = await asyncio.wait_for(asking, self._seconds)
+        except BaseException:
+            worker.stop()
+            raise
+        self._idle[worker] = loop.call_later(IDLE_SECONDS, self._retire, worker)
+        return answer
+
+    def _free_worker(self) -> "_Worker":
+        if not self._idle:
+            return _Worker(self._niceness)
+        worker, retirement = self._idle.popitem()  # the last used, whose tables are loaded
+        retirement.cancel()
+        return worker
+
+    def _retire(self, worker: "_Worker") -> None:
+        self._idle.pop(worker).cancel()
+        worker.stop()
 
 
-def _in_background(job: Callable[[], T]) -> T:
+class _Worker:
+    def __init__(self, niceness: int) -> None:
+        command = [sys.executable, "-c", _START, str(niceness), *_import_path()]
+        self._process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+
+    def ask(self, job: Callable[[], object]) -> Any:
+        assert self._process.stdin and self._process.stdout
+        pickle.dump(job, self._process.stdin)
+        self._process.stdin.flush()
+        return pickle.load(self._process.stdout)
+
+    def stop(self) -> None:
+        with suppress(OSError), self._process:
+            self._process.kill()
+
+
+def _import_path() -> list[str]:
+    """The server's, without the current folder unless wordsworth itself is there."""
+    unwanted = {Path.cwd()} - {Path(__file__).resolve().parents[2]}
+    return [entry for entry in sys.path if Path(entry).resolve() not in unwanted]
+
+
+def work() -> None:
+    """A worker's life. It answers each job with an error or a result, until the server has gone."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl-C reaches the workers too
     if sys.platform != "win32":
-        os.nice(max(0, NICENESS - os.nice(0)))
-    return job()
+        os.nice(max(0, int(sys.argv[1]) - os.nice(0)))
+    answers, sys.stdout = sys.stdout.buffer, sys.stderr
+    with suppress(EOFError, OSError, pickle.UnpicklingError):
+        while job := pickle.load(sys.stdin.buffer):
+            pickle.dump(_outcome_of(job), answers)
+            answers.flush()
+    os._exit(0)  # a usual exit would try to flush a broken pipe, and complain
+
+
+def _outcome_of(job: Callable[[], T]) -> tuple[Exception | None, T | None]:
+    try:
+        return None, job()
+    except Exception as error:
+        return error, None
