@@ -56,8 +56,8 @@ def own_modules(tmp_path, monkeypatch):
 
 def pytest_terminal_summary(terminalreporter):
     skipped = terminalreporter.stats.get("skipped", [])
-    for reason in {report.longrepr[2] for report in skipped if "test_browser" in report.nodeid}:
-        terminalreporter.write_line(f"The browser tests did not run. {reason}", yellow=True)
+    for reason in {report.longrepr[2] for report in skipped if "browser/" in report.nodeid}:
+        terminalreporter.write_line(f"Some browser tests did not run. {reason}", yellow=True)
 
 
 class Ran(NamedTuple):

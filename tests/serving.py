@@ -10,15 +10,27 @@ import httpx
 
 from wordsworth import load_games
 
+IMPATIENT = """
+from wordsworth.__main__ import main
+from wordsworth.session import presence
+presence.AWAY_SECONDS = presence.GONE_SECONDS = {}
+main()
+"""
+READ = ("", "/hints", "/review", "/summary", "/invitation", "/own-link")
+
 
 class Server:
-    def __init__(self, data, *flags):
+    def __init__(self, data, *flags, away_seconds=None):
+        """`away_seconds` spares a test the wait for somebody to count as away."""
         self.data, self.flags, self.port = Path(data), flags, 0
+        self.program = [sys.executable, "-m", "wordsworth"]
+        if away_seconds:
+            self.program[1:] = "-c", IMPATIENT.format(away_seconds)
         self.start()
 
     def start(self):
         """Again on the same port, if it has run before."""
-        command = [sys.executable, "-m", "wordsworth", "serve", "--no-browser"]
+        command = [*self.program, "serve", "--no-browser"]
         self.process = subprocess.Popen(
             [*command, "--port", str(self.port), *self.flags],
             stdout=subprocess.PIPE,
@@ -71,7 +83,7 @@ class Seat:
         return Seat(self.client, **joined.json())
 
     def ask(self, path, **body):
-        method = "POST" if path in ("/seats", "/moves", "/undo", "/rematch") else "GET"
+        method = "GET" if path.partition("?")[0] in READ else "POST"
         reply = self.client.request(
             method,
             f"games/{self.room}{path}",
@@ -84,10 +96,19 @@ class Seat:
     def look(self):
         return self.ask("").raise_for_status().json()
 
+    def do(self, path, **body):
+        return self.ask(path, **body).raise_for_status().json()
+
+    def arrange(self, change, **more):
+        return self.ask("/lobby", revision=self.look()["revision"], change=change, **more)
+
+    def states(self):
+        return [player["state"] for player in self.look()["players"]]
+
     def await_turn(self, game=None):
         """The game, once it is this seat's turn or the end."""
         game = game or self.look()
-        while game["stage"] != "over" and not game["turn"]["legalCells"]:
+        while game["stage"] != "over" and not game.get("turn", {}).get("legalCells"):
             game = self.ask(f"?after={game['revision']}").raise_for_status().json()
         return game
 
@@ -102,3 +123,13 @@ class Seat:
         while game["stage"] != "over":
             game = self.await_turn(self.move(game).raise_for_status().json())
         return game
+
+
+def table_of(client, *names, **order):
+    """The seats of a game of 3x3 between people, which the first has opened."""
+    host = Seat.start(client, **{"people": len(names), "name": names[0], "size": 3} | order)
+    return [host, *map(host.invite, names[1:])]
+
+
+def refusal(reply):
+    return reply.status_code, reply.json()["error"]

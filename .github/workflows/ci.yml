@@ -16,6 +16,6 @@ jobs:
       - uses: actions/setup-python@v6
         with:
           python-version: "3.11"
-      # For the tests of Arm, of processors that lack a feature, and of hunspell's dictionaries.
-      - run: sudo apt-get update && sudo apt-get install --yes gcc-aarch64-linux-gnu qemu-user hunspell
+      # For the tests of Arm, of processors that lack a feature, of hunspell and of WebKit.
+      - run: sudo apt-get update && sudo apt-get install --yes gcc-aarch64-linux-gnu qemu-user hunspell webkit2gtk-driver
       - run: .ci/run

@@ -10,7 +10,18 @@ import pexpect
 import pytest
 from helpers import in_terminal, plain
 
-from wordsworth import Game, GameRecord, Grid, Rules, hint, play_game, review, save_games, solve
+from wordsworth import (
+    Game,
+    GameRecord,
+    Grid,
+    Rules,
+    hint,
+    load_games,
+    play_game,
+    review,
+    save_games,
+    solve,
+)
 from wordsworth.engine.search.rollouts import ParallelRollouts
 
 SQUARE = "cat/ore/wed"
@@ -93,7 +104,9 @@ def test_a_costly_move_comes_with_its_grid_and_the_words_it_shut_out(blunder):
     assert (turn, played.cell, best.cell) == (23, (4, 4), (2, 3))
     assert cost > 10
     assert str(worst.grid) == "store/water/oth.r/reeve/erre."
-    assert (worst.kept_open, set(worst.aims)) == (("erred",), {"other", "reeve"})
+    assert (worst.makes, worst.kept_open, worst.aims) == (("other", "reeve"), ("erred",), ())
+    assert worst.lines == {"other": ("across", 2), "reeve": ("down", 3), "erred": ("across", 4)}
+    assert cost < worst.expected <= 100
     assert pickle.loads(pickle.dumps(worst)).kept_open == ("erred",)
 
 
@@ -101,10 +114,21 @@ def test_the_review_command_teaches(run, blunder, monkeypatch):
     monkeypatch.setattr("wordsworth.analysis.hints.ROLLOUTS", 90)
     save_games("game.jsonl", [blunder])
     out = run("review game.jsonl --top 1").out
-    assert re.search(r"3 o  t  h \[E\] r +keeps open  erred", out)
+    assert re.search(r"3 o  t  h \[E\] r +makes +row 3: other", out)
+    assert "keeps open  row 5: erred" in out
+    assert "keeps open  words that it leaves room for" in out
     assert "5 e  r  r  e (E)" in out
     worst = json.loads(run("review game.jsonl --format json").out)["moves"][0]
     assert (worst["grid"], worst["kept_open"]) == ("store/water/oth.r/reeve/erre.", ["erred"])
+
+
+def test_an_unfinished_game_has_no_best_grid(run):
+    run("play --save game.jsonl", stdin=b"e a1\nb1\n")
+    out = run("review game.jsonl").out
+    assert ("Unfinished, at 0" in out, "best found" in out) == (True, False)
+    assert review(load_games("game.jsonl")[0], rollouts=30).best_score == 0
+    run("play --paper --save paper.jsonl", stdin=b"e\n")
+    assert run("review paper.jsonl").refused("once it is over")
 
 
 def test_a_hints_time_covers_all_that_it_does(monkeypatch):

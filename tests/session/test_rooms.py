@@ -11,14 +11,18 @@ import pytest
 from wordsworth import IllegalMoveError, Lexicon, WorkerError
 from wordsworth.engine.search import SearchLimits
 from wordsworth.parallel.lanes import BusyError, Lane
-from wordsworth.session.guests import Menu, Order, take_seat
+from wordsworth.session.lobby import add_computer, join
+from wordsworth.session.menu import Menu, Order
+from wordsworth.session.room import is_turn_of
 from wordsworth.session.rooms import Rooms
 from wordsworth.session.thinker import Thinker
+
+ANN, BO = "a" * 32, "b" * 32
 
 
 async def open_game(rooms, **order):
     session = Menu(Lexicon.load()).new_session(Order(size=3, **order))
-    take_seat(session, "")
+    join(session, "", ANN)
     return await rooms.create(session)
 
 
@@ -34,8 +38,8 @@ def in_rooms(scenario):
 
 
 async def answered(room):
-    while not room.is_turn_of(0):
-        await room.wait_for_change(room.revision, 1)
+    while not is_turn_of(room.session, 0):
+        await room.wait_for_change(ANN, room.revision, 1)
 
 
 def test_a_lane_refuses_a_backlog_and_stops_a_job_that_overruns():
@@ -52,7 +56,13 @@ def test_a_lane_refuses_a_backlog_and_stops_a_job_that_overruns():
             await lane.run(partial(os._exit, 1))
         with pytest.raises(WorkerError, match="stopped"):  # as by Ctrl-C
             await lane.run(partial(signal.raise_signal, signal.SIGINT))
-        assert await lane.run(os.getpid) != os.getpid()
+        worker = await lane.run(os.getpid)
+        with pytest.raises(ValueError, match="invalid literal"):
+            await lane.run(partial(int, "x"))
+        assert await lane.run(os.getpid) == worker != os.getpid()
+        lane.close()
+        with pytest.raises(ProcessLookupError):
+            os.kill(worker, 0)
 
     asyncio.run(scenario())
 
@@ -70,14 +80,14 @@ def test_endless_thinking_stalls_no_other_game():
         ]
         stuck, *others = [await open_game(rooms, level=n) for n in ("rival", "casual", "hard")]
         for room in (stuck, *others):
-            await room.move(0, room.revision, "e", (0, 0))
+            await room.move(ANN, room.revision, "e", (0, 0))
         await asyncio.gather(*map(answered, others))
-        assert not stuck.is_turn_of(0)
-        await stuck.undo(0, stuck.revision)
-        assert stuck.is_turn_of(0)
+        with pytest.raises(IllegalMoveError, match="not your turn"):
+            await stuck.hints(ANN)
+        await stuck.undo(ANN, stuck.revision)
+        assert is_turn_of(stuck.session, 0)
         for nap in naps:
             nap.cancel()
-        await asyncio.wait(naps)
         await asyncio.wait(naps)
 
     in_rooms(scenario)
@@ -95,11 +105,9 @@ def test_hints_and_searches_are_given_their_time_limit(monkeypatch):
 
     async def scenario(rooms):
         room = await open_game(rooms, level="expert")
-        with pytest.raises(IllegalMoveError, match="not your turn"):
-            await room.hints(1)
-        await room.hints(0)
+        await room.hints(ANN)
         assert limits == [2]
-        await room.move(0, room.revision, "e", (0, 0))
+        await room.move(ANN, room.revision, "e", (0, 0))
         await answered(room)
         assert set(limits[1:]) == {2}
 
@@ -120,17 +128,57 @@ def test_the_computer_tries_again_and_drops_an_answer_to_an_undone_move(monkeypa
 
     async def scenario(rooms):
         async with rooms.visit((await open_game(rooms)).name) as room:
-            await room.move(0, room.revision, "q", (0, 0))
+            await room.move(ANN, room.revision, "q", (0, 0))
             assert room.trouble == "it broke"
-            await room.undo(0, room.revision)
-            await room.move(0, room.revision, "e", (1, 1))
+            await room.undo(ANN, room.revision)
+            await room.move(ANN, room.revision, "e", (1, 1))
             go_on.set()
             await answered(room)
             assert (asked[:3], room.trouble) == (["q", "q", "e"], None)
             assert room.session.game.moves[0] == (0, "e", (1, 1))
 
     monkeypatch.setattr(Thinker, "moves", unreliably)
-    monkeypatch.setattr("wordsworth.session.rooms.RETRY_SECONDS", 0)
+    monkeypatch.setattr("wordsworth.session.room.RETRY_SECONDS", 0)
+    in_rooms(scenario)
+
+
+def test_somebody_whose_page_is_open_can_still_be_too_slow(monkeypatch):
+    async def scenario(rooms):
+        room = await open_game(rooms, people=2)
+        await room.join(BO, "Bo")
+        with pytest.raises(IllegalMoveError, match="is here"):
+            await room.hand_over(BO, 0)
+        monkeypatch.setattr("wordsworth.session.presence.SLOW_SECONDS", 0)
+        assert room.presence.missing() == {0: "slow"}
+        assert (room.may_end(0), room.may_end(1)) == (False, True)
+        await room.hand_over(BO, 0)
+        while not is_turn_of(room.session, 1):
+            await room.wait_for_change(BO, room.revision, 1)
+        assert room.presence.missing() == {1: "slow"}
+
+    in_rooms(scenario)
+
+
+def test_a_computers_answer_keeps_what_was_placed_meanwhile(monkeypatch):
+    think, go_on = Thinker.moves, asyncio.Event()
+
+    async def slowly(thinker, session):
+        moves = await think(thinker, session)
+        await go_on.wait()
+        return moves
+
+    async def scenario(rooms):
+        room = await open_game(rooms, people=3)
+        await room.arrange(ANN, room.revision, partial(add_computer, level="easy", seat=1))
+        await room.join(BO, "Bo")
+        await room.move(ANN, room.revision, "e", (0, 0))
+        await room.move(BO, room.revision, "e", (2, 1))
+        assert room.session.early == {2: (2, 1)}
+        go_on.set()
+        await answered(room)
+        assert (room.session.game.moves[2], room.session.early) == ((2, "e", (2, 1)), {})
+
+    monkeypatch.setattr(Thinker, "moves", slowly)
     in_rooms(scenario)
 
 

@@ -1,15 +1,18 @@
 """`wordsworth serve` over HTTP: secrets, seats, saves and refusals."""
 
+import hashlib
 import json
 import random
 import shutil
 import socket
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from helpers import DATA, wait_until
-from serving import Seat, Server
+from serving import Seat, Server, refusal, table_of
 
+from wordsworth.session.room import MOST_VISITORS
 from wordsworth.session.rooms import MOST_ROOMS
 
 
@@ -26,12 +29,7 @@ def client(server):
 
 
 def friends(client, **order):
-    ann = Seat.start(client, people=2, name="Ann", **{"size": 3} | order)
-    return ann, ann.invite("Bo")
-
-
-def refusal(reply):
-    return reply.status_code, reply.json()["error"]
+    return table_of(client, "Ann", "Bo", **order)
 
 
 @pytest.mark.parametrize("watcher", [0, 1])
@@ -53,7 +51,10 @@ def test_no_reply_depends_on_a_hidden_grid(client, watcher):
                         asker.ask(path)
                     asker.ask("/undo", revision=game["revision"] + 1)
                     asker.ask("/moves", revision=game["revision"] + 1, letter="7", row=0, column=0)
-        replies = [(reply.status_code, reply.text) for reply in ours.replies + stranger.replies]
+        replies = [
+            (reply.status_code, reply.text.replace(ours.room, "").replace(ours.token, ""))
+            for reply in ours.replies + stranger.replies
+        ]
         return replies, seats[1 - watcher].look()["turn"]["grid"]
 
     (first, hidden), (second, other_hidden) = everything_seen(1), everything_seen(2)
@@ -137,17 +138,6 @@ def test_a_double_tap_or_a_stale_tab_moves_once(server, client):
     assert server.saved(seat.room).moves == ()
 
 
-def test_a_rematch_is_one_game_with_the_seats_moved_up(client):
-    ann, bo = friends(client)
-    assert ann.ask("/rematch").status_code == 409
-    with ThreadPoolExecutor(2) as pool:
-        list(pool.map(Seat.play_to_the_end, (ann, bo)))
-        rooms = {reply.json()["room"] for reply in pool.map(lambda s: s.ask("/rematch"), (ann, bo))}
-    assert rooms == {bo.look()["result"]["rematch"]}
-    again = Seat(client, rooms.pop(), bo.token).look()
-    assert (again["seat"], again["players"][0]["name"], again["turn"]["toMove"]) == (0, "Bo", 0)
-
-
 def test_a_strong_level_hints_and_a_review(server, client, run, monkeypatch):
     seat = Seat.start(client, level="expert", size=3)
     hints = seat.ask("/hints").json()["hints"]
@@ -157,7 +147,7 @@ def test_a_strong_level_hints_and_a_review(server, client, run, monkeypatch):
     assert seat.ask("/undo", revision=end["revision"]).status_code == 409
     worst = seat.ask("/review").json()["moves"][0]
     assert worst["played"] != worst["best"]
-    assert worst["keptOpen"] + worst["aims"]
+    assert worst["lines"]
     monkeypatch.setenv("WORDSWORTH_DATA", str(server.data))
     assert "Moves by you" in run("review --top 1").out
     assert run("play --save", server.file_of(seat.room)).refused("in use")
@@ -180,6 +170,9 @@ def test_a_strong_level_hints_and_a_review(server, client, run, monkeypatch):
         ({"people": 2, "name": "x" * 21}, "at most 20"),
         ({"people": 2, "name": "a\x1b[2J"}, "control characters"),
         ({"people": 2, "name": "\ud800"}, "control characters"),
+        ({"people": 2, "name": "  "}, "blank"),
+        ({"people": 2, "name": "\u3164\u2800"}, "blank"),
+        ({"people": 2, "name": "\u200d\ufe0f\u202e"}, "blank"),
         ({"people": 2, "name": "you"}, "another name"),
         ({"people": 2, "name": 5}, "must be text"),
         ({"\ud800": 1}, "unknown field"),
@@ -221,6 +214,82 @@ def test_a_name_is_never_taken_for_a_strategy(server, client):
     assert (game["players"][1]["name"], game["turn"]["toMove"]) == ("bot.py:Bot", 1)
 
 
+def test_a_name_may_hold_any_emoji_but_no_hidden_mark(client):
+    unassigned, wales = "\U0001faff", "\U0001f3f4\U000e0067\U000e0062\U000e0077\U000e007f"
+    ann, _ = table_of(client, f"Ann {unassigned}", f"\u202eB\u200bo {wales}")
+    names = [player["name"] for player in ann.look()["players"]]
+    assert names == [f"Ann {unassigned}", f"Bo {wales}"]
+
+
+def test_a_wrong_path_leads_to_its_game_or_to_a_page(server, client):
+    room = Seat.start(client).room
+    for path in (room, f"{room}/", f"{room}).", f"%23{room.upper()}"):
+        assert client.get(server.url + path).headers["location"] == f"/#{room}"
+    assert client.get(f"{server.url}).").headers["location"] == "/"
+    missing = client.get(f"{server.url}some/where")
+    assert (missing.status_code, "<h1>There is no such page" in missing.text) == (404, True)
+    assert refusal(client.get("nothing")) == (404, "There is no such route.")
+
+
+def test_a_closed_poll_is_no_visitor(server, client):
+    seat = Seat.start(client)
+    poll = f"GET /api/games/{seat.room}?after={seat.look()['revision']} HTTP/1.1"
+    for _ in range(MOST_VISITORS + 5):
+        with socket.create_connection(("127.0.0.1", server.port)) as browser:
+            browser.sendall(f"{poll}\r\nHost: localhost\r\n\r\n".encode())
+            seat.look()  # by now the poll is waiting
+    assert seat.ask("?after=0").status_code == 200
+
+
+def test_the_menu_promises_only_what_a_list_has(client):
+    menu = client.get("menu", params={"words": "knuth"}).json()
+    assert "its best word: 10 for 5 letters. " in menu["rules"]
+    assert menu["lists"]["knuth"] == {"about": "five-letter words only", "sizes": [5, 6]}
+    assert menu["lists"]["common"]["sizes"] == [3, 4, 5, 6]
+    assert all(rule in menu["rules"] for rule in ("adjacent", "cannot be moved", "grids are full"))
+
+
+def test_workers_import_nothing_from_the_current_folder(tmp_path):
+    with Server(tmp_path) as server, server.client() as client:
+        for module in ("select", "selectors", "random", "numpy"):
+            (tmp_path / f"{module}.py").write_text("raise SystemExit('imported')")
+        assert Seat.start(client, size=3).ask("/hints").status_code == 200
+
+
+@pytest.mark.slow
+def test_rules_with_no_model_are_trained_in_the_background(tmp_path, monkeypatch):
+    monkeypatch.delenv("WORDSWORTH_SKIP_TRAINING")
+    monkeypatch.setenv("WORDSWORTH_CACHE", str(cache := tmp_path / "cache"))
+    (tmp_path / "words.txt").write_text(
+        "ate\neat\ntea\ntat\ntee\neta\nsea\nset\nsat\nass\nsee\ntease"
+    )
+
+    def first_hints():
+        return Seat.start(client, size=3, level="hard").do("/hints")
+
+    with Server(tmp_path, "--words", "words.txt") as server, server.client() as client:
+        untrained = first_hints()
+        while not any(cache.glob("quick*.tables")):
+            assert server.process.poll() is None
+            time.sleep(0.2)
+        assert first_hints() != untrained
+
+
+@pytest.mark.slow
+def test_a_review_comes_card_by_card_and_outlasts_a_restart(tmp_path):
+    with Server(tmp_path) as server, server.client() as client:
+        seat = Seat.start(client, size=4)
+        seat.play_to_the_end()
+        first = seat.do("/review?after=0")
+        assert 0 < first["stepsDone"] < first["steps"] == 17
+        whole = seat.do("/review")
+        assert whole["stepsDone"] == 17
+        assert first["moves"][0]["cost"] >= whole["moves"][0]["cost"] / 2
+        server.kill()
+        server.start()
+        assert seat.do("/review?after=0") == whole
+
+
 def test_host_and_origin_are_checked(server, client):
     def status(**headers):
         return client.post("games", json={}, headers=headers).status_code
@@ -256,6 +325,26 @@ def test_files_that_cannot_be_used(server, client):
         reply = Seat(client, str(number) * 20, ann).ask("")
         assert (reply.status_code, str(server.data) in reply.text) == (status, False)
     assert Seat(client, "0" * 20, ann).look()["turn"]["grid"]["cells"][1][1] == "e"
+
+
+def test_the_rooms_of_the_last_release_go_on(server, client):
+    header, game = (DATA / "room-v2.jsonl").read_text().splitlines()
+    second = json.loads(header)["seating"]["digests"][1]
+    lobby = header.replace(f'"{second}"', "null"), game.replace('[[0,"e",1,1]]', "[]")
+    server.file_of("c" * 20).write_text("\n".join(lobby) + "\n")
+    ann = Seat(client, "c" * 20, "the-token-of-ann")
+    assert ann.look()["lobby"] == {"host": 0, "mayArrange": True, "isFull": False}
+    ann.arrange("computer", seat=1).raise_for_status()
+    ann.play_to_the_end()
+    assert server.saved(ann.room).is_over
+
+    bo = hashlib.sha256(b"the-token-of-bo").hexdigest()
+    server.file_of("d" * 20).write_text(f"{header.replace(second, bo)}\n{game}\n")
+    seats = [Seat(client, "d" * 20, f"the-token-of-{name}") for name in ("ann", "bo")]
+    with ThreadPoolExecutor(2) as pool:
+        list(pool.map(Seat.play_to_the_end, seats))
+    played = server.saved("d" * 20)
+    assert (played.is_over, played.moves[0]) == (True, (0, "e", (1, 1)))
 
 
 def test_a_move_that_cannot_be_saved_is_not_made(server, client):

@@ -127,7 +127,7 @@ def _best_first(appraisal: Appraisal, rules: Rules, rollouts: int, deadline: flo
     moves, hints = appraisal.candidates(), []
     expected = appraisal.expected(moves, rollouts, after(FOR_ROLLOUTS))
     for move, value in sorted(zip(moves, expected, strict=True), key=lambda pair: -pair[1]):
-        words = appraisal.aims(move, after(FOR_EACH_AIM))
+        words = tuple(word.text for word in appraisal.aims(move, after(FOR_EACH_AIM)))
         hints.append(Hint(rules.alphabet[move[1]], *divmod(move[0], rules.size), value, words))
     return hints
 

@@ -59,7 +59,7 @@ class Conversation:
         message: RenderableType | None = Text(f"{opening} Type help for more.")
         try:
             told = self._catch_up()
-            while (person := session.game.to_move) is not None:
+            while (person := session.to_move) is not None:
                 self._hand_over(person)
                 self._show(
                     "", screens.table_view(session, person), "", *filter(None, [message]), *told

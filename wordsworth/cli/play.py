@@ -67,7 +67,7 @@ def command(
     except EOFError:
         terminal.print()
     finally:
-        if session.is_saved and not session.game.is_over:
+        if session.is_saved and not session.is_over:
             terminal.print(
                 printable(f"Saved. To go on: {_resuming(session, save)}"), soft_wrap=True
             )

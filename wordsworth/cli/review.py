@@ -9,7 +9,14 @@ import click
 from rich.console import Group, RenderableType
 from rich.text import Text
 
-from wordsworth.analysis.reviews import Review, ReviewedMove, costly_moves, review, review_grid
+from wordsworth.analysis.reviews import (
+    Review,
+    ReviewedMove,
+    costly_moves,
+    move_as_json,
+    review,
+    review_grid,
+)
 from wordsworth.cli.models import shown_models, skip_training_option
 from wordsworth.cli.options import (
     from_one,
@@ -21,7 +28,6 @@ from wordsworth.cli.options import (
 from wordsworth.cli.rule_options import Variant, any_rule_was_given, rule_options
 from wordsworth.cli.screens import grids_in_columns, side_by_side
 from wordsworth.cli.terminal import ProgressBar, console, thinking
-from wordsworth.engine.model import Model
 from wordsworth.errors import InputError
 from wordsworth.game import display
 from wordsworth.game.records import GameRecord, read_games_file
@@ -30,6 +36,7 @@ from wordsworth.game.scoring import game_size, refuse_blocks
 from wordsworth.game.view import Move
 from wordsworth.grid import Grid, cell_name
 from wordsworth.parallel.pool import worker_count
+from wordsworth.session import wording
 from wordsworth.session.saves import holds_session, latest_game, session_from
 from wordsworth.session.state import PERSON
 from wordsworth.text import capital, printable
@@ -80,12 +87,19 @@ def command(
     seat = optional_from_one("--seat", seat, record.rules.players)
     seat = min(people, default=0) if seat is None else seat
     if session and session.paper and seat in people:
+        if not session.is_over:
+            raise InputError("a game on paper has no moves to go over: review it once it is over")
         grid = session.paper_grids.get(seat, session.game.grids[seat])
         _review_paper(grid, record.rules, seat, style, is_as_played=seat in session.paper_grids)
     else:
         threads = worker_count("threads", threads)
         model = shown_models(skip_training=skip_training).get(record.rules)
-        _review_moves(record, model, seat, top, threads, style)
+        with ProgressBar("Reviewing") as bar:
+            result = review(record, seat=seat, threads=threads, model=model, progress=bar.count)
+        if session:  # the computer's moves for somebody who was away are not theirs
+            own = [m for m in result.moves if not session.departures.was_absent(seat, m.turn)]
+            result = result._replace(moves=tuple(own))
+        _show_moves(result, record, top, style)
     if style == "text" and len(people) > 1:
         others = (f"--seat {n + 1} for {record.players[n]}" for n in people if n != seat)
         console().print(printable(f"Give {', or '.join(others)}."), style="dim")
@@ -118,36 +132,31 @@ def _review_paper(grid: Grid, rules: Rules, seat: int, style: str, *, is_as_play
         console().print(_best_grid_view(result, rules, with_played=is_as_played))
 
 
-def _review_moves(
-    record: GameRecord, model: Model, seat: int, top: int, threads: int, style: str
-) -> None:
-    with ProgressBar("Reviewing") as bar:
-        result = review(record, seat=seat, threads=threads, model=model, progress=bar.count)
+def _show_moves(result: Review, record: GameRecord, top: int, style: str) -> None:
     if style == "json":
         print(json.dumps(_as_json(result), ensure_ascii=False))
+        return
+    moves = _costly_moves_view(result, printable(record.players[result.seat]), top)
+    if result.grid.empty_cells:
+        ending = grids_in_columns([(f"Unfinished, at {result.score}", result.grid)], record.rules)
     else:
-        moves = _costly_moves_view(result, printable(record.players[seat]), top)
-        console().print(moves, "", _best_grid_view(result, record.rules, with_played=True))
+        ending = _best_grid_view(result, record.rules, with_played=True)
+    console().print(moves, "", ending)
 
 
 def _as_json(result: Review) -> dict[str, Any]:
-    def move(each: Move) -> dict[str, Any]:
-        return {"letter": each.letter, "row": each.cell[0], "column": each.cell[1]}
-
-    moves = [
-        m._asdict()
-        | {"played": move(m.played), "best": move(m.best), "cost": round(m.cost, 3)}
-        | {"grid": str(m.grid), "kept_open": m.kept_open, "aims": m.aims}
-        for m in result.moves
-    ]
     grids = {"grid": str(result.grid), "best_grid": str(result.best_grid)}
-    return result._asdict() | grids | {"moves": moves}
+    return result._asdict() | grids | {"moves": [*map(move_as_json, result.moves)]}
 
 
 def _costly_moves_view(result: Review, name: str, top: int) -> RenderableType:
-    total, costly = sum(move.cost for move in result.moves), costly_moves(result)
-    heading = Text(f"Moves by {name} cost {total:.1f} expected points in all.", "bold")
-    parts: list[RenderableType] = [heading]
+    if not (costly := costly_moves(result)):
+        return Text(f"Moves by {name} were all as good as the best.", "bold")
+    terms = [f"  {term:12}{meaning}" for term, meaning in wording.RELATIONS.items()]
+    parts: list[RenderableType] = [
+        Text(f"Moves by {name} that cost the most", "bold"),
+        Text("\n".join([wording.COST, *terms]), "dim"),
+    ]
     for move in costly[:top]:
         parts += ["", _costly_move(move)]
     if costly[top:]:
@@ -165,16 +174,19 @@ def _costly_move(move: ReviewedMove) -> RenderableType:
     verb = "called" if move.called else "placed"
     lines = [
         Text(f"Turn {move.turn + 1} cost {move.cost:.1f}", "bold"),
-        Text.assemble(f"{verb:12}", played, f" in {cell_name(move.played.cell)}"),
-        Text.assemble(f"{'better':12}", better, f" in {cell_name(move.best.cell)}"),
+        Text.assemble(f"{verb:12}", played, _outlook(move.played, move.expected - move.cost)),
+        Text.assemble(f"{'better':12}", better, _outlook(move.best, move.expected)),
     ]
-    for label, words in (("keeps open", move.kept_open), ("aims at", move.aims)):
-        if words:
-            lines.append(Text(f"{label:12}{' '.join(words)}"))
+    for each in wording.words_by_line(move_as_json(move)):
+        lines.append(Text(f"{each.relation:12}{each.name}: {' '.join(each.words)}"))
     # Where both have one cell, it shows the better.
     notes = {move.played.cell: played, move.best.cell: better}
     grid = display.as_text(move.grid, None, notes, width=3, centred=True)
     return side_by_side(grid, Text("\n").join(lines))
+
+
+def _outlook(move: Move, expected: float) -> str:
+    return f" in {cell_name(move.cell)}, expects {expected:.1f}"
 
 
 def _best_grid_view(result: Review, rules: Rules, *, with_played: bool) -> RenderableType:

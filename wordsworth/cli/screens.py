@@ -104,14 +104,17 @@ def final_view(session: Session) -> RenderableType:
     """It leaves out a grid that stayed on paper."""
     grids = {
         seat: session.paper_grids.get(seat, grid)
-        for seat, grid in enumerate(session.game.grids)
+        for seat, grid in enumerate(session.grids)
         if not session.paper or seat not in session.people or seat in session.paper_grids
     }
     names = [name_of(session, seat) for seat in grids]
     if len(grids) < session.rules.players:
         own = "your own grid" if len(session.people) == 1 else "the grids on paper"
         return standings(names, [*grids.values()], session.rules, f"Score {own} to see who won.")
-    return standings(names, [*grids.values()], session.rules)
+    totals = [score(grid, rules=session.rules).total for grid in grids.values()]
+    verdict = wording.verdict(names, totals, session.departures.resigned)
+    ending = f"{wording.how_it_ended(names, session.departures)} {verdict}".strip()
+    return standings(names, [*grids.values()], session.rules, ending)
 
 
 def standings(

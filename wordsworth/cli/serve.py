@@ -12,7 +12,7 @@ from wordsworth.cli.rule_options import HOUSE_OPTIONS
 from wordsworth.errors import import_extra
 from wordsworth.lexicon import Lexicon
 from wordsworth.lexicon.house import with_house_words
-from wordsworth.session.guests import Menu, Order
+from wordsworth.session.menu import Menu, Order
 
 USUAL_HOST, USUAL_PORT = "127.0.0.1", 8025
 
@@ -49,7 +49,7 @@ def _menu(
 @option_group("menu", _menu, *HOUSE_OPTIONS, word_options)
 def command(host: str, port: int, no_browser: bool, menu: Menu) -> None:
     """Play in a browser, against the computer or with friends on their own devices."""
-    for module in ("starlette", "uvicorn", "anyio", "ifaddr", "segno"):
+    for module in ("starlette", "uvicorn", "ifaddr", "segno"):
         import_extra(module, "web")
     from wordsworth.web.addresses import Site, listen
     from wordsworth.web.app import Server

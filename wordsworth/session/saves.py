@@ -12,12 +12,14 @@ from pathlib import Path
 from typing import NamedTuple
 
 from wordsworth import storage
-from wordsworth.errors import InputError
+from wordsworth.errors import IllegalMoveError, InputError
 from wordsworth.game.records import GamesFile, read_games_file
 from wordsworth.game.rules import Rules
 from wordsworth.game.saved_rules import same_rules
-from wordsworth.grid import Grid
-from wordsworth.session.state import LEVELS, PERSON, USUAL_LEVEL, Seating, Session, fresh_seed
+from wordsworth.grid import Grid, as_cell
+from wordsworth.session.departures import Departures
+from wordsworth.session.seating import Seating
+from wordsworth.session.state import LEVELS, PERSON, USUAL_LEVEL, Session, fresh_seed
 from wordsworth.session.wording import unnamed
 from wordsworth.storage.drafts import HeldError
 from wordsworth.storage.locks import InUseError, clear_leftovers
@@ -75,9 +77,16 @@ def session_from(saved: GamesFile, path: Path, kind: type[Session] = Session) ->
                 raise InputError(f"seat {seat} had no grid on paper")
             session.hand_in(int(seat), Grid.parse(text))
         if "seating" in header:
-            session.seating = Seating.from_json(header["seating"])
-            if len(session.seating.digests) != len(record.players):
-                raise InputError(f"its seating is not for {len(record.players)} players")
+            session.seating = Seating.from_json(header["seating"], len(record.players))
+        for seat, cell in header.get("early", {}).items():
+            try:
+                session.place_early(int(seat), as_cell(cell))
+            except IllegalMoveError as error:
+                raise InputError(str(error)) from None
+        if "departures" in header:
+            seats = session.people, len(record.players)
+            session.departures = Departures.from_json(header["departures"], *seats)
+    session.saved_grids = session.grids
     return session
 
 
@@ -205,7 +214,7 @@ def _unfinished(path: Path, choices: Choices, *, quietly: bool) -> _Saved | None
         if not quietly:
             warnings.warn(f"starting a new game, since {error}", stacklevel=1)
         return None
-    return None if saved.session.game.is_over else saved
+    return None if saved.session.is_over else saved
 
 
 def _load(path: Path, choices: Choices, kind: type[Session]) -> _Saved:

@@ -1,12 +1,11 @@
 """A game between people, with the computer in any other seats."""
 
 import copy
-import hashlib
 import os
 import random
 from dataclasses import KW_ONLY, InitVar, dataclass, field
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from wordsworth import storage
 from wordsworth.analysis.discrepancies import discrepancy
@@ -14,18 +13,19 @@ from wordsworth.analysis.hints import Hint, hint, usual_rollouts
 from wordsworth.engine.beliefs.calls import predict_calls
 from wordsworth.engine.observation import observe
 from wordsworth.engine.store import Models
-from wordsworth.errors import InputError
+from wordsworth.errors import IllegalMoveError, InputError
 from wordsworth.game import records
 from wordsworth.game.letters import letter_chances
 from wordsworth.game.lines import lines_of
 from wordsworth.game.rules import Rules
 from wordsworth.game.view import Move
-from wordsworth.grid import Cell, Grid
+from wordsworth.grid import Cell, Grid, cell_name
+from wordsworth.session.departures import Departures
+from wordsworth.session.seating import Seating
 from wordsworth.strategies.base import give_model
 from wordsworth.strategies.protocol import take_turn
 from wordsworth.strategies.registry import make_strategy
 from wordsworth.tournament.referee import prepare_strategies
-from wordsworth.validation import instance_of, whole_number
 
 # docs/game.md gives each level's typical score.
 LEVELS = {
@@ -40,35 +40,6 @@ USUAL_LEVEL = "casual"
 AMATEURS = ("beginner", "easy", "casual")  # which need no learned values
 SEARCHERS = ("expert", "rival")  # which take `seconds`
 PERSON = "you"  # the name of someone who plays alone against the computer
-
-
-class Seating(NamedTuple):
-    """It keeps only digests of the seats' tokens, so a saved game can be passed around."""
-
-    digests: tuple[str | None, ...]  # by seat; None for a computer, or while nobody has joined
-    revision: int = 0  # rises with every save, so that no two states of a game share one
-    rematch: str | None = None  # the next game's room
-
-    @classmethod
-    def from_json(cls, saved: dict[str, Any]) -> "Seating":
-        digests = instance_of("the seats' digests", saved["digests"], list)
-        for text in [*digests, saved["rematch"]]:
-            if text is not None:
-                instance_of("a digest or a room", text, str)
-        revision = whole_number("the revision", saved["revision"], 0)
-        return cls(tuple(digests), revision, saved["rematch"])
-
-    def seat_of(self, token: str) -> int | None:
-        digest = _digest(token)
-        return self.digests.index(digest) if digest in self.digests else None
-
-    def with_token(self, seat: int, token: str) -> "Seating":
-        digests = (*self.digests[:seat], _digest(token), *self.digests[seat + 1 :])
-        return self._replace(digests=digests)
-
-
-def _digest(token: str) -> str:
-    return hashlib.sha256(token.encode()).hexdigest()
 
 
 def fresh_seed() -> int:
@@ -88,6 +59,9 @@ class Session:
     paper: bool = False  # people's cells are stand-ins
     paper_grids: dict[int, Grid] = field(default_factory=dict)  # as typed in at the end
     seating: Seating | None = None
+    departures: Departures = field(default_factory=Departures)
+    # A Game takes placings in seat order. These are by seat, and wait for their turn in it.
+    early: dict[int, Cell] = field(default_factory=dict)
     # Until it is prepared, it waits for no training.
     models: Models = field(default_factory=lambda: Models(skip_training=True, quiet=True))
     moves: InitVar[tuple[Move, ...]] = ()
@@ -97,6 +71,7 @@ class Session:
             raise InputError("`paper` cannot be used with `open_grids` or `follow_row`")
         self.is_saved = bool(self.path and moves)  # as far as the last try knows
         self.replay(moves)
+        self.saved_grids = self.grids  # to tell which a save changes
 
     def replay(self, moves: tuple[Move, ...]) -> None:
         self.game = records.GameRecord(self.rules, self.players, moves).replay()
@@ -116,13 +91,55 @@ class Session:
         return {name for seat, name in enumerate(self.players) if seat not in self.people}
 
     @property
+    def substitute(self) -> str:
+        """The level that plays for somebody who has left."""
+        return next((level for level in LEVELS if level in self.opponents), USUAL_LEVEL)
+
+    @property
+    def present(self) -> set[int]:
+        """The people who make their own moves."""
+        return set(self.people) - self.departures.absent
+
+    @property
+    def is_over(self) -> bool:
+        return self.game.is_over or self.departures.ended
+
+    @property
+    def to_move(self) -> int | None:
+        return None if self.is_over else self.game.to_move
+
+    @property
+    def movers(self) -> list[int]:
+        """The seats that may move now. People need not wait to place, if grids are hidden."""
+        if self.to_move is None:
+            return []
+        if self.game.pending_letter is None or self.rules.open_grids or len(self.people) == 1:
+            return [self.to_move]
+        seats = range(self.rules.players)
+        return [seat for seat in seats if self.turn_of(seat) < len(self.game.calls)]
+
+    @property
     def awaits_computer(self) -> bool:
         """Whether the next step is its move, or the die's."""
-        return not self.game.is_over and self.game.to_move not in self.people
+        return not self.is_over and self.game.to_move not in self.present
+
+    @property
+    def grids(self) -> tuple[Grid, ...]:
+        """With the letters that were placed early."""
+        grids, letter = [*self.game.grids], self.game.pending_letter or ""
+        for seat, cell in self.early.items():
+            grids[seat] = grids[seat].with_letter(cell, letter)
+        return tuple(grids)
+
+    def turn_of(self, seat: int) -> int:
+        """How many letters a seat has written."""
+        return self.rules.size**2 - len(self.grids[seat].empty_cells)
 
     def save(self) -> None:
         if self.seating:
-            self.seating = self.seating._replace(revision=self.seating.revision + 1)
+            before, self.saved_grids = dict(enumerate(self.saved_grids)), self.grids
+            changed = [seat for seat, grid in enumerate(self.grids) if grid != before.get(seat)]
+            self.seating = self.seating.revised(changed)
         self.is_saved = False
         if self.path:
             # Whoever opened the game has cleared its drafts already.
@@ -137,12 +154,16 @@ class Session:
             fields["paper_grids"] = {seat: str(grid) for seat, grid in self.paper_grids.items()}
         if self.seating:
             fields["seating"] = self.seating._asdict()
+        if self.departures != Departures():
+            fields["departures"] = self.departures._asdict()
+        if self.early:
+            fields["early"] = self.early
         return fields
 
     def prepare(self, models: Models) -> None:
         """Let the computers get ready now, rather than in the middle of a turn."""
         self.models = models
-        if self.opponents and not self.game.is_over:
+        if self.opponents and not self.is_over:
             strategies = [LEVELS.get(name, name) for name in sorted(self.opponents)]
             with models.answering():
                 prepare_strategies(strategies, self.rules, models)
@@ -155,7 +176,7 @@ class Session:
             chances = letter_chances(self.rules.die, self.rules.lexicon)
             self.game.roll(rng.choices(self.rules.alphabet, chances)[0])
             return
-        name = self.players[self.game.to_move]
+        name = self.substitute if self.to_move in self.people else self.players[self.game.to_move]
         limit = {"seconds": seconds} if name in SEARCHERS else {}
         try:
             with self.models.answering():
@@ -164,6 +185,14 @@ class Session:
                 take_turn(strategy, self.game)
         except Exception as error:
             raise InputError(f"{name} failed: {type(error).__name__}: {error}") from error
+        self._place_the_early()
+
+    def catch_up(self, moves: tuple[Move, ...]) -> None:
+        """Take on the moves of a copy that has gone further."""
+        placed = {move.seat for move in moves[len(self.game.moves) :]}
+        self.early = {seat: cell for seat, cell in self.early.items() if seat not in placed}
+        self.replay(moves)
+        self._place_the_early()
 
     def move(self, letter: str | None, cell: Cell | None) -> None:
         """For the person to move, call a letter or, with None, place the pending one."""
@@ -173,12 +202,47 @@ class Session:
             self.game.place(cell)
         else:
             self.game.call(letter, cell)
+        self._place_the_early()
+
+    def place_early(self, seat: int, cell: Cell) -> None:
+        """For a person who would otherwise wait while earlier seats place the same letter."""
+        if seat not in self.people or seat not in self.movers[1:]:
+            raise IllegalMoveError(f"seat {seat} has no letter to place ahead of its turn")
+        if cell not in self.game.view(seat).legal_cells:
+            raise IllegalMoveError(f"the letter cannot go in {cell_name(cell)}")
+        self.early = self.early | {seat: cell}
+
+    def _place_the_early(self) -> None:
+        self.early = dict(self.early)  # copies share it
+        while (seat := self.game.to_move) is not None and seat in self.early:
+            self.game.place(self.early.pop(seat))
+
+    def leave(self, seat: int) -> None:
+        """The computer stands in for a person, until they `come_back`."""
+        self.departures = self.departures.after_leaving(seat, self.turn_of(seat))
+
+    def come_back(self, seat: int) -> None:
+        self.departures = self.departures.after_returning(seat, self.turn_of(seat))
+
+    def resign(self, seat: int) -> None:
+        """The seat cannot win. The game goes on if a person still has somebody to play."""
+        resigned = (*self.departures.resigned, seat)
+        self.departures = self.departures._replace(resigned=resigned)
+        self.leave(seat)
+        if self.rules.players - len(resigned) < 2 or len(resigned) == len(self.people):
+            self.end()
+
+    def end(self) -> None:
+        """The grids are scored as they stand."""
+        self.departures = self.departures._replace(ended=True)
 
     def last_choice(self, seat: int) -> int | None:
         """The index of the move that `undo` would take back. On paper, only calls count.
 
         Among several people it must be the very last, or it would gain from what came after.
         """
+        if self.early:
+            return None
         moves, callers = self.game.moves, self.rules.callers
         earliest = 0 if len(self.people) == 1 else max(len(moves) - 1, 0)
         for index in reversed(range(earliest, len(moves))):

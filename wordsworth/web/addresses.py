@@ -2,20 +2,20 @@
 
 import ipaddress
 import socket
+from contextlib import suppress
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
 import ifaddr
 from starlette.datastructures import Headers, MutableHeaders
-from starlette.responses import JSONResponse
+from starlette.responses import PlainTextResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from wordsworth.errors import InputError
 
 LOOPBACK = "127.0.0.1"
 _IpAddress = ipaddress.IPv4Address | ipaddress.IPv6Address
-# Home routers give out the first kind. The last is mostly a container's or a virtual machine's.
-_HOME_NETWORKS = [ipaddress.ip_network(n) for n in ("192.168.0.0/16", "10.0.0.0/8", "0.0.0.0/0")]
+_FAR_AWAY = ("192.0.2.1", 9)  # kept for examples, so no network has a route of its own to it
 HEADERS = {
     "Content-Security-Policy": "default-src 'self'; base-uri 'none'; frame-ancestors 'none'",
     "Cross-Origin-Resource-Policy": "same-origin",
@@ -106,15 +106,17 @@ def _as_address(name: str) -> _IpAddress | None:
 
 
 def _home_address() -> str | None:
+    """That of the default route or, on a network with none, the first that others could reach."""
+    with suppress(OSError), socket.socket(type=socket.SOCK_DGRAM) as probe:
+        probe.connect(_FAR_AWAY)  # chooses a route, and sends nothing
+        return str(probe.getsockname()[0])
     own = [
         ipaddress.ip_address(each.ip)
         for adapter in ifaddr.get_adapters()
         for each in adapter.ips
         if isinstance(each.ip, str)  # IPv4
     ]
-    usable = [address for address in own if not (address.is_loopback or address.is_link_local)]
-    found = (address for network in _HOME_NETWORKS for address in usable if address in network)
-    return next(map(str, found), None)
+    return next((str(each) for each in own if not (each.is_loopback or each.is_link_local)), None)
 
 
 class Guard:
@@ -130,7 +132,7 @@ class Guard:
             await send(message)
 
         refusal = self._refusal(Headers(scope=scope)) if scope["type"] == "http" else None
-        answer = JSONResponse({"error": refusal}, 403) if refusal else self._app
+        answer = PlainTextResponse(refusal, 403) if refusal else self._app
         await answer(scope, receive, send_with_headers)
 
     def _refusal(self, headers: Headers) -> str | None:

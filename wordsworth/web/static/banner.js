@@ -9,7 +9,7 @@ import { pencilled } from "./pencil.js";
 /** @import { Game, Grid } from "./types.js" */
 
 export class Banner {
-  /** @type {{game: Game, guidance: string} | null} */
+  /** @type {{game: Game, said: string} | null} */
   #last = null;
 
   /**
@@ -24,11 +24,13 @@ export class Banner {
   /**
    * @param {Game} game
    * @param {Picked} picked
+   * @param {boolean} showsHints
    */
-  show(game, picked) {
+  show(game, picked, showsHints) {
     const { turn } = game;
-    const isOurs = turn.toMove === game.seat;
-    const [heading, guidance] = isOurs ? this.#ourTurn(game, picked) : this.#theirTurn(game);
+    const isOurs = turn.legalCells.length > 0;
+    const [heading, usual] = isOurs ? this.#ourTurn(game, picked) : this.#theirTurn(game);
+    const guidance = showsHints ? "Tap a cell to play its hint." : usual;
     this.root.classList.toggle("ours", isOurs);
     this.root.classList.toggle("troubled", Boolean(turn.trouble));
     setText(find(this.root, "h1"), heading);
@@ -41,9 +43,9 @@ export class Banner {
     tile.dataset.shows = letter;
 
     const last = this.#last;
-    this.#last = { game, guidance };
-    if (last?.game.revision === game.revision && last.guidance === guidance) return;
+    this.#last = { game, said: heading + guidance };
     const gains = last ? newWords(last.game.turn.grid, turn.grid) : [];
+    if (last?.said === heading + guidance && !gains.length) return;
     announce([...gains, `${heading}.`, guidance].join(" "));
   }
 
@@ -63,12 +65,29 @@ export class Banner {
   }
 
   /** @param {Game} game */
-  #theirTurn({ turn, players }) {
-    const { name, isComputer } = players[turn.toMove];
+  #theirTurn(game) {
+    const { turn, players } = game;
     const task = turn.pending ? `place ${this.capital(turn.pending)}` : "call a letter";
-    const guidance = isComputer ? "It is thinking…" : `They are to ${task}.`;
-    return [`Waiting for ${name}`, turn.trouble ? `${turn.trouble} Trying again…` : guidance];
+    const guidance = peopleAwaited(game).length ? `They are to ${task}.` : "It is thinking…";
+    const hasResigned = players[game.seat ?? 0].state === "resigned";
+    const heading = hasResigned ? "You have resigned" : `Waiting for ${whoIsAwaited(game)}`;
+    if (turn.trouble) return [heading, `${turn.trouble} Trying again…`];
+    return [heading, hasResigned ? "The others play on." : guidance];
   }
+}
+
+/** @param {Game} game */
+function peopleAwaited({ turn, players }) {
+  const movers = turn.movers.map((seat) => players[seat]);
+  return movers.filter(({ state }) => ["here", "away", "slow"].includes(state));
+}
+
+/** @param {Game} game */
+export function whoIsAwaited(game) {
+  const names = peopleAwaited(game).map((player) => player.name);
+  if (names.length) return new Intl.ListFormat("en-GB").format(names);
+  const { name, state } = game.players[game.turn.toMove];
+  return state === "computer" ? name : "the computer";
 }
 
 /**

@@ -116,6 +116,16 @@ export class Board {
     return this;
   }
 
+  /**
+   * Draw attention to a row or a column.
+   * @param {string} direction
+   * @param {number} line
+   */
+  outline(direction, line) {
+    const cells = direction === "across" ? this.cells[line] : this.cells.map((row) => row[line]);
+    for (const cell of cells) cell.parentElement?.classList.add(direction);
+  }
+
   /** @param {[number, number][]} available The cells that may be picked. */
   offer(available) {
     for (const cell of this.cells.flat()) setAvailable(cell, false);
@@ -153,6 +163,21 @@ function draw(cell, capital, figure) {
 function showPoints(margin, points) {
   setText(margin, String(points));
   margin.classList.toggle("none", points === 0);
+}
+
+/**
+ * @param {Game} game
+ * @param {string} title
+ * @param {Grid} grid
+ */
+export function gridCard(game, title, grid) {
+  return element(
+    "section",
+    { class: "card" },
+    element("h2", {}, element("bdi", {}, title), " ", element("b", {}, String(grid.total))),
+    new Board(game, title).show(grid).table,
+    element("dl", { class: "words" }, ...wordList(grid)),
+  );
 }
 
 /**

@@ -1,19 +1,17 @@
 // Following one game, and getting our moves to it however the network behaves.
-//
-// A move carries the revision that it was made at. The server refuses it at any other, so it is
-// safe to send again until an answer comes.
 
 import { askRoom, Refusal } from "./api.js";
+import { deliver } from "./delivery.js";
 import { complain, showConnection } from "./page.js";
+import { keepUnsent, unsentIn } from "./seats.js";
 
+/** @import { Change } from "./delivery.js" */
 /** @import { Game, Move } from "./types.js" */
-/** @typedef {{path: string, body: {revision: number} & Partial<Move>}} Change */
 
 const POLL_SECONDS = 30; // longer than the server waits
 const RETRY_SECONDS = 1;
 const HIDDEN_SECONDS = 4; // a browser has few connections, so a hidden tab holds none open
 const NOT_FOUND = 404;
-const BUSY = 429;
 
 export class Connection {
   /** @type {Game | null} */
@@ -31,7 +29,7 @@ export class Connection {
     this.room = room;
     this.leaving = leaving;
     this.onChange = onChange;
-    this.#unsent = JSON.parse(sessionStorage.getItem(room) ?? "null"); // from before a reload
+    this.#unsent = unsentIn(room); // from a tab that was closed or reloaded
     leaving.addEventListener("abort", () => this.refresh());
     for (const event of ["online", "visibilitychange"]) {
       addEventListener(event, () => this.refresh(), { signal: leaving });
@@ -45,7 +43,6 @@ export class Connection {
 
   /** Runs until we leave. Throws if there is no such game. */
   async follow() {
-    if (this.#unsent) this.#deliver(this.#unsent, { mayHaveArrived: true });
     let isCurrent = false;
     while (!this.leaving.aborted) {
       const { signal } = (this.#poll = new AbortController());
@@ -55,9 +52,10 @@ export class Connection {
           ? askRoom(this.room, `?after=${before.revision}`, { signal, seconds: POLL_SECONDS })
           : askRoom(this.room, "", { signal }));
         if (this.#game === before || game.revision > (this.#game?.revision ?? 0)) this.#game = game;
-        isCurrent = true;
-        showConnection("");
-        if (!this.#unsent) this.#show();
+        if (!before && this.#unsent) this.#deliver(this.#unsent, { mayHaveArrived: true });
+        if (!this.#unsent) showConnection("");
+        if (!before || !this.#unsent) this.#show();
+        isCurrent = !signal.aborted;
         if (document.hidden) await pause(HIDDEN_SECONDS, signal);
       } catch (error) {
         isCurrent = false;
@@ -75,6 +73,7 @@ export class Connection {
   }
 
   /**
+   * Make a move, or undo one. It is kept until the server has it.
    * @param {string} path
    * @param {Game} seen The game as the person saw it.
    * @param {Move} [move]
@@ -82,33 +81,44 @@ export class Connection {
   send(path, seen, move) {
     if (this.#unsent) return;
     this.#unsent = { path, body: { revision: seen.revision, ...move } };
-    sessionStorage.setItem(this.room, JSON.stringify(this.#unsent));
-    this.onChange(seen);
+    keepUnsent(this.room, this.#unsent);
+    complain("");
     this.#deliver(this.#unsent, { mayHaveArrived: false });
+    this.onChange(seen);
+  }
+
+  /**
+   * Any other change, which is tried once.
+   * @param {string} path
+   * @param {object} body
+   */
+  async request(path, body = {}) {
+    this.#take(await askRoom(this.room, path, { body }));
   }
 
   /**
    * @param {Change} change
-   * @param {{mayHaveArrived: boolean}} history If so, a refusal is no news.
+   * @param {{mayHaveArrived: boolean}} history
    */
-  async #deliver(change, { mayHaveArrived }) {
+  async #deliver(change, history) {
+    let game;
     try {
-      const game = await askRoom(this.room, change.path, { body: change.body });
-      if (game.revision >= (this.#game?.revision ?? 0)) this.#game = game;
-      complain("");
+      game = await deliver(this.room, change, history);
     } catch (error) {
-      if (!(error instanceof Refusal) || error.status === BUSY) {
-        if (this.leaving.aborted) return;
-        showConnection(this.#troubleText(error));
-        setTimeout(() => this.#deliver(change, { mayHaveArrived: true }), 1000 * RETRY_SECONDS);
-        return;
-      }
-      if (!mayHaveArrived || error.status >= 500) complain(error);
+      if (this.leaving.aborted) return;
+      showConnection(this.#troubleText(error));
+      setTimeout(() => this.#deliver(change, { mayHaveArrived: true }), 1000 * RETRY_SECONDS);
+      return;
     }
     this.#unsent = null;
-    sessionStorage.removeItem(this.room);
+    showConnection("");
+    this.#take(game);
+  }
+
+  /** @param {Game} game An answer, which a later one may have overtaken. */
+  #take(game) {
+    if (game.revision >= (this.#game?.revision ?? 0)) this.#game = game;
     this.#show();
-    if (mayHaveArrived || this.#game?.revision === change.body.revision) this.refresh();
   }
 
   #show() {
@@ -127,9 +137,9 @@ export class Connection {
  * @param {number} seconds
  * @param {AbortSignal} signal Cuts it short.
  */
-function pause(seconds, signal) {
+export function pause(seconds, signal) {
   return new Promise((resolve) => {
     setTimeout(resolve, 1000 * seconds);
-    signal.addEventListener("abort", resolve);
+    signal.addEventListener("abort", resolve, { once: true });
   });
 }

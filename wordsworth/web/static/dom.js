@@ -33,6 +33,41 @@ export function findAs(kind, parent, selector) {
   return found;
 }
 
+/** @param {string} template The id of one in index.html. */
+export function copyOf(template) {
+  return findAs(HTMLTemplateElement, document, `#${template}`).content.cloneNode(true);
+}
+
+/**
+ * @param {string} text
+ * @param {() => unknown} action
+ */
+export function button(text, action) {
+  const made = element("button", {}, text);
+  onPress(made, action);
+  return made;
+}
+
+/**
+ * @param {HTMLElement} parent
+ * @param {string} name
+ */
+export function select(parent, name) {
+  return findAs(HTMLSelectElement, parent, `[name=${name}]`);
+}
+
+/**
+ * @template {string | number} Value
+ * @param {HTMLSelectElement} field
+ * @param {Value[]} values
+ * @param {Value} chosen
+ * @param {(value: Value) => string} label
+ */
+export function fill(field, values, chosen, label = String) {
+  field.replaceChildren(...values.map((value) => new Option(label(value), String(value))));
+  field.value = String(chosen);
+}
+
 /**
  * Changes nothing that is right already, since a screen reader would say it again.
  * @param {Element} target
@@ -52,12 +87,10 @@ export function setAvailable(button, isAvailable) {
 }
 
 /**
- * The action runs only while the button is available.
+ * The action runs even if the button is shown as unavailable, so that it can say why.
  * @param {HTMLElement} button
- * @param {(event: MouseEvent) => unknown} action
+ * @param {() => unknown} action
  */
 export function onPress(button, action) {
-  button.addEventListener("click", (event) => {
-    if (button.getAttribute("aria-disabled") !== "true") action(event);
-  });
+  button.addEventListener("click", () => action());
 }

@@ -1,12 +1,13 @@
 // Hints: a heatmap on the grid, and the best few moves in a list.
 
 import { cellName } from "./board.js";
-import { element, onPress } from "./dom.js";
+import { button, element } from "./dom.js";
 
 /** @import { Note } from "./board.js" */
 /** @import { Hint, Move } from "./types.js" */
 
 const LISTED = 3;
+const WORDS_LISTED = 2;
 const HEAT_STEPS = [0.25, 1, 3]; // points behind the best move
 
 /**
@@ -37,10 +38,14 @@ export function heatmap(hints, capital) {
  */
 export function hintItems(hints, capital, play) {
   return hints.slice(0, LISTED).map(({ letter, row, column, expected, words }) => {
-    const button = element("button", {}, `${capital(letter)} in ${cellName({ row, column })}`);
-    onPress(button, () => play({ letter, row, column }));
-    const aims = words.length ? `aims at ${words.join(", ")}` : "";
-    const figure = element("b", {}, expected.toFixed(1));
-    return element("li", {}, button, figure, element("span", {}, aims));
+    const move = `${capital(letter)} in ${cellName({ row, column })}`;
+    const choice = button(move, () => play({ letter, row, column }));
+    const aims = words.length ? ` for ${words.slice(0, WORDS_LISTED).join(", ")}` : "";
+    return element(
+      "li",
+      {},
+      choice,
+      element("span", {}, element("b", {}, expected.toFixed(1)), aims),
+    );
   });
 }

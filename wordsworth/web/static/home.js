@@ -1,15 +1,14 @@
 // The home page: the rules, and the ways to start a game.
 
 import { ask } from "./api.js";
-import { element, find, findAs, onPress, setText } from "./dom.js";
-import { complain, oneAtATime, showScreen } from "./page.js";
+import { element, fill, find, findAs, onPress, select } from "./dom.js";
+import { listGames } from "./games.js";
+import { offerOptions } from "./options.js";
+import { oneAtATime, showScreen } from "./page.js";
 import { pencilled } from "./pencil.js";
-import { allSeats, keepName, keepSeat, lastName } from "./seats.js";
+import { keepName, keepSeat, lastName, roomsWithSeats } from "./seats.js";
 
 /** @import { Menu } from "./types.js" */
-
-const OPTIONS = ["size", "words", "scoring"];
-const GAMES_LISTED = 4;
 
 /** @param {AbortSignal} leaving */
 export async function showHome(leaving) {
@@ -19,76 +18,18 @@ export async function showHome(leaving) {
   const screen = showScreen("home");
   const letters = [..."WORDSWORTH"].map((letter) => element("span", {}, pencilled(letter)));
   find(screen, ".logo").append(...letters);
-  setText(find(screen, ".rules"), menu.rules);
   listGames(find(screen, ".games"));
+  // Somebody who has played before has more use for their games than for the rules.
+  if (roomsWithSeats().length) screen.append(find(screen, ".rules"));
 
   const chosenOptions = offerOptions(screen, menu);
   const start = oneAtATime(async (/** @type {object} */ order) => {
-    const { size, ...others } = chosenOptions();
-    const body = { ...order, ...others, size: Number(size) };
-    const { room, token } = await ask("games", { body });
+    const { room, token } = await ask("games", { body: { ...order, ...chosenOptions() } });
     keepSeat(room, { token });
     location.hash = room;
   });
   offerLevels(find(screen, ".levels"), menu, start);
   offerFriends(find(screen, ".friends"), menu, start);
-}
-
-/** @param {HTMLElement} section */
-function listGames(section) {
-  const seats = allSeats().filter((seat, index) => seat.about && (!seat.isOver || index === 0));
-  const links = seats
-    .slice(0, GAMES_LISTED)
-    .map(({ room, about }) => element("a", { href: `#${room}` }, about ?? ""));
-  find(section, "ul").append(...links.map((link) => element("li", {}, link)));
-  section.hidden = links.length === 0;
-}
-
-/**
- * @param {HTMLElement} parent
- * @param {string} name
- */
-function select(parent, name) {
-  return findAs(HTMLSelectElement, parent, `[name=${name}]`);
-}
-
-/**
- * @template {string | number} Value
- * @param {HTMLSelectElement} field
- * @param {Value[]} values
- * @param {Value} chosen
- * @param {(value: Value) => string} label
- */
-function fill(field, values, chosen, label = String) {
-  field.replaceChildren(...values.map((value) => new Option(label(value), String(value))));
-  field.value = String(chosen);
-}
-
-/**
- * Returns what reads the options as they stand.
- * @param {HTMLElement} screen
- * @param {Menu} menu
- */
-function offerOptions(screen, menu) {
-  const { size, words, scoring } = menu.usual;
-  fill(select(screen, "size"), menu.sizes, size, (side) => `${side} × ${side}`);
-  fill(select(screen, "words"), menu.lists, words);
-  fill(select(screen, "scoring"), Object.keys(menu.scorings), scoring, (key) => menu.scorings[key]);
-  const chosen = () =>
-    Object.fromEntries(OPTIONS.map((name) => [name, select(screen, name).value]));
-  const query = () => String(new URLSearchParams(chosen()));
-  find(screen, ".options").addEventListener("change", async () => {
-    const asked = query();
-    try {
-      const { rules } = await ask(`menu?${asked}`);
-      if (asked !== query()) return;
-      setText(find(screen, ".rules"), rules);
-      complain("");
-    } catch (error) {
-      complain(error);
-    }
-  });
-  return chosen;
 }
 
 /**

@@ -32,12 +32,10 @@ export class Keys {
   }
 
   /**
-   * Press the key for a typed character. Returns whether there is one.
+   * The letter that a typed character stands for, if any.
    * @param {string} typed
    */
-  type(typed) {
-    const key = this.keys.find(({ letter, capital }) => typed === letter || typed === capital);
-    key?.button.click();
-    return key !== undefined;
+  letterFor(typed) {
+    return this.keys.find(({ letter, capital }) => typed === letter || typed === capital)?.letter;
   }
 }

@@ -1,67 +1,143 @@
-// Before a game with friends: inviting them, and joining.
+// Before a game with friends: inviting them, joining, and the host's changes to the seats.
 
 import { askRoom } from "./api.js";
-import { element, find, findAs, onPress, setText } from "./dom.js";
-import { announce, complain, oneAtATime, showScreen } from "./page.js";
-import { keepName, keepSeat, lastName, seatIn } from "./seats.js";
+import { button, element, fill, find, findAs, onPress, select, setText } from "./dom.js";
+import { offerOwnLink, showLink } from "./link.js";
+import { announce, confirmed, oneAtATime, showScreen } from "./page.js";
+import { forgetSeat, freshToken, keepName, keepSeat, lastName, seatIn } from "./seats.js";
 
 /** @import { Screen } from "./main.js" */
-/** @import { Game } from "./types.js" */
+/** @import { Game, Player } from "./types.js" */
 
-/** @type {Screen} */
-export function showLobby(game, { room }) {
-  const screen = showScreen("lobby");
-  const link = findAs(HTMLInputElement, screen, ".link");
-  findAs(HTMLImageElement, screen, ".qr-code").src = `api/games/${room}/invitation.svg`;
-  askRoom(room, "/invitation").then((invitation) => {
-    link.value = invitation.link;
-    find(screen, ".warning").hidden = invitation.reachesFriends;
-  }, complain);
-  const copy = find(screen, ".copy");
-  onPress(copy, () => {
-    link.select();
-    // navigator.clipboard needs HTTPS, which a home network lacks.
-    setText(copy, document.execCommand("copy") ? "Copied" : "Copy it from the box");
-  });
-  setText(find(screen, ".rules"), game.rules);
-  return (game) => {
-    callRoll(screen, game);
-    const here = game.players.filter((player) => player.isHere).length;
-    announce(`${here} of ${game.players.length} players are here.`);
-  };
+/** @param {Player} player */
+function isSeated({ state }) {
+  return state !== "free" && state !== "invited";
 }
 
 /** @type {Screen} */
+export function showLobby(game, connection) {
+  const screen = showScreen("lobby");
+  const { room } = connection;
+  describeGame(screen, game);
+  showLink(find(screen, ".link"), "Let them scan the code, or send this link", room, "/invitation");
+  offerOwnLink(find(screen, ".own-link"), room);
+  if (game.follows) {
+    setText(find(screen, "h1"), "Your rematch is on offer");
+    find(screen, ".variant").after(find(screen, ".seats")); // those invited need no link
+  }
+  const level = select(screen, "level");
+  fill(level, game.levels, game.level);
+
+  const arrange = oneAtATime((/** @type {string} */ change, /** @type {number=} */ seat) =>
+    connection.request("/lobby", { revision: game.revision, change, seat, level: level.value }),
+  );
+  onPress(find(screen, ".add"), () => arrange("computer", undefined));
+  onPress(find(screen, ".start"), () => arrange("start", undefined));
+  onPress(find(screen, ".cancel"), async () => {
+    const isSure = await confirmed("The game will be cancelled for everyone.", "Cancel it");
+    if (isSure) arrange("cancel", undefined);
+  });
+  onPress(
+    find(screen, ".leave"),
+    oneAtATime(() => giveUpSeat(room)),
+  );
+
+  /**
+   * @param {Player} player
+   * @param {number} seat
+   */
+  function controlFor(player, seat) {
+    if (!game.lobby.mayArrange || seat === game.seat) return "";
+    if (!isSeated(player)) return button("Seat a computer", () => arrange("computer", seat));
+    const text = player.state === "computer" ? "Remove" : "Free the seat";
+    return button(text, () => arrange("free", seat));
+  }
+
+  return (latest) => {
+    game = latest;
+    callRoll(screen, game, controlFor);
+    const { mayArrange, isFull } = game.lobby;
+    const seated = game.players.filter(isSeated).length;
+    find(screen, ".arranging").hidden = !mayArrange;
+    find(screen, ".leave").hidden = game.lobby.host === game.seat;
+    find(screen, ".add").hidden = isFull;
+    find(screen, ".start").hidden = seated < 2;
+    setText(find(screen, ".start"), `Start with these ${seated}`);
+    announce(`${seated} of ${game.players.length} players are here.`);
+  };
+}
+
+/**
+ * For a stranger with the invitation, and for someone who is invited to a rematch.
+ * @type {Screen}
+ */
 export function showJoin(game, connection) {
   const screen = showScreen("join");
+  const { room } = connection;
+  describeGame(screen, game);
   const name = findAs(HTMLInputElement, screen, "[name=name]");
   name.value = lastName();
   const join = oneAtATime(async () => {
-    const { room } = connection;
-    if (!seatIn(room)) {
-      const { token } = await askRoom(room, "/seats", { body: { name: name.value } });
-      keepSeat(room, { token });
-      keepName(name.value);
-    }
+    // It is kept before it is sent, so that the seat is ours even if no reply comes.
+    if (!seatIn(room)) keepSeat(room, { token: freshToken() });
+    await askRoom(room, "/seats", { body: { name: name.value } });
+    keepName(name.value);
     connection.refresh();
   });
   find(screen, "form").addEventListener("submit", (event) => {
     event.preventDefault();
     join();
   });
-  setText(find(screen, ".rules"), game.rules);
-  return (game) => callRoll(screen, game);
+  onPress(
+    find(screen, ".decline"),
+    oneAtATime(() => giveUpSeat(room)),
+  );
+  return (game) => {
+    const isInvited = game.seat !== null;
+    setText(find(screen, "h1"), isInvited ? "You are invited to a rematch" : "You are invited");
+    find(screen, "label").hidden = isInvited;
+    find(screen, ".decline").hidden = !isInvited;
+    callRoll(screen, game, () => "");
+  };
+}
+
+/** @param {string} room */
+async function giveUpSeat(room) {
+  await askRoom(room, "/leave", { body: {} });
+  forgetSeat(room);
+  location.hash = "";
 }
 
 /**
  * @param {HTMLElement} screen
  * @param {Game} game
  */
-function callRoll(screen, game) {
-  const items = game.players.map((player, seat) =>
-    player.isHere
-      ? element("li", {}, element("bdi", {}, player.name), seat === game.seat ? " (you)" : "")
-      : element("li", { class: "absent" }, "A free seat"),
-  );
-  find(screen, ".roll").replaceChildren(...items);
+function describeGame(screen, game) {
+  setText(find(screen, ".variant"), game.variant);
+  setText(find(screen, ".rules"), game.rules);
+}
+
+/**
+ * @param {HTMLElement} screen
+ * @param {Game} game
+ * @param {(player: Player, seat: number) => Node | string} controlFor
+ */
+function callRoll(screen, game, controlFor) {
+  const roll = find(screen, ".roll");
+  const shows = JSON.stringify([game.players, game.seat, game.lobby]);
+  if (roll.dataset.shows === shows) return; // or a button would lose the focus
+  roll.dataset.shows = shows;
+  const items = game.players.map((player, seat) => {
+    const notes = [
+      seat === game.seat && "you",
+      seat === game.lobby?.host && "host",
+      player.state === "away" && "away",
+      player.state === "invited" && "has yet to accept",
+    ].filter(Boolean);
+    const name = element("bdi", {}, player.state === "free" ? "A free seat" : player.name);
+    const who = element("span", {}, name, notes.length ? ` (${notes.join(", ")})` : "");
+    who.classList.toggle("absent", !isSeated(player));
+    return element("li", {}, who, controlFor(player, seat));
+  });
+  roll.replaceChildren(...items);
 }

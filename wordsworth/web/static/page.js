@@ -1,6 +1,6 @@
 // What all screens share: the place where they are shown, and the notices around it.
 
-import { find, findAs, setText } from "./dom.js";
+import { copyOf, find, findAs, setText } from "./dom.js";
 
 const COMPLAINT_MILLISECONDS = 7000;
 let complaintTimer = 0;
@@ -11,13 +11,38 @@ let complaintTimer = 0;
  */
 export function showScreen(name) {
   const main = find(document, "main");
-  main.replaceChildren(findAs(HTMLTemplateElement, document, `#${name}`).content.cloneNode(true));
+  main.replaceChildren(copyOf(name));
+  main.inert = false;
   document.body.dataset.screen = name;
   setTitle("");
-  complain("");
+  findAs(HTMLDialogElement, document, "dialog").close();
   find(main, "h1").focus({ preventScroll: true });
   scrollTo(0, 0);
   return find(main, "div");
+}
+
+/** The screen stays until the next is ready, but takes no more taps. */
+export function leaveScreen() {
+  find(document, "main").inert = true;
+  showConnection("");
+  complain("");
+}
+
+/**
+ * Ask before something that cannot be taken back.
+ * @param {string} warning
+ * @param {string} yes
+ * @returns {Promise<boolean>}
+ */
+export function confirmed(warning, yes) {
+  const dialog = findAs(HTMLDialogElement, document, "dialog");
+  setText(find(dialog, "p"), warning);
+  setText(find(dialog, "[value=yes]"), yes);
+  dialog.returnValue = "";
+  dialog.showModal();
+  return new Promise((resolve) => {
+    dialog.addEventListener("close", () => resolve(dialog.returnValue === "yes"), { once: true });
+  });
 }
 
 /**
@@ -44,8 +69,13 @@ export function announce(text) {
 }
 
 /** @param {unknown} problem An error, or its text. */
+export function textOf(problem) {
+  return problem instanceof Error ? problem.message : String(problem);
+}
+
+/** @param {unknown} problem */
 export function complain(problem) {
-  const text = problem instanceof Error ? problem.message : String(problem);
+  const text = textOf(problem);
   setText(find(document, "#complaint"), text);
   clearTimeout(complaintTimer);
   if (text) complaintTimer = setTimeout(complain, COMPLAINT_MILLISECONDS, "");
@@ -66,6 +96,7 @@ export function oneAtATime(action) {
   return async (/** @type {Arguments} */ ...given) => {
     if (isBusy) return;
     isBusy = true;
+    complain("");
     await action(...given).catch(complain);
     isBusy = false;
   };

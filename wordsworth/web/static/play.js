@@ -1,9 +1,10 @@
 // The game in progress. A call takes a letter and a cell, in either order; a placing takes a cell.
 
 import { askRoom } from "./api.js";
-import { Banner } from "./banner.js";
+import { Banner, whoIsAwaited } from "./banner.js";
 import { Board, cellName, wordList } from "./board.js";
-import { element, find, onPress, setAvailable, setText } from "./dom.js";
+import { Company } from "./company.js";
+import { find, onPress, setAvailable, setText } from "./dom.js";
 import { heatmap, hintItems } from "./hints.js";
 import { Keys } from "./keys.js";
 import { announce, complain, showScreen } from "./page.js";
@@ -27,6 +28,7 @@ class Play {
   /** @type {Hint[]} */
   #hints = [];
   #isThinking = false;
+  #undosWanted = 0;
 
   /**
    * @param {HTMLElement} screen
@@ -37,33 +39,67 @@ class Play {
     this.screen = screen;
     this.game = game;
     this.connection = connection;
-    this.board = new Board(game, "Your grid", (cell) => this.#pick({ cell }));
+    this.board = new Board(game, "Your grid", (cell) => this.#pickCell(cell));
     this.capital = this.board.capital.bind(this.board);
     this.banner = new Banner(find(screen, ".banner"), this.capital);
-    this.keys = new Keys(find(screen, ".keys"), game.capitals, (letter) => this.#pick({ letter }));
+    this.keys = new Keys(find(screen, ".keys"), game.capitals, (each) => this.#pickLetter(each));
+    this.company = new Company(screen, connection, this.capital);
     find(screen, ".sheet").append(this.board.table);
     setText(find(screen, ".rules"), game.rules);
+    setText(find(screen, ".variant"), game.variant);
     onPress(find(screen, ".hint"), () => this.#askForHints());
-    onPress(find(screen, ".undo"), (event) => {
-      // The answer to a first tap can come before the second, which would then undo another move.
-      const isRepeat = event.detail > 1;
-      if (!isRepeat) connection.send("/undo", this.game);
-    });
+    onPress(find(screen, ".undo"), () => this.#undo());
     addEventListener("keydown", (event) => this.#onKey(event), { signal: connection.leaving });
   }
 
   /** @param {Game} game */
   update(game) {
-    if (game.revision !== this.game.revision) {
+    if (situationIn(game) !== situationIn(this.game)) {
       this.#picked = {};
       this.#setHints([]);
     }
     this.game = game;
     this.#draw();
+    this.#sendUndo();
   }
 
   get #mayMove() {
     return this.game.turn.legalCells.length > 0 && !this.connection.unsent;
+  }
+
+  /** Once a letter is picked, a cell takes that, and so must not show another. */
+  get #hintsOnGrid() {
+    return this.#picked.letter ? [] : this.#hints;
+  }
+
+  /** Whether it is our move. If not, it says why. */
+  #checkTurn() {
+    const { state } = this.game.players[this.game.seat ?? 0];
+    if (this.#mayMove) complain("");
+    else if (this.connection.unsent) complain("Your last move is still on its way.");
+    else if (state === "left") complain("The computer is playing for you.");
+    else if (state === "resigned") complain("You have resigned.");
+    else complain(`It is not your turn: wait for ${whoIsAwaited(this.game)}.`);
+    return this.#mayMove;
+  }
+
+  /** @param {string} letter */
+  #pickLetter(letter) {
+    const { pending } = this.game.turn;
+    if (!this.#checkTurn()) return;
+    if (pending) complain(`It is not your call. Pick a cell for ${this.capital(pending)}.`);
+    else this.#pick({ letter });
+  }
+
+  /** @param {Cell} cell */
+  #pickCell(cell) {
+    if (!this.#checkTurn()) return;
+    const hint = this.#hintsOnGrid.find((each) => cellName(each) === cellName(cell));
+    if (this.game.turn.grid.cells[cell.row][cell.column]) {
+      complain(`${cellName(cell)} is full, and a letter cannot be moved. Pick an empty cell.`);
+    } else {
+      this.#pick(hint ? { cell, letter: hint.letter } : { cell });
+    }
   }
 
   /** @param {Picked} more */
@@ -75,23 +111,44 @@ class Play {
 
   /** @param {Move} move */
   #play(move) {
+    if (!this.#checkTurn()) return;
     this.#picked = {};
     this.connection.send("/moves", this.game, move);
+  }
+
+  #undo() {
+    if (!this.game.turn.canUndo && !this.connection.unsent) complain("There is no move to undo.");
+    this.#undosWanted += 1;
+    this.#sendUndo();
+  }
+
+  /** Every press counts, even one that comes before the last is answered. */
+  #sendUndo() {
+    if (this.connection.unsent || !this.#undosWanted) return;
+    const { canUndo } = this.game.turn;
+    this.#undosWanted = canUndo ? this.#undosWanted - 1 : 0;
+    if (canUndo) this.connection.send("/undo", this.game);
   }
 
   /** @param {KeyboardEvent} event */
   #onKey(event) {
     const isShortcut = event.metaKey || event.ctrlKey !== event.altKey; // AltGr sets both
-    if (!this.screen.isConnected || event.defaultPrevented || isShortcut) return;
+    const isElsewhere = event.target instanceof Element && event.target.closest("dialog, input");
+    if (!this.screen.isConnected || event.defaultPrevented || isShortcut || isElsewhere) return;
+    const letter = this.keys.letterFor(event.key);
     if (event.key.startsWith("Arrow")) {
       this.board.focus();
     } else if (event.key === "Escape" || event.key === "Backspace") {
       this.#picked = {};
+      this.#setHints([]);
       this.#draw();
     } else if (event.repeat && event.key !== "Tab") {
       // A key that is held down must not make move after move.
-    } else if (this.keys.type(event.key)) {
+    } else if (letter) {
+      this.#pickLetter(letter);
       this.board.focus();
+    } else if (/^\S$/u.test(event.key)) {
+      complain(`${event.key} is not a letter of this game. The arrows and Enter pick a cell.`);
     } else {
       return;
     }
@@ -99,19 +156,27 @@ class Play {
   }
 
   async #askForHints() {
-    const { revision } = this.game;
+    if (this.#isThinking || !this.#checkTurn()) return;
+    const situation = situationIn(this.game);
+    const isStillWanted = () => situation === situationIn(this.game);
     this.#isThinking = true;
+    this.#picked = {};
     this.#draw();
     announce("Thinking about a hint.");
     try {
       const seconds = HINT_PATIENCE_SECONDS;
       const { hints } = await askRoom(this.connection.room, "/hints", { seconds });
-      if (revision === this.game.revision) this.#setHints(hints);
+      if (isStillWanted()) this.#setHints(hints);
     } catch (error) {
-      if (revision === this.game.revision) complain(error);
+      if (isStillWanted()) complain(error);
     }
     this.#isThinking = false;
-    if (this.screen.isConnected) this.#draw();
+    if (!this.screen.isConnected) return;
+    this.#draw();
+    const [best] = this.#hints;
+    if (!best) return;
+    announce(`Hint: ${this.capital(best.letter)} in ${cellName(best)}.`);
+    find(this.screen, ".advice").scrollIntoView({ block: "nearest" });
   }
 
   /** @param {Hint[]} hints */
@@ -121,13 +186,13 @@ class Play {
     this.#hints = hints;
     advice.hidden = hints.length === 0;
     find(advice, "ol").replaceChildren(...hintItems(hints, this.capital, (m) => this.#play(m)));
-    if (hints.length) announce(`Hint: ${this.capital(hints[0].letter)} in ${cellName(hints[0])}.`);
   }
 
   #draw() {
     const { screen, game } = this;
     const { turn } = game;
-    this.banner.show(game, this.#picked);
+    this.banner.show(game, this.#picked, this.#hintsOnGrid.length > 0);
+    this.company.show(game);
     this.board.show(turn.grid, this.#notes()).offer(this.#mayMove ? turn.legalCells : []);
     this.keys.show({ isCalling: this.#mayMove && !turn.pending, picked: this.#picked.letter });
 
@@ -135,16 +200,15 @@ class Play {
     find(screen, ".help").hidden = !turn.allowsHelp;
     setText(hint, this.#isThinking ? "Thinking…" : "Hint");
     setAvailable(hint, this.#mayMove && !this.#isThinking);
-    setAvailable(find(screen, ".undo"), turn.canUndo && !this.connection.unsent);
+    setAvailable(find(screen, ".undo"), turn.canUndo);
 
     const number = turn.calls.length + (turn.pending ? 0 : 1);
     setText(find(screen, ".progress"), `Letter ${number} of ${game.size ** 2}`);
-    find(screen, ".callers").replaceChildren(...game.players.map((_, seat) => this.#caller(seat)));
     find(screen, ".words").replaceChildren(...wordList(turn.grid));
   }
 
   #notes() {
-    const notes = heatmap(this.#hints, this.capital);
+    const notes = heatmap(this.#hintsOnGrid, this.capital);
     const { cell } = this.#picked;
     if (cell) notes.set(cellName(cell), { kind: "picked", spoken: "picked" });
     const { letter, row, column } = this.connection.unsent?.body ?? {};
@@ -153,16 +217,12 @@ class Play {
     }
     return notes;
   }
+}
 
-  /** @param {number} seat */
-  #caller(seat) {
-    const { players, turn } = this.game;
-    const letters = turn.calls.filter((call) => call.seat === seat).map((call) => call.letter);
-    return element(
-      "li",
-      { "aria-current": String(seat === turn.toMove) },
-      element("bdi", {}, seat === this.game.seat ? "You" : players[seat].name),
-      element("span", {}, letters.map(this.capital).join(" ")),
-    );
-  }
+/**
+ * What a pick or a hint is for. It does not change when others place their letters.
+ * @param {Game} game
+ */
+function situationIn({ turn }) {
+  return JSON.stringify([turn.grid.cells, turn.pending, turn.legalCells]);
 }

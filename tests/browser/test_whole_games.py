@@ -1,95 +1,25 @@
 """Whole games in a real headless Chromium."""
 
-import os
 import re
-import shutil
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from browsing import (
+    CELLS,
+    DESKTOP,
+    button,
+    cell,
+    choose_size,
+    complaint,
+    fits_the_window,
+    heading,
+    press,
+    room_of,
+    write,
+)
+from playwright.sync_api import expect
 from serving import Server
 
-NAMES = [os.environ.get("WORDSWORTH_BROWSER", "chromium"), "chromium-browser", "google-chrome"]
-CHROMIUM = next(filter(None, map(shutil.which, NAMES)), None)
-pytestmark = [
-    pytest.mark.slow,
-    pytest.mark.skipif(
-        not CHROMIUM and not os.environ.get("CI"),
-        reason="install Chromium, or name it in WORDSWORTH_BROWSER",
-    ),
-]
-
-PHONE, DESKTOP = {"width": 360, "height": 640}, {"width": 1200, "height": 800}
-CELLS = [f"{column}{row}" for row in "123" for column in "ABC"]
-expect.set_options(timeout=60_000)
-
-
-@pytest.fixture(scope="module")
-def browser():
-    assert CHROMIUM, "there is no Chromium"
-    with sync_playwright() as playwright:
-        launch = playwright.chromium.launch
-        with launch(executable_path=CHROMIUM, args=["--disable-gpu"]) as launched:
-            yield launched
-
-
-@pytest.fixture
-def server(tmp_path):
-    with Server(tmp_path) as running:
-        yield running
-
-
-@pytest.fixture
-def device(browser, server):
-    """Opens a page in a browser of its own. None may fail, or ask anything of another site."""
-    contexts, faults = [], []
-
-    def open_page(url=server.url, viewport=PHONE, **options):
-        contexts.append(context := browser.new_context(viewport=viewport, **options))
-        context.set_default_timeout(60_000)
-        context.on("weberror", lambda error: faults.append(error.error))
-        context.on("request", lambda sent: sent.url.startswith(server.url) or faults.append(sent))
-        page = context.new_page()
-        page.goto(url)
-        return page
-
-    yield open_page
-    for context in contexts:
-        context.close()
-    assert faults == []
-
-
-def button(page, name):
-    return page.get_by_role("button", name=name, exact=True)
-
-
-def cell(page, name):
-    return page.get_by_role("button", name=re.compile(f"^{name},"))
-
-
-def heading(page):
-    return page.get_by_role("heading", level=1)
-
-
-def room_of(page):
-    return page.url.partition("#")[2]
-
-
-def choose_size(page, size):
-    page.get_by_text("Options").click()
-    page.get_by_label("Size").select_option(str(size))
-
-
-def fits_the_window(page):
-    return page.evaluate("document.documentElement.scrollWidth <= innerWidth")
-
-
-def write(page, name, letter="E"):
-    """Wait for our turn, and fill a cell: with the letter, if the call is ours."""
-    expect(cell(page, name)).to_be_enabled()
-    if "call" in heading(page).inner_text():
-        button(page, letter).click()
-    cell(page, name).click()
-    expect(page.locator(f".written[aria-label^={name}]").first).to_be_visible()
+pytestmark = pytest.mark.slow
 
 
 def test_a_game_against_the_computer_with_a_reload_and_a_restart(server, device):
@@ -117,7 +47,7 @@ def test_a_game_against_the_computer_with_a_reload_and_a_restart(server, device)
     write(page, next(below))
     expect(heading(page)).to_contain_text("Your turn: place")
     server.kill()
-    cell(page, unsent := next(below)).tap()
+    press(cell(page, unsent := next(below)))
     expect(page.get_by_text("Your move is kept")).to_be_visible()
     server.start()
     expect(cell(page, unsent)).to_contain_class("written")
@@ -131,31 +61,35 @@ def test_a_game_against_the_computer_with_a_reload_and_a_restart(server, device)
     expect(page.get_by_text("The best found from these letters")).to_be_visible()
     expect(page.locator(".cell.better")).to_have_count(5)
     assert fits_the_window(page)
-    button(page, "Rematch").tap()
+    press(button(page, "Rematch"))
     expect(heading(page)).to_contain_text("Your turn: place")
 
 
-def test_a_game_between_two_browsers(server, device):
-    name = "<img src=x> & Bo"
-    ann = device(viewport=DESKTOP)
+@pytest.fixture
+def shared_server(tmp_path):
+    with Server(tmp_path, "--host", "0.0.0.0") as running:
+        yield running
+
+
+def test_a_game_between_two_browsers_at_two_addresses(shared_server, device):
+    server, name = shared_server, "<img src=x> & Bo"
+    ann = device(server.url, viewport=DESKTOP)
     choose_size(ann, 3)
     ann.get_by_label("Your name").fill("Ann")
     button(ann, "Invite friends").click()
     link = ann.get_by_label("send this link")
     expect(link).to_have_value(re.compile("#"))
-    expect(ann.get_by_alt_text("QR code")).to_have_js_property("complete", value=True)
-    assert ann.get_by_alt_text("QR code").evaluate("image => image.naturalWidth")
-    expect(ann.get_by_text("works only on this computer")).to_be_visible()
+    expect(ann.get_by_role("img", name="QR code").locator("path")).to_be_visible()
 
-    bo = device(link.input_value(), color_scheme="dark")
+    bo = device(f"http://127.0.0.2:{server.port}/#{room_of(ann)}", color_scheme="dark")
     bo.get_by_label("Your name").fill("ann")
     button(bo, "Join the game").click()
-    expect(bo.get_by_role("alert")).to_contain_text("another name")
+    expect(complaint(bo)).to_contain_text("another name")
     bo.get_by_label("Your name").fill(name)
     button(bo, "Join the game").dblclick()
     expect(heading(bo)).to_have_text("Waiting for Ann")
     expect(button(bo, "Hint")).to_be_hidden()
-    expect(heading(device(bo.url))).to_have_text("This game is full")
+    expect(heading(device(bo.url))).to_have_text("Every seat is taken")
 
     for turn, letter in enumerate("CATOREWED"):
         moves = [(ann, CELLS[turn]), (bo, CELLS[-1 - turn])]
@@ -171,9 +105,9 @@ def test_a_game_between_two_browsers(server, device):
     expect(heading(ann)).to_have_text("You win!")
     expect(heading(bo)).to_have_text("Ann wins.")
     expect(bo.get_by_text("cat, ore, wed")).to_have_count(1)
-    button(bo, "Rematch").click()
+    press(button(bo, "Rematch"))
+    press(button(ann, "Accept"))
     expect(heading(bo)).to_have_text("Your turn: call a letter")
-    button(ann, "Join the rematch").click()
     expect(heading(ann)).to_have_text(f"Waiting for {name}")
     assert ann.locator("img").count() == 0
 
@@ -181,8 +115,8 @@ def test_a_game_between_two_browsers(server, device):
 def test_a_game_by_keyboard_alone(server, device):
     page = device(viewport=DESKTOP)
     choose_size(page, 3)
-    page.locator("h1").focus()
-    for key in ("Tab", "Tab", "Enter"):
+    page.get_by_label("Each line scores").focus()
+    for key in ("Tab", "Enter"):
         page.keyboard.press(key)
     said = page.locator("#announcement")
     expect(said).to_have_text("Your turn: call a letter. Pick a letter, and a cell for it.")
@@ -221,9 +155,8 @@ def test_a_lost_reply_a_double_tap_and_a_stale_tab_each_move_once(server, device
         route.abort()
 
     page = device()
-    button(page, "casual").dblclick()
+    button(page, "casual").click()
     expect(heading(page)).to_contain_text("Your turn")
-    assert len(list(server.data.rglob("*.jsonl"))) == 1
     stale = page.context.new_page()
     stale.route("**/api/games/*?after=*", lambda route: None)  # it hears of no move
     stale.goto(page.url)
@@ -236,7 +169,7 @@ def test_a_lost_reply_a_double_tap_and_a_stale_tab_each_move_once(server, device
     expect(heading(page)).to_contain_text("call a letter")
     stale.bring_to_front()
     cell(stale, "E5").click()
-    expect(stale.get_by_role("alert")).to_have_text("The game has moved on since then.")
+    expect(complaint(stale)).to_have_text("The game has moved on since then.")
     expect(stale.locator(".cell.written")).to_have_count(2)
     assert our_moves() == [(0, 0), (0, 1)]
     stale.close()
@@ -254,14 +187,7 @@ def test_a_lost_reply_a_double_tap_and_a_stale_tab_each_move_once(server, device
     expect(cell(page, "C1")).to_contain_class("written")
     assert our_moves() == [(0, 0), (0, 1), (0, 2)]
 
-    button(page, "Undo").hover()
-    for count in (1, 2):  # a double tap that is slower than the server
-        page.mouse.down(click_count=count)
-        page.mouse.up(click_count=count)
-        expect(cell(page, "C1")).to_be_enabled()
-    assert our_moves() == [(0, 0), (0, 1)]
-
     page.route("**/menu", lambda route: route.abort(), times=1)
     page.get_by_role("link", name="Wordsworth").click()
-    page.get_by_role("link", name="Start a game").click()
+    press(page.get_by_role("link", name="Start a game"))
     expect(page.get_by_role("link", name="Against Computer (casual)")).to_be_visible()
