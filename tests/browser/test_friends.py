@@ -96,8 +96,8 @@ def test_the_hosts_controls_and_an_invitation_that_fails_to_load(server, client,
     expect(page.get_by_text("works only on this computer")).to_be_visible()
 
     expect(button(bos, "Cancel the game")).to_be_hidden()
-    press(button(page, "Free the seat"))
-    expect(complaint(bos)).to_have_text("The host freed your seat.")
+    confirm(page, "Free the seat", "Free it")
+    expect(complaint(bos)).to_have_text("Your seat has been freed.")
     expect(button(page, "Seat a computer")).to_have_count(3)
     page.get_by_label("Level of a new computer").select_option("easy")
     press(button(page, "Add a computer"))
@@ -130,11 +130,16 @@ def test_a_table_of_scores_and_a_rematch_that_each_may_accept(server, client, de
     expect(roll(ann)).to_have_text(
         ["Bo", "A free seat", "Di (has yet to accept)", "Computer (hard)", "Ann (you, host)"]
     )
+    expect(ann.get_by_text("Cy has declined.")).to_be_visible()
+    press(bo.get_by_role("link", name="Wordsworth"))  # and those who wander off are told too
     di.goto(f"{server.url}#{room_of(ann)}")  # sent by Ann, since Di saw no notice
     expect(heading(di)).to_have_text("You are invited to a rematch")
     press(button(di, "Join the game"))
     press(button(ann, "Start with these 4"))
 
+    press(bo.get_by_role("link", name="Your turn. 0 of 9"))
+    di.goto(f"{server.url}#{seats[0].room}")
+    expect(di.get_by_text("The rematch has begun.")).to_be_in_viewport()
     write(bo, "A1")
     expect(heading(bo)).to_have_text("Waiting for Di and Ann")
     write(ann, "B2")  # ahead of Di

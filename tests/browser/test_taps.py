@@ -140,6 +140,34 @@ def test_a_cell_plays_the_hint_that_it_shows(client, device):
     assert shown != "Z"
 
 
+def test_nothing_moves_under_a_finger_when_hints_come(client, device):
+    def places():
+        return [each.bounding_box() for each in (cell(page, "C2"), button(page, "Z"))]
+
+    page, held = sit_at(device(), Seat.start(client)), []
+    page.route("**/hints", lambda route: held.append(route))
+    press(button(page, "Hint"))
+    while not held:
+        page.wait_for_timeout(20)
+    before = places()
+    held[0].continue_()
+    expect(page.locator(".advice li").last).to_be_in_viewport(ratio=1)
+    expect(page.get_by_text("Tap a cell to play its hint.").first).to_be_in_viewport()
+    assert places() == before
+
+
+def test_a_server_in_trouble_gets_the_move_later_and_no_pile_of_undos(server, client, device):
+    page = sit_at(device(), with_a_letter_to_place(client))
+    page.route("**/moves", lambda route: route.fulfill(status=503, json={"error": "Disk full."}))
+    press(cell(page, "C3"))
+    expect(page.get_by_text("Disk full. Your move is kept")).to_be_visible()
+    press(button(page, "Undo"))
+    expect(complaint(page)).to_contain_text("until the server answers")
+    page.unroute("**/moves")
+    write(page, "E5")
+    assert cells_written(server, page) == [(0, 0), (2, 2), (4, 4)]
+
+
 def test_a_press_that_does_nothing_says_why(client, device):
     ann, bo = table_of(client, "Ann", "Bo")
     page = sit_at(device(), bo)

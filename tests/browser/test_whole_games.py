@@ -189,5 +189,4 @@ def test_a_lost_reply_a_double_tap_and_a_stale_tab_each_move_once(server, device
 
     page.route("**/menu", lambda route: route.abort(), times=1)
     page.get_by_role("link", name="Wordsworth").click()
-    press(page.get_by_role("link", name="Start a game"))
     expect(page.get_by_role("link", name="Against Computer (casual)")).to_be_visible()

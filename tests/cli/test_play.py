@@ -109,7 +109,7 @@ def test_more_players_from_a_pipe(run):
     moves = "".join(f"{'e ' * (turn % 3 == 2)}{cell}\n" for turn, cell in enumerate(CELLS))
     ran = run("play --players 3 --seat 3 --open-grids", stdin=moves.encode())
     assert (ran.status, "\x1b" in ran.out) == (0, False)
-    assert re.search(r"Player 1: \d+.*Player 2: \d+.*You: \d+", ran.out, re.DOTALL)
+    assert re.search(r"Computer 1 \(\w+\): \d+.*Computer 2 .*You: \d+", ran.out, re.DOTALL)
 
 
 def test_a_version_1_game_resumes(run):

@@ -2,7 +2,8 @@
 
 import asyncio
 import os
-import signal
+import subprocess
+import sys
 import time
 from functools import partial
 
@@ -54,8 +55,7 @@ def test_a_lane_refuses_a_backlog_and_stops_a_job_that_overruns():
         lane = Lane("jobs", workers=1, most_jobs=1, seconds=60)
         with pytest.raises(WorkerError, match="stopped"):
             await lane.run(partial(os._exit, 1))
-        with pytest.raises(WorkerError, match="stopped"):  # as by Ctrl-C
-            await lane.run(partial(signal.raise_signal, signal.SIGINT))
+        assert await lane.run(os.getpgrp) != os.getpgrp()  # so Ctrl-C does not reach it
         worker = await lane.run(os.getpid)
         with pytest.raises(ValueError, match="invalid literal"):
             await lane.run(partial(int, "x"))
@@ -65,6 +65,18 @@ def test_a_lane_refuses_a_backlog_and_stops_a_job_that_overruns():
             os.kill(worker, 0)
 
     asyncio.run(scenario())
+
+
+def test_a_busy_worker_ends_with_its_server():
+    script = """
+import asyncio, functools, os
+from wordsworth.parallel.lanes import Lane
+job = functools.partial(exec, f"import os, time; os.kill({os.getpid()}, 9); time.sleep(600)")
+asyncio.run(Lane("jobs", workers=1, most_jobs=1, seconds=600).run(job))
+"""
+    # The worker shares the pipe for errors, which closes only when both have gone.
+    ran = subprocess.run([sys.executable, "-c", script], capture_output=True, timeout=90)
+    assert (ran.returncode, ran.stderr) == (-9, b"")
 
 
 def test_endless_thinking_stalls_no_other_game():

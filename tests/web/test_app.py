@@ -223,8 +223,9 @@ def test_a_name_may_hold_any_emoji_but_no_hidden_mark(client):
 
 def test_a_wrong_path_leads_to_its_game_or_to_a_page(server, client):
     room = Seat.start(client).room
-    for path in (room, f"{room}/", f"{room}).", f"%23{room.upper()}"):
-        assert client.get(server.url + path).headers["location"] == f"/#{room}"
+    for path in (room, f"{room}/", f"{room}).", f"%23{room}/Token"):
+        location = client.get(server.url + path).headers["location"]
+        assert location == f"/#{path.removeprefix('%23')}"
     assert client.get(f"{server.url}).").headers["location"] == "/"
     missing = client.get(f"{server.url}some/where")
     assert (missing.status_code, "<h1>There is no such page" in missing.text) == (404, True)

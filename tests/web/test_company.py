@@ -87,6 +87,18 @@ def test_a_game_that_is_ended_early_is_scored_as_it_stands(server, client, run):
     assert "ended early, and scored as it stood. Ann wins." in run("play --save copy.jsonl").out
 
 
+def test_a_game_that_everyone_has_left_waits_for_them(server, client, run):
+    ann, bo = table_of(client, "Ann", "Bo")
+    bo.do("/leave")
+    revision = ann.do("/leave")["revision"]
+    time.sleep(0.5)
+    assert (ann.look()["revision"], server.saved(ann.room).moves) == (revision, ())
+    shutil.copy(server.file_of(ann.room), "copy.jsonl")
+    assert "Bo: Where?" in run("play --save copy.jsonl", stdin=b"e a1\n").out
+    bo.do("/return")
+    assert bo.await_turn()["turn"]["pending"]
+
+
 def test_whoever_resigns_cannot_win(client):
     ann, bo = table_of(client, "Ann", "Bo")
     result = ann.do("/resign")["result"]
@@ -100,6 +112,7 @@ def test_whoever_resigns_cannot_win(client):
 
     ann, bo, cy = table_of(client, "Ann", "Bo", "Cy")
     assert cy.do("/resign")["stage"] == "playing"
+    assert ann.ask("/end").status_code == 409
     assert refusal(cy.ask("/return")) == (409, "You have resigned.")
     result = play_out(ann, bo)[0]["result"]
     assert (result["ending"], 2 in result["winners"]) == ("Cy resigned.", False)

@@ -3,13 +3,14 @@
 import asyncio
 import os
 import pickle
-import signal
 import subprocess
 import sys
+import threading
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
+from queue import SimpleQueue
 from typing import Any, TypeVar
 
 from wordsworth.errors import WordsworthError, WorkerError
@@ -91,7 +92,14 @@ class Lane:
 class _Worker:
     def __init__(self, niceness: int) -> None:
         command = [sys.executable, "-c", _START, str(niceness), *_import_path()]
-        self._process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+        # In a group of its own, it never hears Ctrl-C. The server does, and ends it.
+        self._process = subprocess.Popen(
+            command,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            start_new_session=True,
+            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
+        )
 
     def ask(self, job: Callable[[], object]) -> Any:
         assert self._process.stdin and self._process.stdout
@@ -112,15 +120,26 @@ def _import_path() -> list[str]:
 
 def work() -> None:
     """A worker's life. It answers each job with an error or a result, until the server has gone."""
-    signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl-C reaches the workers too
     if sys.platform != "win32":
         os.nice(max(0, int(sys.argv[1]) - os.nice(0)))
     answers, sys.stdout = sys.stdout.buffer, sys.stderr
-    with suppress(EOFError, OSError, pickle.UnpicklingError):
-        while job := pickle.load(sys.stdin.buffer):
-            pickle.dump(_outcome_of(job), answers)
+    jobs: SimpleQueue[Callable[[], object]] = SimpleQueue()
+
+    def listen() -> None:
+        """Beside the work, so that a long job does not outlive a server that was killed."""
+        try:
+            while True:
+                jobs.put(pickle.load(sys.stdin.buffer))
+        finally:
+            os._exit(0)
+
+    threading.Thread(target=listen, daemon=True).start()
+    try:
+        while True:
+            pickle.dump(_outcome_of(jobs.get()), answers)
             answers.flush()
-    os._exit(0)  # a usual exit would try to flush a broken pipe, and complain
+    finally:
+        os._exit(1)  # the server tells of it, if it is still there
 
 
 def _outcome_of(job: Callable[[], T]) -> tuple[Exception | None, T | None]:

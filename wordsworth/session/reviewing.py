@@ -20,7 +20,7 @@ from wordsworth.parallel.lanes import BusyError
 from wordsworth.session.state import Session
 from wordsworth.session.thinker import Thinker
 
-STINT_SECONDS = 0.4  # between reports
+REPORT_SECONDS = 0.4  # between reports of progress
 
 
 class Reviewing:
@@ -62,7 +62,8 @@ class Reviewing:
             self._task.cancel()
 
     async def _work(self) -> None:
-        name = await asyncio.to_thread(self._name_in_cache)
+        naming = partial(_name_in_cache, self._session, self._seat, self._turns)
+        name = await self._thinker.review(self._session, naming)
         if stored := await asyncio.to_thread(cache.stored_tables, name):
             self.moves, self.best_grid = json.loads(bytes(stored[0]))
         else:
@@ -78,7 +79,7 @@ class Reviewing:
         turns = [turn for turn in self._turns if turn not in reviewed]
         turns = await think(partial(_worst_looking_first, session, seat, turns))
         while turns:
-            seconds = STINT_SECONDS if self.moves else 0  # the first is shown at once
+            seconds = REPORT_SECONDS if self.moves else 0  # the first is shown at once
             found = await think(partial(_review_a_stint, session, seat, turns, seconds))
             self.moves, turns = self.moves + found, turns[len(found) :]
             self.steps_done = len(self.moves)
@@ -91,11 +92,13 @@ class Reviewing:
         self._advanced.set()
         self._advanced = asyncio.Event()
 
-    def _name_in_cache(self) -> str:
-        about = {"wordsworth": __version__, "seat": self._seat, "turns": self._turns}
-        header = records.header_line(self._session.rules, **about)
-        digest = hashlib.sha256(header + records.game_line(self._session.record))
-        return f"review-{digest.hexdigest()[:32]}"
+
+def _name_in_cache(session: Session, seat: int, turns: Sequence[int]) -> str:
+    model = session.models.get(session.rules).digest  # a training makes a review out of date
+    header = records.header_line(
+        session.rules, wordsworth=__version__, model=model, seat=seat, turns=turns
+    )
+    return f"review-{hashlib.sha256(header + records.game_line(session.record)).hexdigest()[:32]}"
 
 
 def rehearse(session: Session, seat: int) -> None:

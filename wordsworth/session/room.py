@@ -79,9 +79,10 @@ class Room:
         return len(self.session.people) == 1 and not self.session.is_over
 
     def may_end(self, seat: int) -> bool:
-        """Only once somebody else has gone, or whoever was ahead could stop the game."""
-        gone = self.presence.missing().keys() | self.session.departures.absent
-        return bool(gone) and seat not in gone
+        """Only when kept waiting or left alone, or whoever was ahead could stop the game."""
+        session, missing = self.session, self.presence.missing()
+        is_left_alone = len(session.people) > 1 and session.present == {seat}
+        return is_left_alone or (bool(missing) and seat in session.present - missing.keys())
 
     def may_arrange(self, seat: int) -> bool:
         """The host may, and once the host has gone so may anyone who is seated."""

@@ -186,7 +186,11 @@ def _resume(path: Path, choices: Choices, kind: type[Session]) -> Session:
         )
     if unasked := _unasked_strategy(saved.session, choices):
         raise InputError(f"the game in {path} goes on only with `level={unasked!r}`")
-    return saved.session
+    session = saved.session
+    if not session.present:  # they all left it in their browsers, so this is their return
+        for seat in set(session.people) - set(session.departures.resigned):
+            session.come_back(seat)
+    return session
 
 
 def _session_in_folder(choices: Choices, locks: ExitStack, *, new: bool) -> Opened:

@@ -120,8 +120,8 @@ class Session:
 
     @property
     def awaits_computer(self) -> bool:
-        """Whether the next step is its move, or the die's."""
-        return not self.is_over and self.game.to_move not in self.present
+        """Whether the next step is its move, or the die's. It never plays on alone."""
+        return not self.is_over and bool(self.present) and self.game.to_move not in self.present
 
     @property
     def grids(self) -> tuple[Grid, ...]:

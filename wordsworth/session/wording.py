@@ -55,7 +55,7 @@ def name_of(session: Session, seat: int | None) -> str:
         return YOU if name == PERSON else name
     if session.rules.players - people == 1:
         return f"Computer ({name})"
-    return unnamed(seat) if people == 1 else f"Computer {seat + 1}"
+    return f"Computer {seat + 1} ({name})"
 
 
 def list_name(lexicon: Lexicon) -> str:

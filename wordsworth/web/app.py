@@ -90,11 +90,11 @@ def _static(file: Path) -> Endpoint:
 
 async def _stray(request: Request) -> Response:
     """Links get mangled on their way: they lose the #, or gain a sentence's punctuation."""
-    path = request.path_params["path"].lower()
+    path = request.path_params["path"]
     if path.startswith("api/"):
         raise HTTPException(404, "there is no such route")
-    if room := ROOM_NAME.search(path):
-        return RedirectResponse(f"/#{room[0]}", 303)
+    if room := ROOM_NAME.search(path.lower()):
+        return RedirectResponse(f"/#{path[room.start() :]}", 303)  # the page tidies it
     if not any(map(str.isalnum, path)):
         return RedirectResponse("/", 303)
     return Response(_MISSING_PAGE, 404, media_type=MEDIA_TYPES[".html"])

@@ -3,6 +3,8 @@
 import { seatIn } from "./seats.js";
 
 const USUAL_SECONDS = 10;
+export const POLL_SECONDS = 30; // longer than the server waits for a change
+export const RETRY_SECONDS = 1;
 
 /** The server answered, and said no. Any other error means that it could not be reached. */
 export class Refusal extends Error {
@@ -64,4 +66,15 @@ export async function ask(path, options = {}) {
 export function askRoom(room, path, options = {}) {
   const token = seatIn(room)?.token;
   return ask(`games/${encodeURIComponent(room)}${path}`, { ...options, token });
+}
+
+/**
+ * @param {number} seconds
+ * @param {AbortSignal} signal Cuts it short.
+ */
+export function pause(seconds, signal) {
+  return new Promise((resolve) => {
+    setTimeout(resolve, 1000 * seconds);
+    signal.addEventListener("abort", resolve, { once: true });
+  });
 }

@@ -69,10 +69,11 @@ export class Banner {
     const { turn, players } = game;
     const task = turn.pending ? `place ${this.capital(turn.pending)}` : "call a letter";
     const guidance = peopleAwaited(game).length ? `They are to ${task}.` : "It is thinking…";
-    const hasResigned = players[game.seat ?? 0].state === "resigned";
-    const heading = hasResigned ? "You have resigned" : `Waiting for ${whoIsAwaited(game)}`;
-    if (turn.trouble) return [heading, `${turn.trouble} Trying again…`];
-    return [heading, hasResigned ? "The others play on." : guidance];
+    const { state } = players[game.seat ?? 0];
+    if (state === "resigned") return ["You have resigned", "The others may play on."];
+    if (state === "left") return ["You have left your seat", "You can take it back."];
+    const heading = `Waiting for ${whoIsAwaited(game)}`;
+    return [heading, turn.trouble ? `${turn.trouble} Trying again…` : guidance];
   }
 }
 

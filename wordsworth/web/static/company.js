@@ -10,7 +10,8 @@ import { confirmed, oneAtATime } from "./page.js";
 /** @type {Partial<Record<Player["state"], string>>} */
 const STATES = { away: "away", slow: "slow", left: "the computer plays", resigned: "resigned" };
 const WARNINGS = {
-  leave: "The computer will play for you. You can take your seat back from “Your games”.",
+  leave:
+    "While others play on, the computer will play for you. You can take your seat back from “Your games”.",
   resign: "You will lose this game.",
   end: "The game will end for everyone, and the grids will be scored as they stand.",
 };
@@ -80,7 +81,10 @@ export class Company {
   #waysOut({ players, seat, turn }) {
     const { state } = players[seat ?? 0];
     if (state === "left") {
-      return ["The computer is playing for you.", button("Take my seat back", this.comeBack)];
+      return [
+        "While others are here, the computer plays for you.",
+        button("Take my seat back", this.comeBack),
+      ];
     }
     const missing = turn.movers.filter((each) => each !== seat && isMissing(players[each]));
     if (state === "resigned" || turn.legalCells.length || !missing.length) return [""];

@@ -1,6 +1,6 @@
 // Following one game, and getting our moves to it however the network behaves.
 
-import { askRoom, Refusal } from "./api.js";
+import { askRoom, pause, POLL_SECONDS, Refusal, RETRY_SECONDS } from "./api.js";
 import { deliver } from "./delivery.js";
 import { complain, showConnection } from "./page.js";
 import { keepUnsent, unsentIn } from "./seats.js";
@@ -8,8 +8,6 @@ import { keepUnsent, unsentIn } from "./seats.js";
 /** @import { Change } from "./delivery.js" */
 /** @import { Game, Move } from "./types.js" */
 
-const POLL_SECONDS = 30; // longer than the server waits
-const RETRY_SECONDS = 1;
 const HIDDEN_SECONDS = 4; // a browser has few connections, so a hidden tab holds none open
 const NOT_FOUND = 404;
 
@@ -18,6 +16,7 @@ export class Connection {
   #game = null;
   /** @type {Change | null} */
   #unsent;
+  #isDelayed = false;
   #poll = new AbortController();
 
   /**
@@ -39,6 +38,11 @@ export class Connection {
   /** The change that the server has yet to confirm. */
   get unsent() {
     return this.#unsent;
+  }
+
+  /** Whether a try to send that has failed. */
+  get isDelayed() {
+    return this.#isDelayed;
   }
 
   /** Runs until we leave. Throws if there is no such game. */
@@ -106,11 +110,14 @@ export class Connection {
       game = await deliver(this.room, change, history);
     } catch (error) {
       if (this.leaving.aborted) return;
+      this.#isDelayed = true;
       showConnection(this.#troubleText(error));
+      this.#show();
       setTimeout(() => this.#deliver(change, { mayHaveArrived: true }), 1000 * RETRY_SECONDS);
       return;
     }
     this.#unsent = null;
+    this.#isDelayed = false;
     showConnection("");
     this.#take(game);
   }
@@ -128,18 +135,8 @@ export class Connection {
   /** @param {unknown} error */
   #troubleText(error) {
     const cause = error instanceof Refusal ? error.message : "The server cannot be reached.";
-    const kept = this.#unsent ? "Your move is kept, and will be sent." : "Your game is safe.";
+    const change = this.#unsent?.body.letter ? "move" : "undo";
+    const kept = this.#unsent ? `Your ${change} is kept, and will be sent.` : "Your game is safe.";
     return `${cause} ${kept} Trying again…`;
   }
-}
-
-/**
- * @param {number} seconds
- * @param {AbortSignal} signal Cuts it short.
- */
-export function pause(seconds, signal) {
-  return new Promise((resolve) => {
-    setTimeout(resolve, 1000 * seconds);
-    signal.addEventListener("abort", resolve, { once: true });
-  });
 }

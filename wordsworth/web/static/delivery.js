@@ -11,7 +11,7 @@ import { keepUnsent } from "./seats.js";
 /** @import { Game, Move } from "./types.js" */
 /** @typedef {{path: string, body: {revision: number} & Partial<Move>}} Change */
 
-const BUSY = 429;
+const BUSY = 429; // from here up, a refusal is for the server's own trouble, which may pass
 
 /**
  * One try. If it throws, the change is still kept. Otherwise it was made, or we have said why not.
@@ -25,7 +25,7 @@ export async function deliver(room, change, { mayHaveArrived }) {
   try {
     game = await askRoom(room, change.path, { body: change.body });
   } catch (error) {
-    if (!(error instanceof Refusal) || error.status === BUSY) throw error;
+    if (!(error instanceof Refusal) || error.status >= BUSY) throw error;
     game = await askRoom(room, "");
     if (!mayHaveArrived) complain(error);
     else if (!wasMade(change, game)) complain(`${describe(change, game)} ${error.message}`);

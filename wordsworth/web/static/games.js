@@ -1,6 +1,6 @@
 // "Your games": every seat that this browser holds, as the server says that it stands now.
 
-import { askRoom, Refusal } from "./api.js";
+import { askRoom, pause, Refusal } from "./api.js";
 import { deliver } from "./delivery.js";
 import { button, element, find, setText } from "./dom.js";
 import { confirmed, oneAtATime } from "./page.js";
@@ -8,25 +8,35 @@ import { forgetSeat, keepSeat, roomsWithSeats, seatIn, unsentIn } from "./seats.
 
 /** @import { Summary } from "./types.js" */
 
-const REMATCH_SECONDS = 24 * 3600; // after this, a finished game is not asked about again
+const REFRESH_SECONDS = 4;
+const RECENT_SECONDS = 6 * 3600; // an older game is asked about once, or never if it is over
 const NO_SEAT = 403;
 const NOT_FOUND = 404;
 const DATE = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
 
 /**
- * What was last heard is shown at once, and then brought up to date.
+ * What was last heard is shown at once, and then kept up to date.
  * @param {HTMLElement} section
+ * @param {AbortSignal} leaving
  */
-export async function listGames(section) {
+export async function listGames(section, leaving) {
   draw(section);
-  await Promise.allSettled(roomsWithSeats().filter(mayHaveChanged).map(refresh));
-  draw(section);
+  let rooms = roomsWithSeats().filter((room) => seatIn(room)?.summary?.stage !== "over");
+  while (!leaving.aborted) {
+    if (!document.hidden) {
+      await Promise.all(
+        [...new Set([...rooms, ...roomsWithSeats().filter(isRecent)])].map(refresh),
+      );
+      rooms = [];
+      draw(section);
+    }
+    await pause(REFRESH_SECONDS, leaving);
+  }
 }
 
 /** @param {string} room */
-function mayHaveChanged(room) {
-  const summary = seatIn(room)?.summary;
-  return summary?.stage !== "over" || summary.savedAt > Date.now() / 1000 - REMATCH_SECONDS;
+function isRecent(room) {
+  return (seatIn(room)?.summary?.savedAt ?? 0) > Date.now() / 1000 - RECENT_SECONDS;
 }
 
 /** @param {string} room */
@@ -62,6 +72,9 @@ function draw(section) {
       return summary ? [{ room, summary }] : [];
     })
     .sort((a, b) => b.summary.savedAt - a.summary.savedAt);
+  const shows = JSON.stringify(games);
+  if (section.dataset.shows === shows) return; // or a link would lose the focus
+  section.dataset.shows = shows;
   for (const name of ["live", "waiting", "finished"]) {
     const group = find(section, `.${name}`);
     const members = games.filter(({ summary }) => groupOf(summary) === name);

@@ -1,10 +1,10 @@
 // The home page: the rules, and the ways to start a game.
 
-import { ask } from "./api.js";
+import { ask, pause, RETRY_SECONDS } from "./api.js";
 import { element, fill, find, findAs, onPress, select } from "./dom.js";
 import { listGames } from "./games.js";
 import { offerOptions } from "./options.js";
-import { oneAtATime, showScreen } from "./page.js";
+import { oneAtATime, showConnection, showScreen, textOf } from "./page.js";
 import { pencilled } from "./pencil.js";
 import { keepName, keepSeat, lastName, roomsWithSeats } from "./seats.js";
 
@@ -12,13 +12,12 @@ import { keepName, keepSeat, lastName, roomsWithSeats } from "./seats.js";
 
 /** @param {AbortSignal} leaving */
 export async function showHome(leaving) {
-  /** @type {Menu} */
-  const menu = await ask("menu");
-  if (leaving.aborted) return;
+  const menu = await awaitMenu(leaving);
+  if (!menu) return;
   const screen = showScreen("home");
   const letters = [..."WORDSWORTH"].map((letter) => element("span", {}, pencilled(letter)));
   find(screen, ".logo").append(...letters);
-  listGames(find(screen, ".games"));
+  listGames(find(screen, ".games"), leaving);
   // Somebody who has played before has more use for their games than for the rules.
   if (roomsWithSeats().length) screen.append(find(screen, ".rules"));
 
@@ -30,6 +29,24 @@ export async function showHome(leaving) {
   });
   offerLevels(find(screen, ".levels"), menu, start);
   offerFriends(find(screen, ".friends"), menu, start);
+}
+
+/**
+ * @param {AbortSignal} leaving
+ * @returns {Promise<Menu | null>} Null if we left first.
+ */
+async function awaitMenu(leaving) {
+  while (!leaving.aborted) {
+    try {
+      const menu = await ask("menu", { signal: leaving });
+      showConnection("");
+      return menu;
+    } catch (error) {
+      if (!leaving.aborted) showConnection(`${textOf(error)} Trying again…`);
+      await pause(RETRY_SECONDS, leaving);
+    }
+  }
+  return null;
 }
 
 /**

@@ -49,17 +49,23 @@ export function showLobby(game, connection) {
   function controlFor(player, seat) {
     if (!game.lobby.mayArrange || seat === game.seat) return "";
     if (!isSeated(player)) return button("Seat a computer", () => arrange("computer", seat));
-    const text = player.state === "computer" ? "Remove" : "Free the seat";
-    return button(text, () => arrange("free", seat));
+    if (player.state === "computer") return button("Remove", () => arrange("free", seat));
+    return button("Free the seat", async () => {
+      const isSure = await confirmed(`${player.name} will lose their seat.`, "Free it");
+      const now = game.players.findIndex(({ name }) => name === player.name);
+      if (isSure && now >= 0) arrange("free", now);
+    });
   }
 
   return (latest) => {
+    tellWhoHasGone(find(screen, ".news"), game, latest);
     game = latest;
     callRoll(screen, game, controlFor);
     const { mayArrange, isFull } = game.lobby;
     const seated = game.players.filter(isSeated).length;
+    const people = game.players.filter((each) => isSeated(each) && each.state !== "computer");
     find(screen, ".arranging").hidden = !mayArrange;
-    find(screen, ".leave").hidden = game.lobby.host === game.seat;
+    find(screen, ".leave").hidden = people.length < 2; // alone, one would cancel
     find(screen, ".add").hidden = isFull;
     find(screen, ".start").hidden = seated < 2;
     setText(find(screen, ".start"), `Start with these ${seated}`);
@@ -99,6 +105,20 @@ export function showJoin(game, connection) {
     find(screen, ".decline").hidden = !isInvited;
     callRoll(screen, game, () => "");
   };
+}
+
+/**
+ * @param {HTMLElement} news
+ * @param {Game} before
+ * @param {Game} after
+ */
+function tellWhoHasGone(news, before, after) {
+  if (before.players.length !== after.players.length) return;
+  before.players.forEach(({ name, state }, seat) => {
+    if (state === "free" || after.players[seat].state !== "free") return;
+    setText(news, state === "invited" ? `${name} has declined.` : `${name} has gone.`);
+    news.hidden = false;
+  });
 }
 
 /** @param {string} room */

@@ -62,7 +62,7 @@ function showRoom(room, leaving) {
       return;
     }
     const screen = screenFor(game);
-    if (shown?.screen === showLobby && game.seat === null) complain("The host freed your seat.");
+    if (shown?.screen === showLobby && game.seat === null) complain("Your seat has been freed.");
     if (shown?.screen !== screen) shown = { screen, update: screen(game, connection) };
     shown.update(game);
   });

@@ -117,13 +117,16 @@ class Play {
   }
 
   #undo() {
-    if (!this.game.turn.canUndo && !this.connection.unsent) complain("There is no move to undo.");
+    const { unsent, isDelayed } = this.connection;
+    if (isDelayed) complain("Nothing more can be undone until the server answers.");
+    else if (!unsent && !this.game.turn.canUndo) complain("There is no move to undo.");
     this.#undosWanted += 1;
     this.#sendUndo();
   }
 
-  /** Every press counts, even one that comes before the last is answered. */
+  /** Every press counts, even before the last is answered; but none pile up during an outage. */
   #sendUndo() {
+    if (this.connection.isDelayed) this.#undosWanted = 0;
     if (this.connection.unsent || !this.#undosWanted) return;
     const { canUndo } = this.game.turn;
     this.#undosWanted = canUndo ? this.#undosWanted - 1 : 0;
@@ -174,9 +177,7 @@ class Play {
     if (!this.screen.isConnected) return;
     this.#draw();
     const [best] = this.#hints;
-    if (!best) return;
-    announce(`Hint: ${this.capital(best.letter)} in ${cellName(best)}.`);
-    find(this.screen, ".advice").scrollIntoView({ block: "nearest" });
+    if (best) announce(`Hint: ${this.capital(best.letter)} in ${cellName(best)}.`);
   }
 
   /** @param {Hint[]} hints */
@@ -184,7 +185,6 @@ class Play {
     const advice = find(this.screen, ".advice");
     if (advice.contains(document.activeElement)) this.board.focus();
     this.#hints = hints;
-    advice.hidden = hints.length === 0;
     find(advice, "ol").replaceChildren(...hintItems(hints, this.capital, (m) => this.#play(m)));
   }
 
@@ -196,9 +196,12 @@ class Play {
     this.board.show(turn.grid, this.#notes()).offer(this.#mayMove ? turn.legalCells : []);
     this.keys.show({ isCalling: this.#mayMove && !turn.pending, picked: this.#picked.letter });
 
+    // It takes its room at the press, so that nothing moves under a finger when the hints come.
+    find(screen, ".advice").hidden = !(this.#isThinking || this.#hints.length);
+    const heading = this.#isThinking ? "Thinking…" : "Hints, by the final score to expect";
+    setText(find(screen, ".advice h2"), heading);
     const hint = find(screen, ".hint");
     find(screen, ".help").hidden = !turn.allowsHelp;
-    setText(hint, this.#isThinking ? "Thinking…" : "Hint");
     setAvailable(hint, this.#mayMove && !this.#isThinking);
     setAvailable(find(screen, ".undo"), turn.canUndo);
 

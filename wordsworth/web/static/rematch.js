@@ -1,7 +1,6 @@
 // Offering a rematch, and answering somebody else's offer.
 
-import { ask, askRoom } from "./api.js";
-import { pause } from "./connection.js";
+import { ask, askRoom, pause } from "./api.js";
 import { fill, find, onPress, select, setText } from "./dom.js";
 import { oneAtATime } from "./page.js";
 import { forgetSeat, keepSeat, seatIn } from "./seats.js";
@@ -22,6 +21,7 @@ export function offerRematch(screen, game, { room, leaving }) {
   const notice = find(screen, ".offer");
   const level = select(screen, "level");
   const hasComputers = game.players.some((player) => player.state === "computer");
+  const hasFriends = game.players.filter((player) => player.state !== "computer").length > 1;
   fill(level, game.levels, game.level);
   find(screen, ".next label").hidden = !hasComputers;
 
@@ -35,11 +35,11 @@ export function offerRematch(screen, game, { room, leaving }) {
   }
 
   const propose = oneAtATime(async () => {
-    const body = hasComputers ? { level: level.value } : {};
+    const body = level.value === game.level ? {} : { level: level.value }; // each keeps its own
     goTo((await askRoom(room, "/rematch", { body })).room);
   });
   const accept = oneAtATime(async () => {
-    goTo((await ask(`games/${offered}/seats`, { token, body: {} })).room);
+    goTo((await ask(`games/${offered}/seats`, { token, body: {} })).room); // safe to repeat
   });
   const decline = oneAtATime(async () => {
     await ask(`games/${offered}/leave`, { token, body: {} });
@@ -65,19 +65,23 @@ export function offerRematch(screen, game, { room, leaving }) {
   /** @type {string | null} */
   let lastHeard = null;
   return (/** @type {Game} */ { result }) => {
-    if (!result.rematch || result.rematch === lastHeard) return;
+    if (!hasFriends || !result.rematch || result.rematch === lastHeard) return;
     watch((offered = lastHeard = result.rematch));
   };
 }
 
 /**
- * Returns whether the offer stands.
+ * Returns whether we still have a place in it.
  * @param {HTMLElement} notice
  * @param {Game} rematch
  */
 function showOffer(notice, { stage, seat, players, lobby }) {
-  const stands = stage === "waiting" && seat !== null && players[seat].state === "invited";
-  notice.hidden = !stands;
-  if (stands) setText(find(notice, "p"), `${players[lobby.host].name} offers a rematch.`);
-  return stands;
+  notice.hidden = seat === null || stage === "over" || stage === "cancelled";
+  if (seat === null || notice.hidden) return false;
+  const isInvited = players[seat].state === "invited";
+  const news = stage === "playing" ? "The rematch has begun." : "The rematch has yet to begin.";
+  setText(find(notice, "p"), isInvited ? `${players[lobby.host].name} offers a rematch.` : news);
+  setText(find(notice, ".accept"), isInvited ? "Accept" : "Go to it");
+  find(notice, ".decline").hidden = !isInvited;
+  return true;
 }

@@ -1,6 +1,6 @@
 // The review of our own moves, shown as it is worked out.
 
-import { askRoom } from "./api.js";
+import { askRoom, POLL_SECONDS } from "./api.js";
 import { Board, cellName, gridCard } from "./board.js";
 import { element, find, findAs, onPress, setText } from "./dom.js";
 import { textOf } from "./page.js";
@@ -8,8 +8,6 @@ import { textOf } from "./page.js";
 /** @import { Note } from "./board.js" */
 /** @import { Connection } from "./connection.js" */
 /** @import { Game, Move, Review, ReviewedMove } from "./types.js" */
-
-const POLL_SECONDS = 30; // longer than the server waits
 
 /**
  * @param {HTMLElement} section
