@@ -5,7 +5,6 @@ import json
 import random
 import shutil
 import socket
-import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -270,9 +269,7 @@ def test_rules_with_no_model_are_trained_in_the_background(tmp_path, monkeypatch
 
     with Server(tmp_path, "--words", "words.txt") as server, server.client() as client:
         untrained = first_hints()
-        while not any(cache.glob("quick*.tables")):
-            assert server.process.poll() is None
-            time.sleep(0.2)
+        wait_until(lambda: any(cache.glob("quick*.tables")))
         assert first_hints() != untrained
 
 
