@@ -114,6 +114,21 @@ def test_rival_has_no_word_that_most_of_its_games_hold():
     assert words.most_common(1)[0][1] <= 0.45 * len(grids)
 
 
+def test_on_a_large_grid_rival_opens_with_the_rare_letters_of_a_word():
+    """A new rival makes each move, as in a saved game: the grid alone must hold the plan."""
+    rules, words = Rules(size=6), set()
+    for seed in range(8):
+        game = Game(rules)
+        while len(game.calls) < 4:
+            spec = RIVAL if game.to_move == 0 else "sleepy"
+            take_turn(make_strategy(spec, seed=100 * seed + len(game.moves)), game)
+        first, second = [move for move in game.moves if move.seat == 0][::2]
+        assert (first.letter in "fjkqvwxz", first.cell[0], second.cell[0]) == (True, 0, 0)
+        spelled = {(move.cell[1], move.letter) for move in (first, second)}
+        words.add(next(word for word in rules.lexicon.words(6) if spelled <= {*enumerate(word)}))
+    assert len(words) > 2
+
+
 def test_looking_ahead_finds_better_moves(monkeypatch):
     games = [play_game("greedy", "english-random", seed=seed) for seed in range(60)]
     views = [[*record.positions()][-6][0].view(0) for record in games]  # with three cells left

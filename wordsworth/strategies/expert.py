@@ -9,12 +9,6 @@ from wordsworth.engine.model import Model
 from wordsworth.engine.observation import IndexedMove, Observation
 from wordsworth.engine.opponents import COOPERATIVE, COOPERATIVE_SPITE, turns_against_chance
 from wordsworth.engine.search import ENDLESS, Evaluate, SearchLimits
-from wordsworth.engine.search.one_ply import (
-    Shortlist,
-    expected_values,
-    exploration_noise,
-    looked_ahead,
-)
 from wordsworth.engine.search.opposed import OpposedSearch, Utility
 from wordsworth.engine.search.rollouts import (
     AFTER_LOOKING_AHEAD,
@@ -22,6 +16,12 @@ from wordsworth.engine.search.rollouts import (
     WITH_NETWORK,
     Halving,
     open_rollouts,
+)
+from wordsworth.engine.search.shallow import (
+    Shortlist,
+    expected_values,
+    exploration_noise,
+    looked_ahead,
 )
 from wordsworth.engine.store import ModelSpec
 from wordsworth.kernels import engine

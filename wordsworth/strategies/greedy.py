@@ -2,7 +2,7 @@ from wordsworth.engine.beliefs.forecast import Forecast
 from wordsworth.engine.observation import IndexedMove, Observation
 from wordsworth.engine.opponents import COOPERATIVE_SPITE
 from wordsworth.engine.search import Evaluate
-from wordsworth.engine.search.one_ply import (
+from wordsworth.engine.search.shallow import (
     Shortlist,
     expected_values,
     exploration_noise,

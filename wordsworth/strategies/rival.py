@@ -4,6 +4,7 @@ from statistics import fmean
 from wordsworth._core import NO_LETTER
 from wordsworth.engine.beliefs.calls import nearest_type, predict_calls
 from wordsworth.engine.beliefs.particle_filter import ParticleFilter, has_competitive
+from wordsworth.engine.evaluator import line_graph
 from wordsworth.engine.model import Model
 from wordsworth.engine.observation import IndexedMove, Observation
 from wordsworth.engine.opponents import (
@@ -14,9 +15,11 @@ from wordsworth.engine.opponents import (
     forsworn_letters,
     turns_against,
 )
-from wordsworth.engine.search.one_ply import is_early
+from wordsworth.engine.search.openings import opening_call
 from wordsworth.engine.search.opposed import LATE, OpposedSearch, Utility
+from wordsworth.engine.search.shallow import is_early
 from wordsworth.engine.store import ModelSpec
+from wordsworth.game.lines import lines_of
 from wordsworth.game.rules import top_points
 from wordsworth.kernels import engine
 from wordsworth.kernels.engine import ANY
@@ -61,6 +64,8 @@ class Rival(Expert):
         if rules.players == 1 or self.spite == 0 or not observation.is_in_turn:
             return super().choose(observation)
         model = self.forecaster(observation).model
+        if _opens_by_word(observation) and (call := opening_call(observation, model, self.rng)):
+            return call
         deadline = self.limits.deadline()
         others = [seat for seat in range(rules.players) if seat != observation.view.seat]
         filters = [self._filter(seat, observation, model) for seat in others]
@@ -95,6 +100,13 @@ class Rival(Expert):
         particle_filter = self.tracker(ParticleFilter, seat, make)
         particle_filter.catch_up(observation)
         return particle_filter
+
+
+def _opens_by_word(observation: Observation) -> bool:
+    rules = observation.rules
+    is_hidden_duel = rules.players == 2 and not (rules.open_grids or rules.follow_row)
+    is_early_call = observation.is_call and is_early(observation)
+    return is_early_call and is_hidden_duel and not line_graph(lines_of(rules))
 
 
 def spite_for(opponent: ParticleFilter, usual: float) -> float:

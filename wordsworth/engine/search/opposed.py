@@ -12,8 +12,8 @@ from wordsworth.engine.model import Model
 from wordsworth.engine.observation import IndexedMove, Observation
 from wordsworth.engine.opponents import OpponentType, chances_for
 from wordsworth.engine.search import SearchLimits
-from wordsworth.engine.search.one_ply import gumbel
 from wordsworth.engine.search.rollouts import CONSIDERED, Halving, ParallelRollouts
+from wordsworth.engine.search.shallow import gumbel
 from wordsworth.kernels import engine
 from wordsworth.kernels.engine import CHANCE, MAX_MOVES, US
 

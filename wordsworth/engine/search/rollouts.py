@@ -10,7 +10,7 @@ from wordsworth.engine.model import Model
 from wordsworth.engine.observation import IndexedMove
 from wordsworth.engine.opponents import OpponentType
 from wordsworth.engine.search import SearchLimits, slice_end
-from wordsworth.engine.search.one_ply import best_moves
+from wordsworth.engine.search.shallow import best_moves
 from wordsworth.game.rules import Rules, top_points
 from wordsworth.kernels import engine
 from wordsworth.parallel.threads import map_briefly
