@@ -119,10 +119,12 @@ def test_on_a_large_grid_rival_opens_with_the_rare_letters_of_a_word():
     rules, words = Rules(size=6), set()
     for seed in range(8):
         game = Game(rules)
-        while len(game.calls) < 4:
-            spec = RIVAL if game.to_move == 0 else "sleepy"
-            take_turn(make_strategy(spec, seed=100 * seed + len(game.moves)), game)
-        first, second = [move for move in game.moves if move.seat == 0][::2]
+        take_turn(make_strategy(RIVAL, seed=seed), game)
+        game.place((5, 5))
+        game.call("e", (5, 4))
+        game.place((5, 5))
+        take_turn(make_strategy(RIVAL, seed=100 + seed), game)
+        first, second = game.moves[0], game.moves[-1]
         assert (first.letter in "fjkqvwxz", first.cell[0], second.cell[0]) == (True, 0, 0)
         spelled = {(move.cell[1], move.letter) for move in (first, second)}
         words.add(next(word for word in rules.lexicon.words(6) if spelled <= {*enumerate(word)}))
