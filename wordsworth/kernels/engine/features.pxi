@@ -29,9 +29,10 @@ cdef inline Floats above(Floats values, Floats level) noexcept nogil:
     return floats_max(floats_sub(values, level), floats_fill(0))
 
 
-cdef inline void describe_cell(
+cdef inline float describe_cell(
     LineValues values, const NetworkInput* given, int option, float* features
 ) noexcept nogil:
+    """Returns the grid's value with our best letter there."""
     cdef const Board* board = given.board
     cdef int size = values.size, stride = values.stride, i
     cdef int row = given.options.cells[option] // size, column = given.options.cells[option] % size
@@ -39,7 +40,7 @@ cdef inline void describe_cell(
     cdef const float* after = given.options.values + option * stride
     cdef const float* in_row = board.children + (row * size + column) * stride
     cdef const float* in_column = board.children + ((size + column) * size + row) * stride
-    cdef float unit = values.unit, scale = 1 / unit
+    cdef float scale = 1 / values.unit
     cdef Floats across, down
     cdef Floats[4] tops    # by letter: for the row, the column, both, and the whole grid
     for i in range(4):
@@ -52,6 +53,30 @@ cdef inline void describe_cell(
     cdef float[2] line_tops = [floats_highest(tops[0]), floats_highest(tops[1])]
     cdef float top = floats_highest(tops[3])
 
+    features[0] = (top - given.plain) * scale * <float>0.3     # what our own letter would gain
+    # How far the row and the column want different letters.
+    features[7] = (line_tops[0] + line_tops[1] - floats_highest(tops[2])) * scale * <float>0.4
+
+    cdef bint column_first = board.values[lines[0]] < board.values[lines[1]]    # the better line
+    cdef float* of_line
+    cdef int empty
+    for i in range(2):
+        of_line = features + 8 + 4 * (i ^ column_first)    # branch-free
+        empty = count_bits(board.patterns[lines[i]])
+        of_line[0] = board.values[lines[i]] * scale * <float>0.2 - 1
+        of_line[1] = (line_tops[i] - board.values[lines[i]]) * scale * <float>0.3
+        of_line[2] = 1 if empty == 1 else 0
+        of_line[3] = empty * <float>0.4 - 1
+    return top
+
+
+cdef inline void describe_others_letters(
+    LineValues values, const NetworkInput* given, int option, float top, float* features
+) noexcept nogil:
+    """The rest of a cell's features: how the letters that are not ours would suit it."""
+    cdef int stride = values.stride, i
+    cdef const float* after = given.options.values + option * stride
+    cdef float unit = values.unit, scale = 1 / unit
     cdef Floats[6] sums
     cdef Floats value, chance, at_home
     cdef Floats nearly = floats_fill(top - 1.5 * unit), bearable = floats_fill(top - 4 * unit)
@@ -68,26 +93,12 @@ cdef inline void describe_cell(
         sums[4] = floats_add(sums[4], floats_mul(chance, above(value, harmless)))
         sums[5] = floats_add(sums[5], above(value, good))
 
-    features[0] = (top - given.plain) * scale * <float>0.3     # what our own letter would gain
     features[1] = floats_total(sums[0]) * scale * <float>0.2   # how much less another's would
     features[2] = floats_total(sums[1]) * scale                # how often that is nearly as good
     features[3] = floats_total(sums[2]) * scale * <float>0.5   # ... or at least no disaster
     features[4] = floats_total(sums[3]) * scale                # how often this cell is its home
     features[5] = floats_total(sums[4]) * scale                # how often it does no harm here
     features[6] = floats_total(sums[5]) * scale * <float>0.03  # how many letters are good
-    # How far the row and the column want different letters.
-    features[7] = (line_tops[0] + line_tops[1] - floats_highest(tops[2])) * scale * <float>0.4
-
-    cdef bint column_first = board.values[lines[0]] < board.values[lines[1]]    # the better line
-    cdef float* of_line
-    cdef int empty
-    for i in range(2):
-        of_line = features + 8 + 4 * (i ^ column_first)    # branch-free
-        empty = count_bits(board.patterns[lines[i]])
-        of_line[0] = board.values[lines[i]] * scale * <float>0.2 - 1
-        of_line[1] = (line_tops[i] - board.values[lines[i]]) * scale * <float>0.3
-        of_line[2] = 1 if empty == 1 else 0
-        of_line[3] = empty * <float>0.4 - 1
 
 
 cdef inline void describe_line(

@@ -15,7 +15,8 @@ from wordsworth.kernels.simd cimport (
 )
 # From board.pxi: add_to, dot, index_of_line, stage_of
 # From features.pxi: CELL_FEATURES, DIVE_CALLS, DIVE_FEATURES, GRID_FEATURES, LINE_FEATURES,
-#     NetworkInput, describe_cell, describe_dive, describe_grid, describe_line
+#     NetworkInput, describe_cell, describe_dive, describe_grid, describe_line,
+#     describe_others_letters
 
 cdef enum:
     NARROW = 16    # units for a cell or a line
@@ -137,14 +138,18 @@ cdef float forward_pass(
     cdef const Network* network = <const Network*>&values.network[0]
     cdef const Board* board = given.board
     cdef int size = values.size, stage = stage_of(board.placed, given.ours_next), i, cell, line
+    cdef float[MAX_CELLS] tops
     saved.stage, saved.cell_count = stage, given.options.count
     memcpy(saved.cells, given.options.cells, sizeof(saved.cells))
     memcpy(saved.patterns, board.patterns, sizeof(saved.patterns))
     memset(saved.line_inputs, 0, sizeof(saved.line_inputs))
     memset(saved.grid_inputs, 0, sizeof(saved.grid_inputs))
 
+    # In two passes, so that the processor need not wait for each cell's top.
     for i in range(saved.cell_count):
-        describe_cell(values, given, i, saved.cell_inputs[i])
+        tops[i] = describe_cell(values, given, i, saved.cell_inputs[i])
+    for i in range(saved.cell_count):
+        describe_others_letters(values, given, i, tops[i], saved.cell_inputs[i])
     cdef float ahead = describe_grid(values, given, saved.grid_inputs + 2 * NARROW)
     describe_dive(values, given, saved.grid_inputs + 2 * NARROW + GRID_FEATURES)
     for i in range(saved.cell_count):

@@ -75,10 +75,13 @@ cdef class TableValues(LineValues):
         cdef const uint32_t* row = self.graph.rows_of(state)
         cdef uint32_t pattern = self.graph.patterns[state]
         cdef float* children
-        cdef int letter, letters = self.letters
+        cdef int letter, letters = self.letters, unrolled = letters // 8 * 8, first
         while pattern:
             children = out + lowest_bit(pattern) * self.stride
-            for letter in range(letters):
+            for first in range(0, unrolled, 8):
+                for letter in range(8):
+                    children[first + letter] = table[row[first + letter]]
+            for letter in range(unrolled, letters):
                 children[letter] = table[row[letter]]
             row += letters
             pattern &= pattern - 1
