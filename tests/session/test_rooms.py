@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import signal
 import subprocess
 import sys
 import time
@@ -55,8 +56,9 @@ def test_a_lane_refuses_a_backlog_and_stops_a_job_that_overruns():
         lane = Lane("jobs", workers=1, most_jobs=1, seconds=60)
         with pytest.raises(WorkerError, match="stopped"):
             await lane.run(partial(os._exit, 1))
-        assert await lane.run(os.getpgrp) != os.getpgrp()  # so Ctrl-C does not reach it
         worker = await lane.run(os.getpid)
+        os.kill(worker, signal.SIGINT)  # as Ctrl-C does
+        assert await lane.run(partial(os.getsid, 0)) == os.getsid(0)
         with pytest.raises(ValueError, match="invalid literal"):
             await lane.run(partial(int, "x"))
         assert await lane.run(os.getpid) == worker != os.getpid()

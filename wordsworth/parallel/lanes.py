@@ -3,12 +3,14 @@
 import asyncio
 import os
 import pickle
+import signal
 import subprocess
 import sys
 import threading
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from queue import SimpleQueue
 from typing import Any, TypeVar
@@ -92,14 +94,7 @@ class Lane:
 class _Worker:
     def __init__(self, niceness: int) -> None:
         command = [sys.executable, "-c", _START, str(niceness), *_import_path()]
-        # In a group of its own, it never hears Ctrl-C. The server does, and ends it.
-        self._process = subprocess.Popen(
-            command,
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            start_new_session=True,
-            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
-        )
+        self._process = _start_deaf_to_ctrl_c(command)  # the server hears it, and ends its workers
 
     def ask(self, job: Callable[[], object]) -> Any:
         assert self._process.stdin and self._process.stdout
@@ -110,6 +105,18 @@ class _Worker:
     def stop(self) -> None:
         with suppress(OSError), self._process:
             self._process.kill()
+
+
+def _start_deaf_to_ctrl_c(command: list[str]) -> "subprocess.Popen[bytes]":
+    start = partial(subprocess.Popen, command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+    if sys.platform == "win32":
+        return start(creationflags=subprocess.CREATE_NEW_PROCESS_GROUP)
+    # It inherits the mask. A session of its own would do too, but Linux would ignore its niceness.
+    usual = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        return start()
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, usual)
 
 
 def _import_path() -> list[str]:
