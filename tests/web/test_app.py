@@ -15,18 +15,6 @@ from wordsworth.session.room import MOST_VISITORS
 from wordsworth.session.rooms import MOST_ROOMS
 
 
-@pytest.fixture(scope="module")
-def server(tmp_path_factory):
-    with Server(tmp_path_factory.mktemp("served")) as running:
-        yield running
-
-
-@pytest.fixture(scope="module")
-def client(server):
-    with server.client() as opened:
-        yield opened
-
-
 def friends(client, **order):
     return table_of(client, "Ann", "Bo", **order)
 

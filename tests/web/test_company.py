@@ -13,18 +13,6 @@ AWAY_SECONDS = 2
 
 
 @pytest.fixture(scope="module")
-def server(tmp_path_factory):
-    with Server(tmp_path_factory.mktemp("served")) as running:
-        yield running
-
-
-@pytest.fixture(scope="module")
-def client(server):
-    with server.client() as opened:
-        yield opened
-
-
-@pytest.fixture(scope="module")
 def impatient(tmp_path_factory):
     """A client of a server that soon counts a silent seat as away."""
     folder = tmp_path_factory.mktemp("served")

@@ -10,7 +10,6 @@ import threading
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from functools import partial
 from pathlib import Path
 from queue import SimpleQueue
 from typing import Any, TypeVar
@@ -108,13 +107,14 @@ class _Worker:
 
 
 def _start_deaf_to_ctrl_c(command: list[str]) -> "subprocess.Popen[bytes]":
-    start = partial(subprocess.Popen, command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+    pipe = subprocess.PIPE
     if sys.platform == "win32":
-        return start(creationflags=subprocess.CREATE_NEW_PROCESS_GROUP)
+        own_group = subprocess.CREATE_NEW_PROCESS_GROUP
+        return subprocess.Popen(command, stdin=pipe, stdout=pipe, creationflags=own_group)
     # It inherits the mask. A session of its own would do too, but Linux would ignore its niceness.
     usual = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
     try:
-        return start()
+        return subprocess.Popen(command, stdin=pipe, stdout=pipe)
     finally:
         signal.pthread_sigmask(signal.SIG_SETMASK, usual)
 
