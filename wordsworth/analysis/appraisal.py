@@ -18,13 +18,13 @@ from wordsworth.grid import EMPTY, Cell, Grid
 from wordsworth.kernels import engine
 from wordsworth.kernels.engine import ANY, MAX_MOVES
 from wordsworth.lexicon.lexicon import offensive_words
+from wordsworth.puzzles.entries import ACROSS, DOWN
 
 EXACT_CELLS, EXACT_NODES = 4, 400_000
 PROMISING_CALLS = 16
 GRIDS_FOR_AIMS, FEWEST_GRIDS = 60, 3
 WORDS_SHOWN = 4
 FREQUENT = 0.1  # a word is an aim if it ends up in this share of the rollouts
-ACROSS, DOWN = "across", "down"
 
 
 class LineWord(NamedTuple):

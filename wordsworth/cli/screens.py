@@ -14,6 +14,7 @@ from wordsworth.game.rules import Rules
 from wordsworth.game.scoring import score
 from wordsworth.grid import Cell, Grid, cell_name
 from wordsworth.session import wording
+from wordsworth.session.departures import Departures
 from wordsworth.session.state import Session
 from wordsworth.text import capital, printable
 
@@ -111,20 +112,24 @@ def final_view(session: Session) -> RenderableType:
     if len(grids) < session.rules.players:
         own = "your own grid" if len(session.people) == 1 else "the grids on paper"
         return standings(names, [*grids.values()], session.rules, f"Score {own} to see who won.")
-    totals = [score(grid, rules=session.rules).total for grid in grids.values()]
-    verdict = wording.verdict(names, totals, session.departures.resigned)
-    ending = f"{wording.how_it_ended(names, session.departures)} {verdict}".strip()
-    return standings(names, [*grids.values()], session.rules, ending)
+    return standings(names, [*grids.values()], session.rules, departures=session.departures)
 
 
 def standings(
-    names: Sequence[str], grids: Sequence[Grid], rules: Rules, ending: str | None = None
+    names: Sequence[str],
+    grids: Sequence[Grid],
+    rules: Rules,
+    ending: str | None = None,
+    departures: Departures | None = None,
 ) -> RenderableType:
     """Each grid with its total, and then who won."""
     totals = [score(grid, rules=rules).total for grid in grids]
     titles = [f"{name}: {total}" for name, total in zip(names, totals, strict=True)]
     panels = grids_in_columns(zip(titles, grids, strict=True), rules)
-    return Group(panels, "", Text(ending or wording.verdict(names, totals), "bold"))
+    departures = departures or Departures()
+    verdict = wording.verdict(names, totals, departures.resigned)
+    usual_ending = f"{wording.how_it_ended(names, departures)} {verdict}".strip()
+    return Group(panels, "", Text(ending or usual_ending, "bold"))
 
 
 def advice(grid: Grid, hints: Sequence[Hint], top: int) -> RenderableType:

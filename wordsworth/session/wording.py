@@ -1,12 +1,12 @@
 """The names and sentences that the terminal and the browser share."""
 
 from collections.abc import Collection, Mapping, Sequence
-from string import ascii_uppercase
 from typing import Any, NamedTuple
 
-from wordsworth.analysis.appraisal import ACROSS
 from wordsworth.game.rules import Rules
+from wordsworth.grid import column_name
 from wordsworth.lexicon.lexicon import BundledLexicon, Lexicon, unamended
+from wordsworth.puzzles.entries import ACROSS
 from wordsworth.session.departures import Departures
 from wordsworth.session.state import PERSON, Session
 
@@ -124,7 +124,7 @@ def words_by_line(move: Mapping[str, Any]) -> list[LineOfWords]:
 
 
 def _line_name(direction: str, line: int) -> str:
-    return f"row {line + 1}" if direction == ACROSS else f"column {ascii_uppercase[line]}"
+    return f"row {line + 1}" if direction == ACROSS else f"column {column_name(line)}"
 
 
 def in_a_list(items: Sequence[str]) -> str:
